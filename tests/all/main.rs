@@ -13,6 +13,7 @@ mod check_files;
 #[cfg(unix)]
 mod chromium;
 mod crt;
+mod format_1;
 mod help;
 mod invalid;
 mod layers;

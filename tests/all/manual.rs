@@ -3,20 +3,7 @@
 //! A page's `console` blocks run in order, in a folder with a copy of `scenarios/` and
 //! `reports/`. A line `...` stands for any lines. A block marked `file=NAME` is written first.
 
-use std::path::Path;
-
 use crate::support::{Desk, repo};
-
-fn copy_folder(from: &Path, to: &Path) {
-    std::fs::create_dir_all(to).unwrap();
-    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
-        if entry.path().is_dir() {
-            copy_folder(&entry.path(), &to.join(entry.file_name()));
-        } else {
-            std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
-        }
-    }
-}
 
 /// Each fenced block's label and content.
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -59,8 +46,8 @@ fn lines(text: &str) -> Vec<&str> {
 /// How many commands the page has, and what is untrue in it.
 fn check(page: &str) -> (usize, Vec<String>) {
     let desk = Desk::new();
-    copy_folder(Path::new(&repo("scenarios")), &desk.path("scenarios"));
-    copy_folder(Path::new(&repo("reports/baselines")), &desk.path("reports/baselines"));
+    desk.copy("scenarios", "scenarios");
+    desk.copy("reports/baselines", "reports/baselines");
     let (mut commands, mut untrue) = (0, Vec::new());
     for (label, content) in blocks(page) {
         if let Some((_, name)) = label.split_once("file=") {

@@ -52,6 +52,19 @@ impl Desk {
         std::fs::write(self.path(name), content).unwrap();
     }
 
+    /// Copies a folder of the repository to `name`.
+    pub fn copy(&self, folder: &str, name: &str) {
+        for entry in std::fs::read_dir(repo(folder)).unwrap().map(Result::unwrap) {
+            let own = entry.file_name().into_string().unwrap();
+            let (from, to) = (format!("{folder}/{own}"), format!("./{name}/{own}"));
+            if entry.path().is_dir() {
+                self.copy(&from, &to);
+            } else {
+                self.write(&to, std::fs::read(entry.path()).unwrap());
+            }
+        }
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
