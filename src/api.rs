@@ -1,12 +1,13 @@
 //! The library's public face: load a scenario, run it, read the results.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use crate::engine::Control;
 use crate::games::GAMES;
 use crate::model::fault::Error;
 use crate::model::results::{Difference, Estimate, Measure, Method, Results, Share};
-use crate::report::{self, Folder};
+use crate::model::source::Source;
 use crate::scenario::{self, load::Options};
 use crate::study::{self, Effort};
 
@@ -15,22 +16,30 @@ use crate::study::{self, Effort};
 pub struct Scenario(scenario::Scenario);
 
 impl Scenario {
-    /// Reads the scenario file at `path`, and the tables that it names.
+    /// Reads the scenario at `path`, and the tables that it names, from `source`.
     ///
     /// # Errors
     ///
     /// With every fault found, each with its place, cause and cure.
+    pub fn read(
+        source: &Source,
+        path: impl AsRef<Path>,
+        options: &Options,
+    ) -> Result<Scenario, Error> {
+        scenario::Scenario::read(source, path.as_ref(), options, GAMES).map(Scenario)
+    }
+
+    /// As [`Scenario::read`], from the disk.
+    #[cfg(feature = "files")]
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Scenario, Error> {
-        scenario::Scenario::read(path.as_ref(), options, GAMES).map(Scenario)
+        Scenario::read(&Source::folder(""), path, options)
     }
 
     /// As [`Scenario::load`], as if `text` were the file at `path`.
-    ///
-    /// # Errors
-    ///
-    /// As [`Scenario::load`].
+    #[cfg(feature = "files")]
     pub fn parse(path: impl AsRef<Path>, text: &str, options: &Options) -> Result<Scenario, Error> {
-        scenario::Scenario::from_text(path.as_ref(), text, options, GAMES).map(Scenario)
+        scenario::Scenario::from_text(&Source::folder(""), path.as_ref(), text, options, GAMES)
+            .map(Scenario)
     }
 
     /// The same scenario with other dice, without reading it and its tables again.
@@ -50,6 +59,24 @@ impl Scenario {
     pub fn run(&self) -> Result<Report, Error> {
         Ok(Report(study::run(&self.0, Effort::default(), Control::NONE)?))
     }
+
+    /// As [`Scenario::run`], telling `progress` the share that is done, from 0 to 1. Once `stop`
+    /// is set, it gives the trials finished so far: see [`Report::is_finished`].
+    ///
+    /// # Errors
+    ///
+    /// Also if it is stopped before there is a result, as an exact run always is.
+    pub fn run_with(
+        &self,
+        stop: &AtomicBool,
+        progress: impl Fn(f64) + Sync,
+    ) -> Result<Report, Error> {
+        let (total, done) = (self.0.workload() as f64, AtomicU64::new(0));
+        let progress =
+            |more| progress((done.fetch_add(more, Ordering::Relaxed) + more) as f64 / total);
+        let control = Control { stop, progress: &progress, ..Control::NONE };
+        Ok(Report(study::run(&self.0, Effort::default(), control)?))
+    }
 }
 
 /// What a run found.
@@ -60,6 +87,11 @@ impl Report {
     /// How the numbers were found.
     pub fn method(&self) -> Method {
         self.0.method
+    }
+
+    /// False if the run was stopped, and has fewer trials than were asked for.
+    pub fn is_finished(&self) -> bool {
+        self.0.finished
     }
 
     /// One row for each case, variant and metric, in the order of `summary.csv`.
@@ -89,11 +121,10 @@ impl Report {
     /// # Errors
     ///
     /// If they cannot be written. An earlier report there is then left as it was.
+    #[cfg(feature = "files")]
     pub fn write(&self, out: impl AsRef<Path>) -> Result<(), Error> {
-        let folder = Folder::prepare(out.as_ref(), &self.0.scenario)?;
-        report::write_tables(&self.0, &folder)?;
-        report::write_page(&self.0, &folder)?;
-        Ok(folder.commit().map(drop)?)
+        crate::store::Folder::prepare(out.as_ref(), &self.0.scenario)?.save(&self.0)?;
+        Ok(())
     }
 }
 

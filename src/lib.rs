@@ -3,7 +3,7 @@
 //! Load a [`Scenario`], run it, and read the [`Report`]:
 //!
 //! ```
-//! use crtlab::{Method, Options, Scenario};
+//! use crtlab::{Method, Options, Scenario, Source};
 //!
 //! let text = r#"
 //!     variants = ["original", "new-crt"]
@@ -13,7 +13,8 @@
 //! "#;
 //! let mut options = Options::default();
 //! options.method = Some(Method::Exact);
-//! let report = Scenario::parse("even.toml", text, &options)?.run()?;
+//! let source = Source::memory([("even.toml", text)]);
+//! let report = Scenario::read(&source, "even.toml", &options)?.run()?;
 //!
 //! // Two of the six cells in reach put Frederick, the only Prussian leader, at risk.
 //! let killed = report.get("original", "frederick.killed").unwrap();
@@ -22,9 +23,14 @@
 //! # Ok::<(), crtlab::Error>(())
 //! ```
 //!
-//! The library never prints, and reads no environment variable.
+//! The library never prints, and reads no environment variable. Without the default features,
+//! `files` and `cli`, it writes nothing, and reads only through a [`Source`].
+
+// Much of the core is there for the commands, which the library does not offer.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
+#[cfg(feature = "cli")]
 mod cli;
 mod engine;
 mod games;
@@ -32,14 +38,18 @@ mod model;
 mod report;
 mod scenario;
 mod stats;
+#[cfg(feature = "files")]
+mod store;
 mod study;
 mod table;
 
 pub use api::{Report, Row, Scenario};
 #[doc(hidden)]
+#[cfg(feature = "cli")]
 pub use cli::command_line;
 #[doc(hidden)]
 pub use engine::dice::roll_for_benchmark;
-pub use model::fault::Error;
+pub use model::fault::{Error, Fault, FaultKind};
 pub use model::results::{Difference, Estimate, Method, Share};
+pub use model::source::Source;
 pub use scenario::load::Options;

@@ -2,24 +2,27 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Exit, Failure};
-use super::flags::{self, Changes, Engine};
-use super::watch::{self, watched, workload};
+use super::console::{self, Exit};
+use super::flags::{self, Changes, Engine, Format};
+use super::watch::{self, unless_stopped, watched, workload};
 use crate::engine::Control;
-use crate::model::fault::{Error, Fault, Faults, Place};
+use crate::model::fault::{Error, Fault, Faults};
 use crate::model::name::same;
+use crate::model::place::Place;
 use crate::model::results::{DICE_VERSION, Method, Results};
-use crate::report::baseline::{Baseline, Files, Update};
-use crate::report::drift::{Entry, Status, Telling, page};
-use crate::report::junit::Junit;
+use crate::report::drift::{Baseline, Entry, Status, Telling, page};
+use crate::report::junit;
 use crate::scenario::Scenario;
+use crate::store::PendingFile;
+use crate::store::baseline::{Files, Update};
 use crate::study::drift::{self, Dice, Footing, Key, Snapshot, Standard};
-use crate::study::{self, Effort, Halt};
+use crate::study::{self, Effort};
 
 /// Fail if results have drifted from their stored baselines, or miss a target
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  crtlab check scenarios/*.toml --update\n  \
                         crtlab check scenarios/*.toml --junit check.xml")]
+#[command(mut_args(Format::among([Format::Table, Format::Markdown])))]
 pub struct Args {
     /// Scenario files
     #[arg(required = true, value_name = "SCENARIO")]
@@ -41,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     engine: Engine,
     /// What is printed
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long)]
     format: Format,
     /// List at most this many moves for each scenario
     #[arg(long, value_name = "N", default_value_t = 20)]
@@ -49,14 +52,6 @@ pub struct Args {
     /// Also write the findings as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-}
-
-#[derive(clap::ValueEnum, Clone, Copy, Default)]
-enum Format {
-    #[default]
-    Table,
-    #[value(alias = "md")]
-    Markdown,
 }
 
 fn tolerance(text: &str) -> Result<f64, String> {
@@ -72,7 +67,7 @@ fn alpha(text: &str) -> Result<f64, String> {
     rate.ok_or("write a chance above 0 and below 1, such as 0.001".into())
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     watch::catch_interrupts();
     let junit = args.junit()?;
     let mut entries = Vec::new();
@@ -83,39 +78,37 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let trouble = match &outcome {
         Ok(Exit::Interrupted) => Some("Stopped. No baseline was changed.".to_owned()),
         Ok(_) => None,
-        Err(Failure::Input(error)) => Some(error.to_string()),
-        Err(Failure::Write(fault)) => Some(Error::from(fault.clone()).to_string()),
+        Err(error) => Some(error.to_string()),
     };
-    let filed = junit.map_or(Ok(()), |junit| junit.write(&entries, trouble.as_deref()));
+    let filed = junit.map_or(Ok(()), |file| {
+        file.write(|out| junit::write(&entries, trouble.as_deref(), out))?;
+        file.commit()
+    });
     let warnings: Vec<Fault> = entries.iter().flat_map(|entry| entry.warnings.clone()).collect();
     let mut printed = Ok(());
     if !entries.is_empty() {
-        let page = page(entries, trouble.is_none());
-        printed = console::print(&match args.format {
-            Format::Table => page.terminal(console::color()),
-            Format::Markdown => page.markdown(),
-        });
+        printed = console::show(&page(entries, trouble.is_none()), args.format);
     }
     console::warn(&warnings);
     let exit = outcome?;
     trouble.into_iter().for_each(console::note);
-    filed.map_err(Failure::Write).and(printed).map(|()| exit)
+    filed.map_err(Error::from).and(printed).map(|()| exit)
 }
 
 impl Args {
-    fn junit(&self) -> Result<Option<Junit>, Failure> {
+    fn junit(&self) -> Result<Option<PendingFile>, Error> {
         let Some(path) = &self.junit else { return Ok(None) };
         // In `--junit scenarios/*.toml`, the first scenario would be written over.
         let ending = path.extension().unwrap_or_default();
         if ["toml", "csv", "json"].iter().any(|input| ending.eq_ignore_ascii_case(input)) {
-            let place = Place::Named(path.display().to_string());
+            let place = Place::file(path);
             let cause = "--junit names a file that looks like a scenario, a table or a baseline";
             return Err(Fault::new(place, cause, "name one such as check.xml").into());
         }
-        Junit::prepare(path).map(Some).map_err(Failure::Write)
+        Ok(Some(PendingFile::new(path, "--junit")?))
     }
 
-    fn load(&self) -> Result<Vec<Scenario>, Failure> {
+    fn load(&self) -> Result<Vec<Scenario>, Error> {
         self.engine.start()?;
         let mut scenarios = flags::load_all(&self.scenarios, &self.engine.options(&self.changes))?;
         for scenario in &mut scenarios {
@@ -132,12 +125,12 @@ impl Args {
     }
 
     /// No baseline is replaced until every new one is whole.
-    fn update(&self, scenarios: &[Scenario], entries: &mut Vec<Entry>) -> Result<Exit, Failure> {
+    fn update(&self, scenarios: &[Scenario], entries: &mut Vec<Entry>) -> Result<Exit, Error> {
         let prepare =
             |own: &Scenario| (!own.check.skip).then(|| self.files(own).prepare()).transpose();
         // The one that makes the folder must be dropped last, to take it away again.
         let updates: Result<Vec<_>, Fault> = scenarios.iter().rev().map(prepare).collect();
-        let mut updates = updates.map_err(Failure::Write)?;
+        let mut updates = updates?;
         updates.reverse();
         let mut written = Vec::new();
         for (scenario, update) in scenarios.iter().zip(&updates) {
@@ -146,22 +139,22 @@ impl Args {
                 continue;
             };
             let Some(results) = play(scenario)? else { return Ok(Exit::Interrupted) };
-            update.write(&results).map_err(Failure::Write)?;
+            update.write(&results)?;
             written.push(Entry::updated(scenario, &results, &self.files(scenario).figures));
         }
         if watch::is_interrupted() {
             return Ok(Exit::Interrupted);
         }
         for (entry, update) in written.into_iter().zip(updates) {
-            update.map_or(Ok(()), Update::commit).map_err(Failure::Write)?;
+            update.map_or(Ok(()), Update::commit)?;
             entries.push(entry);
         }
         Ok(Exit::Done)
     }
 
-    fn check(&self, scenarios: &[Scenario], entries: &mut Vec<Entry>) -> Result<Exit, Failure> {
+    fn check(&self, scenarios: &[Scenario], entries: &mut Vec<Entry>) -> Result<Exit, Error> {
         if self.baseline.is_file() {
-            let place = Place::Named(self.baseline.display().to_string());
+            let place = Place::file(&self.baseline);
             let cause = "--baseline takes a folder, and this is a file";
             return Err(Fault::new(place, cause, "name the folder that holds the baselines").into());
         }
@@ -210,7 +203,7 @@ impl Args {
         let files = self.files(scenario);
         if !drift.is_found() && drift.compared == 0 {
             return Err(Fault::new(
-                Place::Named(files.figures.display().to_string()),
+                Place::file(&files.figures),
                 "the baseline has none of the variants and metrics that were asked for",
                 "ask for some that it has, or write it again with `--update`",
             ));
@@ -227,11 +220,8 @@ fn dice(scenario: &Scenario) -> Option<Dice> {
 }
 
 /// `None` if it was stopped: part of a run is no use here.
-fn play(scenario: &Scenario) -> Result<Option<Results>, Failure> {
+fn play(scenario: &Scenario) -> Result<Option<Results>, Error> {
     let run = |control: Control| study::run(scenario, Effort::default(), control);
-    match watched(&scenario.stem, workload(scenario), run) {
-        Ok(results) => Ok(Some(results).filter(|own| own.finished && !watch::is_interrupted())),
-        Err(Halt::Stopped) => Ok(None),
-        Err(halt) => Err(Failure::Input(halt.into())),
-    }
+    let results = unless_stopped(watched(&scenario.stem, workload(scenario), run))?;
+    Ok(results.filter(|own| own.finished && !watch::is_interrupted()))
 }

@@ -1,8 +1,9 @@
 //! `crtlab completions`
 
+use crate::model::fault::Error;
 use clap::CommandFactory;
 
-use super::console::{Exit, Failure, print};
+use super::console::{Exit, print};
 
 /// Print a script that completes crtlab's commands and flags in your shell
 #[derive(clap::Args)]
@@ -13,7 +14,7 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut super::Cli::command(), "crtlab", &mut script);
     print(&String::from_utf8_lossy(&script))?;

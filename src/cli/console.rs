@@ -1,9 +1,14 @@
 //! Standard output, standard error and the exit code.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::model::fault::{Error, Fault};
+use super::flags::Format;
+use crate::model::fault::{Error, Fault, FaultKind};
+use crate::model::results::Results;
+use crate::report::document::Document;
+use crate::report::{comparison, json, tables};
+use crate::store::write_csv;
 
 /// How a command that did its work ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,39 +19,39 @@ pub enum Exit {
     Interrupted = 130,
 }
 
-/// Why a command could not do its work.
-#[derive(Debug)]
-pub enum Failure {
-    Input(Error),
-    Write(Fault),
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Failure::Input(error)
-    }
-}
-
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        Failure::Input(fault.into())
-    }
-}
-
 /// Writes results. A closed pipe is no failure, and does not change the exit code.
-pub fn print(text: &str) -> Result<(), Failure> {
+pub fn print(text: &str) -> Result<(), Error> {
     print_with(|out| out.write_all(text.as_bytes()))
 }
 
 /// As [`print`], for results too long to hold as one text.
-pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
+    printed(write(&mut out).and_then(|()| out.flush()))
+}
+
+/// As Markdown, or else drawn for a terminal, and styled only if it goes to one.
+pub fn show(document: &Document, format: Format) -> Result<(), Error> {
+    match format {
+        Format::Markdown => print(&document.markdown()),
+        _ => printed(anstream::stdout().write_all(document.terminal().as_bytes())),
+    }
+}
+
+/// The comparison, or the summary table as CSV, or every table as JSON.
+pub fn show_runs(runs: &[Results], format: Format) -> Result<(), Error> {
+    match format {
+        Format::Csv => print_with(|out| write_csv(&tables::SUMMARY.of(runs), out)),
+        Format::Json => print_with(|out| json::write(runs, &[], out)),
+        _ => show(&Document(runs.iter().flat_map(|run| comparison::of(run).0).collect()), format),
+    }
+}
+
+fn printed(outcome: io::Result<()>) -> Result<(), Error> {
+    match outcome {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Write(Fault::general(
-                format!("cannot write to standard output: {error}"),
-                "check where it is sent",
-            )))
+            let cause = format!("cannot write to standard output: {error}");
+            Err(Fault::general(cause, "check where it is sent").of(FaultKind::Unwritable).into())
         }
         _ => Ok(()),
     }
@@ -63,17 +68,12 @@ pub fn warn(warnings: &[Fault]) {
     }
 }
 
-/// Whether standard output may be styled.
-pub fn color() -> bool {
-    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-pub fn conclude(outcome: Result<Exit, Failure>) -> ExitCode {
-    let (error, code) = match outcome {
-        Ok(exit) => return ExitCode::from(exit as u8),
-        Err(Failure::Input(error)) => (error, 2),
-        Err(Failure::Write(fault)) => (fault.into(), 3),
-    };
-    note(error);
-    ExitCode::from(code)
+pub fn conclude(outcome: Result<Exit, Error>) -> ExitCode {
+    ExitCode::from(match outcome {
+        Ok(exit) => exit as u8,
+        Err(error) => {
+            note(&error);
+            if error.is(FaultKind::Unwritable) { 3 } else { 2 }
+        }
+    })
 }

@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ValueEnum};
+
 use crate::games::GAMES;
 use crate::model::fault::{Error, Fault, Faults};
 use crate::model::results::Method;
-use crate::report::Format;
+use crate::model::source::Source;
 use crate::scenario::Scenario;
 use crate::scenario::load::{Options, trial_count};
 
@@ -98,29 +101,43 @@ impl Engine {
     }
 }
 
-#[derive(clap::ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
-pub enum FormatFlag {
-    #[default]
+/// Each command takes some of these.
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
     Table,
     Csv,
     Json,
     #[value(alias = "md")]
     Markdown,
+    Xlsx,
 }
 
-impl From<FormatFlag> for Format {
-    fn from(flag: FormatFlag) -> Format {
-        match flag {
-            FormatFlag::Table => Format::Table,
-            FormatFlag::Csv => Format::Csv,
-            FormatFlag::Json => Format::Json,
-            FormatFlag::Markdown => Format::Markdown,
+impl Format {
+    pub const PRINTED: [Format; 4] = [Format::Table, Format::Csv, Format::Json, Format::Markdown];
+
+    /// Lets `--format` take these, the first by default.
+    pub fn among<const N: usize>(formats: [Format; N]) -> impl Fn(Arg) -> Arg {
+        let names = formats.map(|format| format.to_possible_value().expect("none is hidden"));
+        let usual = names[0].get_name().to_owned();
+        let parser = PossibleValuesParser::new(names).try_map(|name| Format::from_str(&name, true));
+        move |arg| match arg.get_id() == "format" {
+            true => arg
+                .value_parser(parser.clone())
+                .default_value(&usual)
+                .required(false)
+                .ignore_case(true),
+            false => arg,
         }
     }
 }
 
+/// The command line's paths start from the working directory.
+pub fn disk() -> Source {
+    Source::folder("")
+}
+
 pub fn load(path: &Path, options: &Options) -> Result<Scenario, Error> {
-    Scenario::read(path, options, GAMES)
+    Scenario::read(&disk(), path, options, GAMES)
 }
 
 /// Loads them all, or reports the faults of all. Their results are filed by stem, so no two may

@@ -18,8 +18,6 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use console::{Exit, Failure};
-
 /// A Monte Carlo rules-balance simulator for board wargames.
 #[derive(Parser)]
 #[command(name = "crtlab", version, after_help = EXAMPLE)]
@@ -49,7 +47,7 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn command_line() -> ExitCode {
-    let outcome: Result<Exit, Failure> = match Cli::parse().command {
+    let outcome = match Cli::parse().command {
         Command::Run(args) => run::run(&args),
         Command::Why(args) => why::run(&args),
         Command::Check(args) => check::run(&args),

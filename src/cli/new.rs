@@ -1,14 +1,16 @@
 //! `crtlab new`
 
 use std::fs;
-use std::io::{self, Write};
+
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::console::{self, Exit, Failure};
-use crate::model::fault::{Fault, Place, printable};
+use super::console::{self, Exit};
+use crate::model::fault::{Error, Fault};
 use crate::model::name::{nearest, same};
+use crate::model::words::printable;
+use crate::store::{unwritable, write_text};
 
 /// Each line is `"NAME";` for `scenarios/NAME.toml`, or `"NAME", "FILE", ...;` with the files
 /// under `scenarios/` that it reads.
@@ -66,7 +68,7 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     if args.list {
         console::print(&list())?;
         return Ok(Exit::Done);
@@ -78,19 +80,15 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         files.partition(|(path, text)| fs::read(path).is_ok_and(|old| old == text.as_bytes()));
     // Checked before any is written, so that a refusal leaves nothing half made.
     if let Some((path, _)) = fresh.iter().find(|(path, _)| !args.force && path.exists()) {
-        return Err(Failure::Write(Fault::new(
-            Place::Named(path.display().to_string()),
-            "a different file of this name is there already, and was left as it is",
-            "choose another folder with --out, or replace it with --force",
-        )));
+        let cause = "a different file of this name is there already, and was left as it is";
+        let cure = "choose another folder with --out, or replace it with --force";
+        return Err(unwritable(path, cause, cure).into());
     }
     for (path, text) in &fresh {
-        write(path, text, args.force).map_err(|error| {
-            Failure::Write(Fault::new(
-                Place::Named(path.display().to_string()),
-                format!("cannot write the example: {error}"),
-                "choose a folder that you can write to, with --out",
-            ))
+        let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+        made.and_then(|()| write_text(path, text, args.force)).map_err(|error| {
+            let cure = "choose a folder that you can write to, with --out";
+            unwritable(path, format!("cannot write the example: {error}"), cure)
         })?;
     }
     let wrote = fresh.iter().map(|(path, _)| format!("Wrote {}\n", shown(path)));
@@ -121,15 +119,6 @@ fn list() -> String {
         format!("{:width$}  {title}\n", example.name)
     };
     EXAMPLES.iter().map(line).collect()
-}
-
-/// Without `replace`, even a file that has appeared since we looked is safe.
-fn write(path: &Path, text: &str, replace: bool) -> io::Result<()> {
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder)?;
-    }
-    let mut file = if replace { fs::File::create(path) } else { fs::File::create_new(path) }?;
-    file.write_all(text.as_bytes())
 }
 
 /// A path as it can be typed back into a shell.

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Exit, Failure};
-use super::flags::{self, Changes};
+use super::console::{self, Exit};
+use super::flags::{self, Changes, Format};
 use super::watch::watched;
-use crate::model::fault::{Error, printable};
+use crate::model::fault::Error;
 use crate::model::limits;
+use crate::model::words::{counted, listed, printable};
 use crate::report;
-use crate::report::figure::{counted, listed};
 use crate::scenario::Scenario;
 use crate::scenario::document::argument;
 use crate::scenario::load::{Options, trial_count};
@@ -21,6 +21,7 @@ Examples:
   crtlab replay leuthen.toml --trial 7
   crtlab replay leuthen.toml --dice 4,2,6 --variants smith
   crtlab replay leuthen.toml --where frederick.killed")]
+#[command(mut_args(Format::among([Format::Table, Format::Markdown, Format::Json])))]
 pub struct Args {
     /// A scenario file
     scenario: PathBuf,
@@ -46,17 +47,8 @@ pub struct Args {
     #[command(flatten)]
     changes: Changes,
     /// What is printed
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: Form,
-}
-
-#[derive(clap::ValueEnum, Clone, Copy, Default)]
-enum Form {
-    #[default]
-    Table,
-    #[value(alias = "md")]
-    Markdown,
-    Json,
+    #[arg(long)]
+    format: Format,
 }
 
 fn trial(text: &str) -> Result<u64, String> {
@@ -65,7 +57,7 @@ fn trial(text: &str) -> Result<u64, String> {
     number.ok().filter(|&number| number < limits::TRIALS).ok_or_else(wanted)
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let options = Options { trials: args.trials, ..args.changes.options() };
     let scenario = flags::load(&args.scenario, &options)?;
     console::warn(&scenario.warnings);
@@ -81,11 +73,10 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             }
         }
     };
-    console::print(&match args.format {
-        Form::Table => report::replay::terminal(&replay, console::color()),
-        Form::Markdown => report::replay::markdown(&replay),
-        Form::Json => report::replay::json(&replay),
-    })?;
+    match args.format {
+        Format::Json => console::print(&report::replay::json(&replay))?,
+        format => console::show(&report::replay::document(&replay), format)?,
+    }
     Ok(Exit::Done)
 }
 

@@ -2,23 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use super::console::{self, Exit, Failure};
-use super::flags::{self, Changes, Engine, FormatFlag};
-use super::watch::{self, watched, workload};
+use super::console::{self, Exit};
+use super::flags::{self, Changes, Engine, Format};
+use super::watch::{self, unless_stopped, watched, workload};
 use crate::engine::Control;
-use crate::model::fault::Fault;
+use crate::model::fault::{Error, Fault};
 use crate::model::limits;
-use crate::model::name::grouped;
 use crate::model::results::{Method, Results};
-use crate::report::{self, Folder, TrialsWriter};
+use crate::model::words::grouped;
+use crate::report::html;
 use crate::scenario::Scenario;
-use crate::study::{self, Effort, Halt};
+use crate::store::{Folder, TrialsWriter};
+use crate::study::{self, Effort};
 
 /// Play scenarios under each rule variant, and compare the results
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  crtlab run leuthen.toml --variants original,smith --trials 10M"
 )]
+#[command(mut_args(Format::among(Format::PRINTED)))]
 pub struct Args {
     /// Scenario files
     #[arg(required = true, value_name = "SCENARIO")]
@@ -35,8 +37,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "reports")]
     out: PathBuf,
     /// What is printed: the comparison, the summary as CSV, or everything as JSON
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: FormatFlag,
+    #[arg(long)]
+    format: Format,
     /// Also write every trial to trials.parquet
     #[arg(long, conflicts_with = "exact")]
     keep_trials: bool,
@@ -59,12 +61,11 @@ fn precision(text: &str) -> Result<f64, String> {
     }
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     args.engine.start()?;
     let scenarios = args.load()?;
     watch::catch_interrupts();
-    let prepare =
-        |scenario: &Scenario| Folder::prepare(&args.out, &scenario.stem).map_err(Failure::Write);
+    let prepare = |scenario: &Scenario| Folder::prepare(&args.out, &scenario.stem);
     let folders: Vec<Folder> = scenarios.iter().map(prepare).collect::<Result<_, _>>()?;
 
     let (mut all, mut written, mut outcome) = (Vec::new(), Vec::new(), Ok(Exit::Done));
@@ -72,7 +73,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         match args.study(scenario, &folder) {
             Ok(Some(mut results)) => {
                 args.redraw(scenario, &mut results);
-                let saved = save(&results, folder);
+                let saved = folder.save(&results).map_err(Error::from);
                 all.push(results);
                 outcome = saved.map(|path| written.push(path)).map(|()| Exit::Done);
             }
@@ -87,7 +88,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     }
     // What was found is shown even if it could not be saved, or a later scenario failed.
     if !all.is_empty() {
-        console::print_with(|out| report::show(&all, args.format.into(), console::color(), out))?;
+        console::show_runs(&all, args.format)?;
     }
     for (results, path) in all.iter().zip(written) {
         console::warn(&results.warnings);
@@ -100,19 +101,10 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
             None => console::note(format_args!("Wrote {}", path.display())),
         }
         if args.open {
-            open_page(&path.join(report::PAGE));
+            open_page(&path.join(html::FILE));
         }
     }
     outcome.map(|exit| if watch::is_interrupted() { Exit::Interrupted } else { exit })
-}
-
-fn save(results: &Results, mut folder: Folder) -> Result<PathBuf, Failure> {
-    if !results.finished {
-        folder.rename(&format!("{}.partial", results.scenario));
-    }
-    report::write_tables(results, &folder).map_err(Failure::Write)?;
-    report::write_page(results, &folder).map_err(Failure::Write)?;
-    folder.commit().map_err(Failure::Write)
 }
 
 /// The results are safe by now, so a missing browser is no failure.
@@ -124,7 +116,7 @@ fn open_page(page: &Path) {
 }
 
 impl Args {
-    fn load(&self) -> Result<Vec<Scenario>, Failure> {
+    fn load(&self) -> Result<Vec<Scenario>, Error> {
         let mut options = self.engine.options(&self.changes);
         if self.precision.is_some() {
             options.method.get_or_insert(Method::MonteCarlo);
@@ -145,7 +137,7 @@ impl Args {
     }
 
     /// `None` if it was stopped before there was anything to report.
-    fn study(&self, scenario: &Scenario, folder: &Folder) -> Result<Option<Results>, Failure> {
+    fn study(&self, scenario: &Scenario, folder: &Folder) -> Result<Option<Results>, Error> {
         if !self.keep_trials {
             return self.play(scenario);
         }
@@ -160,7 +152,7 @@ impl Args {
         }
         let mut kept = goal.clone();
         kept.trials = keep_trials(&goal, folder)?;
-        let results = found(study::run(&kept, Effort::default(), Control::NONE))?;
+        let results = unless_stopped(study::run(&kept, Effort::default(), Control::NONE))?;
         Ok(results.map(|results| Results { finished: kept.trials == goal.trials, ..results }))
     }
 
@@ -172,44 +164,22 @@ impl Args {
         }
     }
 
-    fn play(&self, scenario: &Scenario) -> Result<Option<Results>, Failure> {
+    fn play(&self, scenario: &Scenario) -> Result<Option<Results>, Error> {
         let (total, unit) = workload(scenario);
         let effort = Effort { precision: self.precision, ..Effort::default() };
         let load = (total.filter(|_| self.precision.is_none()), unit);
-        found(watched(&scenario.stem, load, |control| study::run(scenario, effort, control)))
-    }
-}
-
-fn found(outcome: Result<Results, Halt>) -> Result<Option<Results>, Failure> {
-    match outcome {
-        Ok(results) => Ok(Some(results)),
-        Err(Halt::Stopped) => Ok(None),
-        Err(halt) => Err(Failure::Input(halt.into())),
+        unless_stopped(watched(&scenario.stem, load, |control| {
+            study::run(scenario, effort, control)
+        }))
     }
 }
 
 /// Writes `trials.parquet`, and tells how many trials of each case it holds.
-fn keep_trials(scenario: &Scenario, folder: &Folder) -> Result<u64, Failure> {
-    let metrics = scenario
-        .metrics
-        .iter()
-        .map(|metric| metric.name.clone())
-        .filter(|name| scenario.filter.keeps(name));
-    let mut writer =
-        TrialsWriter::new(folder, &scenario.cases.axes, &scenario.stem, metrics.collect())
-            .map_err(Failure::Write)?;
+fn keep_trials(scenario: &Scenario, folder: &Folder) -> Result<u64, Error> {
+    let mut writer = TrialsWriter::new(folder, scenario)?;
     let kept = watched(&scenario.stem, workload(scenario), |control| {
-        study::trials::stream(scenario, control, |block| {
-            let pushed = writer.push(
-                &block.case.name,
-                &block.case.point,
-                block.variant,
-                block.first_trial,
-                &block.columns,
-            );
-            pushed.map_err(Failure::Write)
-        })
+        study::trials::stream(scenario, control, |block| Ok(writer.push(block)?))
     })?;
-    writer.finish().map_err(Failure::Write)?;
+    writer.finish()?;
     Ok(kept)
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Exit, Failure};
+use super::console::{self, Exit};
 use super::flags::{self, Changes};
-use crate::model::fault::{Faults, printable};
-use crate::model::name::grouped;
+use crate::model::fault::{Error, Faults};
+use crate::model::words::{counted, printable};
 use crate::study;
 
 /// Check scenarios and their tables, in every case and variant, without playing them
@@ -19,23 +19,20 @@ pub struct Args {
     changes: Changes,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let (faults, options) = (Faults::default(), args.changes.options());
     for path in &args.scenarios {
         let checked = flags::load(path, &options)
             .and_then(|scenario| study::validate(&scenario).map(|()| scenario));
         let Some(scenario) = faults.keep(checked) else { continue };
         console::warn(&scenario.warnings);
-        let metrics =
-            scenario.metrics.iter().filter(|metric| scenario.filter.keeps(&metric.name)).count();
+        let metrics = scenario.kept_metrics().count();
         let sizes = [
             (scenario.variants.len(), "variant"),
             (scenario.cases.count(), "case"),
             (metrics, "metric"),
         ];
-        let sizes = sizes.map(|(count, noun)| {
-            format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
-        });
+        let sizes = sizes.map(|(count, noun)| counted(count, noun));
         console::print(&format!(
             "{} is valid: {}\n",
             printable(&path.display().to_string()),

@@ -7,7 +7,9 @@ use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, Prog
 
 use super::console::Exit;
 use crate::engine::Control;
+use crate::model::fault::{Error, FaultKind};
 use crate::model::results::Method;
+use crate::model::words::printable;
 use crate::scenario::Scenario;
 
 static STOP: AtomicBool = AtomicBool::new(false);
@@ -28,11 +30,7 @@ pub fn is_interrupted() -> bool {
 
 /// What one run of the scenario reports as progress in all, and what that counts.
 pub fn workload(scenario: &Scenario) -> (Option<u64>, &'static str) {
-    let cases = scenario.cases.count() as u64;
-    match scenario.method {
-        Method::Exact => (Some(cases), "cases"),
-        Method::MonteCarlo => (cases.checked_mul(scenario.trials), "trials"),
-    }
+    (Some(scenario.workload()), if scenario.method == Method::Exact { "cases" } else { "trials" })
 }
 
 /// Does `work` with a bar on standard error, if that is a terminal and the work takes a while.
@@ -53,7 +51,7 @@ pub fn watched<T>(
     let style = ProgressStyle::with_template(template)
         .expect("the template is valid")
         .with_key("rate", rate);
-    let label = crate::model::fault::printable(label);
+    let label = printable(label);
     let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden())
         .with_style(style)
         .with_message(label);
@@ -64,7 +62,15 @@ pub fn watched<T>(
         }
         bar.inc(more);
     };
-    let outcome = work(Control { stop: &STOP, progress: &progress });
+    let outcome = work(Control { stop: &STOP, progress: &progress, clock: &|| began.elapsed() });
     bar.finish_and_clear();
     outcome
+}
+
+/// `None` if it was stopped before there was a result.
+pub fn unless_stopped<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
+    match outcome {
+        Err(error) if error.is(FaultKind::Stopped) => Ok(None),
+        outcome => outcome.map(Some),
+    }
 }

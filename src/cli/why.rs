@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::console::{self, Exit, Failure};
-use super::flags::{self, Changes, Engine, FormatFlag};
-use super::watch::{self, watched};
+use super::console::{self, Exit};
+use super::flags::{self, Changes, Engine, Format};
+use super::watch::{self, unless_stopped, watched};
 use crate::engine::Control;
-use crate::model::fault::Fault;
+use crate::model::fault::{Error, Fault};
 use crate::model::name::same;
-use crate::report::{self, Folder};
+use crate::report;
 use crate::scenario::Scenario;
-use crate::study::Halt;
+use crate::store::{Folder, write_csv};
+
 use crate::study::why::{self, Choice};
 
 /// Tell which of a variant's rules make its difference from the baseline
@@ -20,6 +21,7 @@ use crate::study::why::{self, Choice};
     mut_arg("variants", |variants| variants.hide(true)),
     mut_arg("metrics", |metrics| metrics.help(METRICS_HELP))
 )]
+#[command(mut_args(Format::among(Format::PRINTED)))]
 pub struct Args {
     /// A scenario file
     scenario: PathBuf,
@@ -47,19 +49,18 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "reports")]
     out: PathBuf,
     /// What is printed: the largest parts to read, or all of them as CSV or JSON
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: FormatFlag,
+    #[arg(long)]
+    format: Format,
 }
 
 const METRICS_HELP: &str =
     "Explain the metrics that match, such as \"*.killed\" (may be repeated) [default: headlines]";
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     args.engine.start()?;
     let scenario = args.load()?;
     watch::catch_interrupts();
-    let folder = Folder::prepare_beside(&args.out, &scenario.stem, report::why::NAME)
-        .map_err(Failure::Write)?;
+    let folder = Folder::prepare_beside(&args.out, &scenario.stem, report::why::NAME)?;
     let choice = match &args.case {
         Some(name) => Choice::Case(name.clone()),
         None if args.every_case => Choice::Every,
@@ -67,28 +68,30 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     };
     let orders = usize::from(args.orders).next_multiple_of(2);
     let explain = |control: Control| why::explain(&scenario, &choice, orders, control);
-    let found = match watched(&scenario.stem, (None, "rule sets"), explain) {
-        Ok(found) => found,
-        Err(Halt::Stopped) => {
-            console::note(format_args!("{}: stopped before there was a result", scenario.stem));
-            return Ok(Exit::Interrupted);
-        }
-        Err(halt) => return Err(Failure::Input(halt.into())),
+    let Some(found) = unless_stopped(watched(&scenario.stem, (None, "rule sets"), explain))? else {
+        console::note(format_args!("{}: stopped before there was a result", scenario.stem));
+        return Ok(Exit::Interrupted);
     };
     // What was found is shown even if it could not be saved.
-    let saved = report::why::write_files(&found, &folder).and_then(|()| folder.commit());
-    console::print_with(|out| {
-        report::why::show(&found, args.format.into(), console::color(), out)
-    })?;
+    let table = report::why::table(&found);
+    let saved = folder.write_table(&table).and_then(|()| folder.commit());
+    match args.format {
+        Format::Csv => console::print_with(|out| write_csv(&table, out)),
+        Format::Json => console::print_with(|out| {
+            report::json::write_object(&found.results, &[], [table], out)?;
+            writeln!(out)
+        }),
+        format => console::show(&report::why::document(&found), format),
+    }?;
     console::warn(&found.results.warnings);
-    let path = saved.map_err(Failure::Write)?;
+    let path = saved?;
     console::note(format_args!("Wrote why.csv and why.parquet in {}", path.display()));
     Ok(Exit::Done)
 }
 
 impl Args {
     /// The scenario with two variants: the baseline, and the one to explain.
-    fn load(&self) -> Result<Scenario, Failure> {
+    fn load(&self) -> Result<Scenario, Error> {
         let baseline = match &self.baseline {
             Some(name) => name.clone(),
             None => flags::load(&self.scenario, &self.changes.options())?.variants[0].name.clone(),

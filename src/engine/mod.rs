@@ -19,6 +19,7 @@ mod rows;
 pub mod sample;
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 /// A long run's line to whoever started it.
 #[derive(Clone, Copy)]
@@ -27,13 +28,15 @@ pub struct Control<'a> {
     pub stop: &'a AtomicBool,
     /// Told of each further number of trials done.
     pub progress: &'a (dyn Fn(u64) + Sync),
+    /// The time since the run began, to pace it. One that stands still will do.
+    pub clock: &'a (dyn Fn() -> Duration + Sync),
 }
 
 impl Control<'_> {
     /// For a run that nobody watches.
     pub const NONE: Control<'static> = {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        Control { stop: &NEVER, progress: &|_| {} }
+        Control { stop: &NEVER, progress: &|_| {}, clock: &|| Duration::ZERO }
     };
 
     pub fn is_stopped(&self) -> bool {

@@ -3,113 +3,76 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt;
-use std::ops::Range;
-use std::sync::Arc;
 
-/// A named text that faults can point into.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Source {
-    pub name: String,
-    pub text: String,
-    /// False for a command-line argument, where a line number would mean nothing.
-    pub has_lines: bool,
-}
+use super::place::Place;
+use super::words::printable;
 
-/// Where a fault is.
-#[derive(Clone, Debug, Default)]
-pub enum Place {
-    #[default]
-    Nowhere,
-    /// A file, or a spot in one put in words: `my.csv, cell E7 (roll 3, column 100-149)`.
-    Named(String),
-    /// Bytes of a text.
-    Span(Arc<Source>, Range<usize>),
-}
-
-impl Place {
-    /// Narrows a span that holds `text` to `part` of that text. A span that spells the text
-    /// with escapes stays whole.
-    pub fn within(&self, text: &str, part: Range<usize>) -> Place {
-        if let Place::Span(source, span) = self
-            && let Some(offset) = source.text.get(span.clone()).and_then(|s| s.find(text))
-        {
-            let start = span.start + offset;
-            return Place::Span(source.clone(), start + part.start..start + part.end);
-        }
-        self.clone()
-    }
-
-    fn start(&self) -> Option<usize> {
-        match self {
-            Place::Span(_, span) => Some(span.start),
-            _ => None,
-        }
-    }
-
-    fn file(&self) -> &str {
-        match self {
-            Place::Nowhere => "",
-            Place::Named(name) => name,
-            Place::Span(source, _) => &source.name,
-        }
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const CONTEXT: usize = 70;
-        let (source, span) = match self {
-            Place::Nowhere => return Ok(()),
-            Place::Named(name) => return write!(f, "\n  --> {}", printable(name)),
-            Place::Span(source, span) => (source, span),
-        };
-        let text = &source.text;
-        let start = text.floor_char_boundary(span.start);
-        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
-        let end = text.floor_char_boundary(span.end.clamp(start, line_end));
-        let column = text[line_start..start].chars().count();
-        let mut number = String::new();
-        write!(f, "\n  --> {}", printable(&source.name))?;
-        if source.has_lines {
-            number = (text[..start].matches('\n').count() + 1).to_string();
-            write!(f, ":{number}:{}", column + 1)?;
-        }
-        let skipped = column.saturating_sub(CONTEXT);
-        let line: String =
-            text[line_start..line_end].chars().skip(skipped).take(2 * CONTEXT).collect();
-        let indent = " ".repeat(column - skipped);
-        let marks = "^".repeat(text[start..end].chars().count().clamp(1, CONTEXT));
-        write!(f, "\n{number:>4} | {}", printable(line.trim_end()))?;
-        write!(f, "\n{:>4} | {indent}{marks}", " ".repeat(number.len()))
-    }
-}
-
-/// Text with no control characters, which could rewrite the user's terminal.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+/// What sort of thing is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// A file or a folder is missing, or cannot be read.
+    Unreadable,
+    /// The scenario is not TOML.
+    Syntax,
+    /// The scenario, or a change to it, has an unknown name or a value that is not allowed.
+    Invalid,
+    /// A table's file has a cell, a heading or a form that cannot be understood.
+    Table,
+    /// The scenario is too large to solve exactly. Sampling would do.
+    TooLarge,
+    /// The run was stopped before it had a result.
+    Stopped,
+    /// A result cannot be written.
+    Unwritable,
 }
 
 /// One thing that is wrong, or that deserves a warning.
 #[derive(Clone, Debug)]
 pub struct Fault {
-    pub place: Place,
-    pub cause: String,
-    pub cure: String,
+    pub(crate) kind: FaultKind,
+    pub(crate) place: Place,
+    pub(crate) cause: String,
+    pub(crate) cure: String,
 }
 
 impl Fault {
-    pub fn new(place: Place, cause: impl Into<String>, cure: impl Into<String>) -> Self {
-        Fault { place, cause: cause.into(), cure: cure.into() }
+    pub(crate) fn new(place: Place, cause: impl Into<String>, cure: impl Into<String>) -> Self {
+        Fault { kind: FaultKind::Invalid, place, cause: cause.into(), cure: cure.into() }
     }
 
     /// A fault with no place, such as a bad combination of flags.
-    pub fn general(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+    pub(crate) fn general(cause: impl Into<String>, cure: impl Into<String>) -> Self {
         Fault::new(Place::Nowhere, cause, cure)
     }
 
-    fn identity(&self) -> (String, Option<usize>, String) {
-        (self.place.file().to_owned(), self.place.start(), self.cause.clone())
+    pub(crate) fn of(self, kind: FaultKind) -> Self {
+        Fault { kind, ..self }
+    }
+
+    /// What sort of thing is wrong.
+    pub fn kind(&self) -> FaultKind {
+        self.kind
+    }
+
+    /// The file that it is in, or the option, such as `--set`.
+    pub fn file(&self) -> Option<&str> {
+        self.place.name()
+    }
+
+    /// The line and column in a scenario, or the row and column in a table, each from 1.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.place.position()
+    }
+
+    /// What is wrong, for a person to read. Its words may change.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// What to do about it, for a person to read.
+    pub fn cure(&self) -> &str {
+        &self.cure
     }
 }
 
@@ -133,6 +96,25 @@ impl fmt::Display for Fault {
 #[derive(Clone, Debug)]
 pub struct Error {
     pub(crate) faults: Vec<Fault>,
+}
+
+impl Error {
+    /// Each thing that is wrong: at least one.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    pub(crate) fn stopped() -> Self {
+        Fault::general("stopped before there was a result", "").of(FaultKind::Stopped).into()
+    }
+
+    pub(crate) fn is(&self, kind: FaultKind) -> bool {
+        self.faults.iter().any(|fault| fault.kind == kind)
+    }
+
+    pub(crate) fn map(self, change: impl FnMut(Fault) -> Fault) -> Self {
+        Error { faults: self.faults.into_iter().map(change).collect() }
+    }
 }
 
 impl From<Fault> for Error {
@@ -188,25 +170,10 @@ impl Faults {
     }
 }
 
-/// Each fault once: reading a scenario for every variant and case meets the same ones again.
+/// Each fault once: every variant and case may meet the same ones.
 pub fn distinct(mut faults: Vec<Fault>) -> Vec<Fault> {
     let mut seen = HashSet::new();
-    faults.retain(|fault| seen.insert(fault.identity()));
+    faults.retain(|fault| seen.insert((fault.place.identity(), fault.cause.clone())));
     faults.sort_by_key(|fault| fault.place.start().unwrap_or(usize::MAX));
     faults
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_fault_shows_its_line_and_underlines_the_word() {
-        let text = "a = 1\nwhen = \"é and x\"\n".to_owned();
-        let source = Arc::new(Source { name: "s.toml".into(), text, has_lines: true });
-        let place = Place::Span(source, 13..23).within("é and x", 7..8);
-        let expected = "no such metric\n  --> s.toml:2:15\n   2 | when = \"é and x\"\n     \
-                        |               ^\n  help: name one";
-        assert_eq!(Fault::new(place, "no such metric", "name one").to_string(), expected);
-    }
 }

@@ -55,20 +55,6 @@ pub fn suggest<S: AsRef<str>>(given: &str, valid: &[S]) -> String {
     format!("use one of: {}{more}", names.join(", "))
 }
 
-/// A whole number with thousands separators: `1,000,000`.
-pub fn grouped(number: impl Into<i128>) -> String {
-    let number = number.into();
-    let digits = number.unsigned_abs().to_string();
-    let mut text = String::from(if number < 0 { "-" } else { "" });
-    for (place, digit) in digits.chars().enumerate() {
-        if place > 0 && (digits.len() - place).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -86,11 +72,5 @@ mod tests {
         let valid = ["attacker", "defender", "terrain"];
         assert_eq!(suggest("atacker", &valid), "did you mean `attacker`?");
         assert_eq!(suggest("weather", &valid), "use one of: attacker, defender, terrain");
-    }
-
-    #[test]
-    fn thousands_are_separated() {
-        assert_eq!([grouped(0), grouped(999), grouped(-1000)], ["0", "999", "-1,000"]);
-        assert_eq!(grouped(12_345_678), "12,345,678");
     }
 }

@@ -1,11 +1,11 @@
 //! The comparison that a designer reads at a glance: variants side by side, the baseline first.
 
-use super::figure::{Figure, counted, listed, plural};
+use super::document::{Block, Cell, Document, Grid, Group, Line};
+use super::figure::Figure;
 use super::story::{self, Reading, Row, Section, Spread, Story, View};
-use super::text::{Block, Cell, Document, Grid, Group, Line};
 use super::{perturb, perverse};
-use crate::model::name::grouped;
 use crate::model::results::{CaseResult, POOLED, Results};
+use crate::model::words::{capitalized, counted, grouped, listed, plural};
 
 /// With more cases than this, each row gives its range instead of every case.
 const LISTED_CASES: usize = 40;
@@ -39,12 +39,8 @@ pub fn of(results: &Results) -> Document {
     }
     let mut differences = story.largest_differences();
     differences.extend(story.no_difference());
-    let targets = story::target_sentences(&story);
-    for (heading, sentences) in [("Largest differences", differences), ("Targets", targets)] {
-        if !sentences.is_empty() {
-            document.0.extend([Block::Heading(heading.to_owned()), Block::Bullets(sentences)]);
-        }
-    }
+    document.list("Largest differences", differences);
+    document.list("Targets", story::target_sentences(&story));
     document.0.extend(perverse::blocks(&story));
     document.0.extend(perturb::blocks(&story));
     document
@@ -93,7 +89,7 @@ fn by_section(story: &Story, lines_of: impl Fn(&Row) -> Vec<Line>) -> Grid {
             lines.extend(own);
             last_basis = basis;
         }
-        let shared = || story::capitalized(&plural(sections[0].subject.noun));
+        let shared = || capitalized(&plural(sections[0].subject.noun));
         Group { heading: if shares_heading { shared() } else { sections[0].heading() }, lines }
     });
     grid(story, String::new(), groups.collect())
@@ -117,8 +113,7 @@ fn cell(reading: &Reading) -> Cell {
 fn many_cases(story: &Story, cases: &[&CaseResult], most_rows: usize, document: &mut Document) {
     let pooled = if cases.iter().all(|c| c.name == POOLED) { ", named cases pooled" } else { "" };
     if cases.len() > LISTED_CASES {
-        let heading =
-            format!("Average and range over {}{pooled}", counted(cases.len() as u64, "case"));
+        let heading = format!("Average and range over {}{pooled}", counted(cases.len(), "case"));
         document.0.extend([Block::Heading(heading), Block::Grid(ranges(story, cases))]);
         return;
     }
@@ -198,15 +193,12 @@ pub fn notes(story: &Story, document: &Document) -> Vec<String> {
     }
     if (story.results.chosen_metrics || story.sections.is_empty()) && !story.always_zero.is_empty()
     {
-        let how = if trials.is_some() {
-            story::capitalized(&unseen.to_string())
-        } else {
-            "Always 0".into()
-        };
+        let how =
+            if trials.is_some() { capitalized(&unseen.to_string()) } else { "Always 0".into() };
         notes.push(format!("{how}: {}.", listed(&story.always_zero)));
     }
     if story.unshown > 0 {
-        let more = counted(story.unshown as u64, "more metric");
+        let more = counted(story.unshown, "more metric");
         notes.push(format!("The files have {more}; --metrics chooses which to show."));
     }
     notes

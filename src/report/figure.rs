@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::name::grouped;
+use crate::model::words::{counted, grouped};
 
 /// Below this a chance is also given as "1 in N".
 const RARE: f64 = 0.01;
@@ -182,37 +182,6 @@ impl fmt::Display for Figure {
             (_, Some(one_in)) => write!(f, "{} ({one_in})", self.short()),
             (_, None) => f.write_str(&self.short()),
         }
-    }
-}
-
-/// `1 trial`, `1,000 trials`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {}", grouped(count), if count == 1 { noun.to_owned() } else { plural(noun) })
-}
-
-pub fn plural(noun: &str) -> String {
-    match noun.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if noun.ends_with("ss") || noun.ends_with("ch") => format!("{noun}es"),
-        _ if noun.ends_with('s') => noun.to_owned(),
-        _ => format!("{noun}s"),
-    }
-}
-
-/// `a`, `a and b`, `a, b and c`. A long list ends `and 7 more`.
-pub fn listed(names: &[impl AsRef<str>]) -> String {
-    const MOST: usize = 12;
-    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    match names.split_last() {
-        _ if names.len() > MOST => {
-            format!(
-                "{} and {} more",
-                names[..MOST].join(", "),
-                grouped((names.len() - MOST) as u64)
-            )
-        }
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => names.concat(),
     }
 }
 

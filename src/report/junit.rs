@@ -1,39 +1,29 @@
 //! A check as JUnit XML: a suite for each scenario, with a test for its drift and one for its targets.
 
 use std::io;
-use std::path::Path;
 
+use anstream::adapter::strip_str;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::draft::Draft;
 use super::drift::{Entry, Status};
-use crate::model::fault::{Fault, printable};
+
+use crate::model::words::printable;
 
 const COMMAND: &str = "crtlab check";
 
-pub struct Junit(Draft);
-
-impl Junit {
-    /// Fails now if the file could not be written later.
-    pub fn prepare(path: &Path) -> Result<Junit, Fault> {
-        Draft::new(path, "--junit").map(Junit)
-    }
-
-    /// `trouble` is what kept the command from finishing.
-    pub fn write(self, entries: &[Entry], trouble: Option<&str>) -> Result<(), Fault> {
-        let mut report = Report::new(COMMAND);
-        report.add_test_suites(entries.iter().map(suite).chain(trouble.map(unfinished)));
-        self.0.write(|out| report.serialize(out).map_err(io::Error::other))?;
-        self.0.commit()
-    }
+/// `trouble` is what kept the command from finishing.
+pub fn write(entries: &[Entry], trouble: Option<&str>, out: &mut dyn io::Write) -> io::Result<()> {
+    let mut report = Report::new(COMMAND);
+    report.add_test_suites(entries.iter().map(suite).chain(trouble.map(unfinished)));
+    report.serialize(out).map_err(io::Error::other)
 }
 
 fn suite(entry: &Entry) -> TestSuite {
     let mut suite = TestSuite::new(line(&entry.stem));
     suite.add_property(("title".to_owned(), line(&entry.title)));
     for finding in &entry.findings {
-        let parts = [&finding.details, &entry.notice].map(|part| part.terminal(false));
-        let details = lines(&parts.join("\n"));
+        let parts = [&finding.details, &entry.notice].map(|part| part.terminal());
+        let details = lines(&strip_str(&parts.join("\n")).to_string());
         let mut status = match finding.status {
             Status::Passed | Status::Updated => TestCaseStatus::success(),
             Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),

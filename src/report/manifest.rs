@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::frame;
+use super::rows;
 use crate::model::results::{Axis, DICE_VERSION, Results, RuleSet};
 
 pub const FILE: &str = "manifest.json";
@@ -110,8 +110,8 @@ impl AxisEntry {
         AxisEntry {
             key: axis.key.clone(),
             count: axis.values.len(),
-            first: json!(axis.values.first().map(frame::Value::from)),
-            last: json!(axis.values.last().map(frame::Value::from)),
+            first: json!(axis.values.first().map(rows::Value::from)),
+            last: json!(axis.values.last().map(rows::Value::from)),
         }
     }
 }

@@ -1,30 +1,21 @@
-//! Results as frames, files, text and pages. The only part that knows polars.
+//! Results as documents, pages and rows. Nothing here reads or writes a file.
 
-pub mod baseline;
 pub mod comparison;
-mod draft;
+pub mod document;
 pub mod drift;
 pub mod escape;
 pub mod figure;
-mod folder;
-pub mod frame;
-mod html;
+pub mod html;
 pub mod json;
+#[cfg(feature = "cli")]
 pub mod junit;
 pub mod manifest;
 pub mod odds;
 pub mod perturb;
 pub mod perverse;
 pub mod replay;
-mod show;
+pub mod rows;
+pub mod rules;
 pub mod story;
 pub mod tables;
-pub mod text;
-mod trials;
 pub mod why;
-
-pub use folder::Folder;
-pub use html::{PAGE, write_page};
-pub use show::{Format, show};
-pub use tables::write_tables;
-pub use trials::TrialsWriter;

@@ -1,9 +1,9 @@
 //! The table that answers a player's question: chosen figures, with a column for each variant
 //! or each choice.
 
+use super::document::{Block, Cell, Grid, Group, Line};
 use super::figure::Figure;
 use super::story::settled;
-use super::text::{Block, Cell, Grid, Group, Line};
 use crate::model::results::VariantResult;
 
 /// A metric as one row shows it.

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::io;
 
-use super::figure::{Figure, counted, listed};
-use super::frame::{Heading, RowSink, Type, Value};
+use super::figure::Figure;
+use super::rows::{Keys, ResultTable, RowSink, Type, Value, ends, stand_ins};
 use super::story::{self, Row, Story};
-use super::tables::{self, Keys};
-use super::text::{Block, Cell, Grid, Group, Line};
+use crate::model::words::{counted, for_count, grouped, listed};
+
+use super::document::{Block, Cell, Grid, Group, Line};
 use crate::model::metric::Kind;
-use crate::model::name::grouped;
 use crate::model::results::{Footing, POOLED, Perturbation, Results, Robustness, Sign};
 
 pub const TITLE: &str = "On other plausible tables";
@@ -82,12 +82,11 @@ pub fn findings(story: &Story) -> Vec<String> {
         (Footing::Depends, "a sign that depends on the table"),
         (Footing::Unclear, "a sign that noise hides on some (more --trials would tell)"),
     ];
-    let counts = kinds.iter().filter_map(|&(footing, words)| match with(footing).count() {
-        0 => None,
-        1 => Some(format!("1 has {words}")),
-        count => Some(format!("{} have {words}", grouped(count as u64))),
+    let counts = kinds.map(|(footing, words)| (with(footing).count(), words));
+    let counts = counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, words)| {
+        format!("{} {} {words}", grouped(count), for_count(count, "has", "have"))
     });
-    let (all, counts) = (counted(rows.len() as u64, "difference"), counts.collect::<Vec<_>>());
+    let (all, counts) = (counted(rows.len(), "difference"), counts.collect::<Vec<_>>());
     let mut sentences = vec![format!("Of {all}, {}. perturb.csv has them all.", listed(&counts))];
     for footing in [Footing::Holds, Footing::Depends] {
         let mut seen = HashSet::new();
@@ -194,34 +193,38 @@ pub fn json(found: &Perturbation) -> serde_json::Value {
     })
 }
 
-pub const HEADINGS: &[Heading] = &[
-    ("baseline", Type::Text),
-    ("variant", Type::Text),
-    ("metric", Type::Text),
-    ("difference", Type::Number),
-    ("lowest", Type::Number),
-    ("highest", Type::Number),
-    ("draws", Type::Integer),
-    ("holds", Type::Integer),
-    ("positive", Type::Integer),
-    ("negative", Type::Integer),
-    ("zero", Type::Integer),
-    ("unclear", Type::Integer),
-    ("verdict", Type::Text),
-    ("stand_ins", Type::Text),
-];
+pub const TABLE: ResultTable = ResultTable {
+    name: "perturb",
+    headings: &[
+        ("baseline", Type::Text),
+        ("variant", Type::Text),
+        ("metric", Type::Text),
+        ("difference", Type::Number),
+        ("lowest", Type::Number),
+        ("highest", Type::Number),
+        ("draws", Type::Integer),
+        ("holds", Type::Integer),
+        ("positive", Type::Integer),
+        ("negative", Type::Integer),
+        ("zero", Type::Integer),
+        ("unclear", Type::Integer),
+        ("verdict", Type::Text),
+        ("stand_ins", Type::Text),
+    ],
+    rows,
+};
 
-pub fn rows(results: &Results, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
+fn rows(results: &Results, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
     let Some(found) = &results.perturbation else { return Ok(()) };
     for row in &found.differences {
         let case = &results.cases[row.case];
         let sides = [&case.variants[0], &case.variants[row.variant]];
-        let stand_ins = tables::stand_ins(&sides);
+        let stand_ins = stand_ins(&sides);
         let holds = (row.sign != Sign::Unclear).then(|| row.count(row.sign));
         let mut values = keys.values(results, case);
         values.extend(sides.map(|side| Value::Text(&side.rules.name)));
         values.extend([Value::Text(&row.metric.name), Some(row.ours.value).into()]);
-        values.extend(tables::ends(row.range));
+        values.extend(ends(row.range));
         values.extend([Some(found.draws), holds].map(Value::from));
         values.extend(row.signs.map(|count| Value::from(Some(count))));
         let verdict = match row.footing() {

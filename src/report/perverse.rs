@@ -2,12 +2,12 @@
 
 use std::io;
 
-use super::figure::{Figure, counted, listed};
-use super::frame::{Heading, RowSink, Type, Value};
+use super::figure::Figure;
+use super::rows::{Keys, ResultTable, RowSink, Type, Value, stand_ins};
 use super::story::{Row, Story, View};
-use super::tables::{self, Keys};
-use super::text::Block;
-use crate::model::name::grouped;
+use crate::model::words::{counted, for_count, grouped, listed};
+
+use super::document::Block;
 use crate::model::results::{AxisValue, PerverseSpot, Perversity, Results};
 
 pub const TITLE: &str = "Where more troops do worse";
@@ -29,7 +29,7 @@ pub fn summary(story: &Story) -> Option<String> {
     if !spots.is_empty() {
         let counts = story.variants().into_iter().enumerate().map(|(variant, name)| {
             let count = spots.iter().filter(|spot| spot.variant == variant).count();
-            format!("{} of {} under {name}", grouped(count as u64), grouped(compared[variant]))
+            format!("{} of {} under {name}", grouped(count), grouped(compared[variant]))
         });
         sentences.push(format!(
             "Steps up in strength that make a force likelier to lose{beyond}: {}. perverse.csv has them all.",
@@ -38,11 +38,11 @@ pub fn summary(story: &Story) -> Option<String> {
     } else if left_out.is_empty() || compared.iter().any(|&count| count > 0) {
         sentences.push(format!(
             "No step up in strength makes a force likelier to lose{beyond} ({} compared).",
-            counted(compared.iter().sum(), "step")
+            counted(compared.iter().sum::<u64>(), "step")
         ));
     }
     if !left_out.is_empty() {
-        let pronoun = if left_out.len() == 1 { "it" } else { "them" };
+        let pronoun = for_count(left_out.len(), "it", "them");
         sentences.push(format!(
             "The run does not keep {}: to search {pronoun} for such steps, add {pronoun} to `metrics` or --metrics.",
             listed(left_out)
@@ -101,25 +101,29 @@ fn strengths<'a>(results: &'a Results, spot: &PerverseSpot) -> [&'a AxisValue; 2
 }
 
 /// The row's case is the weaker of the two.
-pub const HEADINGS: &[Heading] = &[
-    ("variant", Type::Text),
-    ("metric", Type::Text),
-    ("axis", Type::Text),
-    ("weaker", Type::Integer),
-    ("stronger", Type::Integer),
-    ("weaker_chance", Type::Number),
-    ("stronger_chance", Type::Number),
-    ("difference", Type::Number),
-    ("std_error", Type::Number),
-    ("p_adjusted", Type::Number),
-    ("stand_ins", Type::Text),
-];
+pub const TABLE: ResultTable = ResultTable {
+    name: "perverse",
+    headings: &[
+        ("variant", Type::Text),
+        ("metric", Type::Text),
+        ("axis", Type::Text),
+        ("weaker", Type::Integer),
+        ("stronger", Type::Integer),
+        ("weaker_chance", Type::Number),
+        ("stronger_chance", Type::Number),
+        ("difference", Type::Number),
+        ("std_error", Type::Number),
+        ("p_adjusted", Type::Number),
+        ("stand_ins", Type::Text),
+    ],
+    rows,
+};
 
-pub fn rows(results: &Results, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
+fn rows(results: &Results, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
     for spot in results.perversity.iter().flat_map(|found| &found.spots) {
         let sides =
             [spot.weaker, spot.stronger].map(|at| &results.cases[at].variants[spot.variant]);
-        let stand_ins = tables::stand_ins(&sides);
+        let stand_ins = stand_ins(&sides);
         let mut row = keys.values(results, &results.cases[spot.weaker]);
         let names = [&sides[0].rules.name, &spot.metric.name, &results.axes[spot.axis].key];
         row.extend(names.map(|name| Value::Text(name)));

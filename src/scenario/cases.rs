@@ -7,8 +7,9 @@ use super::keys::Keys;
 use super::node::{Node, Value};
 use crate::model::fault::{Fault, Faults};
 use crate::model::limits;
-use crate::model::name::{canonical, grouped};
+use crate::model::name::canonical;
 use crate::model::results::{Axis, AxisValue, POOLED};
+use crate::model::words::grouped;
 
 struct Named {
     name: String,

@@ -14,9 +14,9 @@ use super::switch::Variant;
 use crate::model::fault::Fault;
 use crate::model::limits;
 use crate::model::metric::{Gauge, Subject};
-use crate::model::name::grouped;
 use crate::model::plan::{Builder, Plan};
 use crate::model::program::{Op, Slot};
+use crate::model::words::grouped;
 use crate::table::Library;
 
 /// Gives up only after keeping a fault in `root.faults`, which may hold some even if it does not.

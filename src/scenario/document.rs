@@ -1,7 +1,5 @@
 //! A file's bytes to a tree of [`Node`]s.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,20 +9,19 @@ use toml::de::{DeTable, DeValue};
 
 use super::expression::in_word;
 use super::node::{Key, Node, Value};
-use crate::model::fault::{Error, Fault, Faults, Place, Source};
+use crate::model::fault::{Error, Fault, FaultKind, Faults};
 use crate::model::limits;
+use crate::model::place::{Place, SourceText, line_around};
+use crate::model::source::Source;
 
 /// A scenario's text, however an editor encoded it.
-pub fn read(path: &Path) -> Result<String, Fault> {
+pub fn read(source: &Source, path: &Path) -> Result<String, Fault> {
     let fault =
-        |cause: String, cure| Fault::new(Place::Named(path.display().to_string()), cause, cure);
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| {
-            let cure = "name a .toml file; `crtlab new` writes an example";
-            fault(format!("cannot read the scenario: {error}"), cure)
-        })?;
+        |cause: String, cure| Fault::new(Place::file(path), cause, cure).of(FaultKind::Unreadable);
+    let bytes = source.read(path).map_err(|error| {
+        let cure = "name a .toml file; `crtlab new` writes an example";
+        fault(format!("cannot read the scenario: {error}"), cure)
+    })?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         let cure = "shorten it with `repeat` and `[sweep]`, or split it";
         return Err(fault("the scenario is over the limit of 1 MB".into(), cure));
@@ -39,7 +36,7 @@ pub fn read(path: &Path) -> Result<String, Fault> {
 
 pub fn parse(name: &str, text: &str) -> Result<Node, Error> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let source = Arc::new(Source { name: name.to_owned(), text, has_lines: true });
+    let source = Arc::new(SourceText { name: name.to_owned(), text, has_lines: true });
     let (table, errors) = DeTable::parse_recoverable(&source.text);
     let faults = Faults::default();
     let mut last_line = None;
@@ -51,11 +48,11 @@ pub fn parse(name: &str, text: &str) -> Result<Node, Error> {
         let line = line_around(&source.text, span.start);
         // One slip sets off several complaints along its line.
         if last_line.replace(line.start) != Some(line.start) {
-            faults.add(syntax_fault(&source, span, line, message));
+            faults.add(syntax_fault(&source, span, line, message).of(FaultKind::Syntax));
         }
     }
     faults.check()?;
-    let place = Place::Named(name.to_owned());
+    let place = Place::file(name);
     let value = Reader { source: &source, offset: 0, faults: &faults }.table(table.get_ref());
     faults.finish(Some(Node { key: Key::new("scenario", place.clone()), place, value }))
 }
@@ -66,14 +63,8 @@ fn is_accented_key(text: &str, span: &Range<usize>, message: &str) -> bool {
     message.contains("invalid unquoted key") && letters.chars().all(in_word)
 }
 
-fn line_around(text: &str, at: usize) -> Range<usize> {
-    let at = text.floor_char_boundary(at);
-    text[..at].rfind('\n').map_or(0, |i| i + 1)
-        ..text[at..].find('\n').map_or(text.len(), |i| at + i)
-}
-
 fn syntax_fault(
-    source: &Arc<Source>,
+    source: &Arc<SourceText>,
     span: Range<usize>,
     line: Range<usize>,
     message: &str,
@@ -115,7 +106,7 @@ fn syntax_fault(
 
 /// A command-line argument as a value. `flag` names it in faults.
 pub fn argument(flag: &str, text: &str) -> Node {
-    let source = Source { name: flag.to_owned(), text: text.to_owned(), has_lines: false };
+    let source = SourceText { name: flag.to_owned(), text: text.to_owned(), has_lines: false };
     let place = Place::Span(Arc::new(source), 0..text.len());
     Node { key: Key::new(flag, place.clone()), place, value: Value::Text(text.into()) }
 }
@@ -124,7 +115,7 @@ pub fn argument(flag: &str, text: &str) -> Node {
 /// shell takes the quotes off.
 pub fn assignment(flag: &str, text: &str) -> Result<Node, Error> {
     let source =
-        Arc::new(Source { name: flag.to_owned(), text: text.to_owned(), has_lines: false });
+        Arc::new(SourceText { name: flag.to_owned(), text: text.to_owned(), has_lines: false });
     let place = |span| Place::Span(source.clone(), span);
     let Some((key, value)) = text.split_once('=') else {
         let cure = format!("write {flag} KEY=VALUE, such as forces.prussians.strength=15");
@@ -148,7 +139,7 @@ pub fn assignment(flag: &str, text: &str) -> Result<Node, Error> {
 }
 
 struct Reader<'a> {
-    source: &'a Arc<Source>,
+    source: &'a Arc<SourceText>,
     /// Where in the source the parsed text began.
     offset: usize,
     faults: &'a Faults,

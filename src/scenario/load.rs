@@ -16,8 +16,10 @@ use super::variants::Rulebook;
 use super::{Scenario, assign, survey};
 use crate::model::fault::{Error, Faults};
 use crate::model::limits;
-use crate::model::name::{canonical, grouped};
+use crate::model::name::canonical;
 use crate::model::results::Method;
+use crate::model::source::Source;
+use crate::model::words::grouped;
 use crate::table::Library;
 
 /// Changes to a scenario as it is loaded: the library's form of the command line's flags.
@@ -101,15 +103,17 @@ pub fn trial_count(text: &str) -> Result<u64, String> {
 impl Scenario {
     /// Reads and checks the scenario at `path`, which plays one of `games`.
     pub(crate) fn read(
+        source: &Source,
         path: &Path,
         options: &Options,
         games: &[&'static Game],
     ) -> Result<Self, Error> {
-        Self::from_text(path, &document::read(path)?, options, games)
+        Self::from_text(source, path, &document::read(source, path)?, options, games)
     }
 
     /// As if `text` were the file at `path`.
     pub(crate) fn from_text(
+        source: &Source,
         path: &Path,
         text: &str,
         options: &Options,
@@ -131,7 +135,7 @@ impl Scenario {
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
         let own_tables = keys.text("tables").map(|tables| folder.join(tables.replace('\\', "/")));
         let folders = [options.tables.clone(), own_tables, options.default_tables.clone()];
-        let library = Library::new(folders.into_iter().flatten().collect());
+        let library = Library::new(source, folders.into_iter().flatten().collect());
         let known: Vec<_> = games.iter().flat_map(|game| game.tables).collect();
         let mut warnings = faults.keep(library.survey(&known)).unwrap_or_default();
 

@@ -30,8 +30,9 @@ use switch::{SET, Variant};
 use targets::{CheckSettings, Expectation};
 use variants::Rulebook;
 
-use crate::model::fault::{Error, Fault, Faults, Place};
+use crate::model::fault::{Error, Fault, Faults};
 use crate::model::metric::Metric;
+use crate::model::place::Place;
 use crate::model::plan::Plan;
 use crate::model::results::Method;
 use crate::table::Library;
@@ -96,6 +97,17 @@ impl Scenario {
             }
         }
         faults.finish(Some(Situation { case, variants, root }))
+    }
+
+    /// What a run's progress comes to: trials of each case, or cases if it is exact.
+    pub(crate) fn workload(&self) -> u64 {
+        let each = if self.method == Method::Exact { 1 } else { self.trials };
+        each * self.cases.count() as u64
+    }
+
+    /// The metrics of any variant that the filter keeps.
+    pub(crate) fn kept_metrics(&self) -> impl Iterator<Item = &Metric> {
+        self.metrics.iter().filter(|metric| self.filter.keeps(&metric.name))
     }
 
     /// Where the step `id` is written.

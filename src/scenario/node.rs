@@ -4,8 +4,10 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::model::fault::{Fault, Place};
-use crate::model::name::{canonical, grouped, same, suggest};
+use crate::model::fault::Fault;
+use crate::model::name::{canonical, same, suggest};
+use crate::model::place::Place;
+use crate::model::words::grouped;
 
 #[derive(Clone, Debug)]
 pub enum Value {

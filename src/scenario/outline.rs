@@ -3,9 +3,11 @@
 use super::game::{Game, Ids, Step, StepDef};
 use super::keys::{KeyDef, Keys, key};
 use super::node::Node;
-use crate::model::fault::{Faults, Place};
+use crate::model::fault::Faults;
 use crate::model::limits;
-use crate::model::name::{canonical, grouped};
+use crate::model::name::canonical;
+use crate::model::place::Place;
+use crate::model::words::grouped;
 
 /// The keys that any step may have.
 pub const COMMON_KEYS: [KeyDef; 3] = [

@@ -11,6 +11,7 @@ use crate::model::metric::Kind;
 use crate::model::name::same;
 use crate::model::plan::Plan;
 use crate::model::results::Target;
+use crate::model::words::for_count;
 
 /// A target as it was written, until a plan tells whether its metric exists.
 #[derive(Clone)]
@@ -56,7 +57,7 @@ impl Expectation {
 
     /// The warning for `count` targets, from this one on, whose variant --variants leaves out.
     pub fn unjudged(&self, count: usize) -> Fault {
-        let targets = if count == 1 { "target is" } else { "targets are" };
+        let targets = for_count(count, "target is", "targets are");
         let variant = &self.target.variant;
         let cause = format!("{count} {targets} not judged, as the variant `{variant}` is not run");
         self.node.key_fault(cause, format!("add `{variant}` to --variants"))

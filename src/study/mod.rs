@@ -16,4 +16,4 @@ pub mod trials;
 pub mod why;
 
 pub use perturb::perturb;
-pub use run::{Effort, Halt, run, validate};
+pub use run::{Effort, run, validate};

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::run::{Effort, Halt, run};
+use super::run::{Effort, run};
 use crate::engine::Control;
 use crate::engine::exact::Budget;
-use crate::model::fault::{Error, Fault};
-use crate::model::name::grouped;
+use crate::model::fault::{Fault, FaultKind};
 use crate::model::plan::TableUse;
 use crate::model::results::{Difference, Method, Perturbation, Results, Robustness, Sign};
+use crate::model::words::grouped;
 use crate::scenario::Scenario;
 use crate::table::Library;
 
@@ -57,8 +57,9 @@ fn redraw(
     let play = |draw| {
         let library = Arc::new(scenario.library.perturbed(scenario.seed, draw));
         let outcome = match is_cheap.then(|| play_by(Method::Exact, library.clone())) {
-            None | Some(Err(Halt::TooLarge(_))) => play_by(Method::MonteCarlo, library),
-            Some(outcome) => outcome,
+            Some(Err(error)) if !error.is(FaultKind::TooLarge) => Err(error),
+            Some(Ok(solved)) => Ok(solved),
+            _ => play_by(Method::MonteCarlo, library),
         };
         (control.progress)(1);
         outcome
@@ -82,13 +83,13 @@ fn redraw(
                 }
                 found.differences.iter_mut().for_each(|row| count(row, &redrawn, tests));
             }
-            Ok(_) | Err(Halt::Stopped) => {
+            Err(error) if !error.is(FaultKind::Stopped) => {
+                refused += 1;
+                first_refusal.get_or_insert(error);
+            }
+            _ => {
                 is_stopped = true;
                 break;
-            }
-            Err(halt) => {
-                refused += 1;
-                first_refusal.get_or_insert(Error::from(halt));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Samples every case in rounds, so that whenever a run stops all have had the same trials.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -20,19 +20,11 @@ pub struct Rounds<'a> {
     pub trials: u64,
     /// How many trials the next round of a sweep plays.
     stride: u64,
-    began: Instant,
 }
 
 impl<'a> Rounds<'a> {
     pub fn new(scenario: &'a Scenario, control: Control<'a>) -> Self {
-        Rounds {
-            scenario,
-            control,
-            counts: Vec::new(),
-            trials: 0,
-            stride: 16 * BLOCK as u64,
-            began: Instant::now(),
-        }
+        Rounds { scenario, control, counts: Vec::new(), trials: 0, stride: 16 * BLOCK as u64 }
     }
 
     /// Plays on to `goal` trials, unless it is stopped. Only the last goal may end within a block.
@@ -45,7 +37,7 @@ impl<'a> Rounds<'a> {
             } else {
                 self.trials + self.stride
             };
-            let round = Instant::now();
+            let began = (self.control.clock)();
             let played = self.round(end)?;
             let reached = played.first().map_or(0, |&(_, reached)| reached);
             if reached == self.trials || played.iter().any(|&(_, own)| own != reached) {
@@ -61,15 +53,16 @@ impl<'a> Rounds<'a> {
                     .collect(),
             };
             self.trials = reached;
-            self.pace(round.elapsed());
+            self.pace(began);
         }
         Ok(())
     }
 
     /// Each round sets every case up again, and a stop loses the round under way; so rounds
     /// grow with the run. Their sizes cannot change the results.
-    fn pace(&mut self, took: Duration) {
-        let wanted = (self.began.elapsed() / 2).max(Duration::from_secs(3));
+    fn pace(&mut self, began: Duration) {
+        let now = (self.control.clock)();
+        let (wanted, took) = ((now / 2).max(Duration::from_secs(3)), now - began);
         self.stride *= wanted.div_duration_f64(took).clamp(2.0, 32.0) as u64;
         self.stride = self.stride.min(1 << 40);
     }

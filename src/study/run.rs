@@ -12,11 +12,11 @@ use super::rounds::Rounds;
 use super::{perverse, pool, targets};
 use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Unsolved};
-use crate::model::fault::{Error, Fault, Faults};
+use crate::model::fault::{Error, Fault, FaultKind, Faults};
 use crate::model::limits;
 use crate::model::metric::{Kind, Topic};
-use crate::model::name::grouped;
 use crate::model::results::{CaseResult, Measure, Method, Results};
+use crate::model::words::grouped;
 use crate::scenario::Scenario;
 use crate::stats;
 
@@ -35,49 +35,16 @@ impl Default for Effort {
     }
 }
 
-/// Why a run has no results.
-#[derive(Debug)]
-pub enum Halt {
-    Input(Error),
-    /// For the exact engine; sampling would do.
-    TooLarge(Fault),
-    /// Before there was anything to report.
-    Stopped,
-}
-
-impl Halt {
-    /// The exact engine gave up on `variant`.
-    pub(super) fn unsolved(scenario: &Scenario, variant: &str, why: Unsolved) -> Halt {
-        let Unsolved::TooLarge { step, states } = why else { return Halt::Stopped };
-        let cause = format!(
-            "the scenario is too large to solve exactly: under `{variant}` the budget runs out at the step `{step}`, with {} states",
-            grouped(states as u64)
-        );
-        let cure = "sample it instead (`--method monte-carlo`), or keep fewer --metrics";
-        Halt::TooLarge(Fault::new(scenario.step_place(&step), cause, cure))
-    }
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Halt::Input(error)
-    }
-}
-
-impl From<Fault> for Halt {
-    fn from(fault: Fault) -> Self {
-        Halt::Input(fault.into())
-    }
-}
-
-impl From<Halt> for Error {
-    fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::Input(error) => error,
-            Halt::TooLarge(fault) => fault.into(),
-            Halt::Stopped => Fault::general("stopped before there was a result", "").into(),
-        }
-    }
+/// Why the exact engine gave up on `variant`.
+pub(super) fn unsolved(scenario: &Scenario, variant: &str, why: Unsolved) -> Error {
+    let Unsolved::TooLarge { step, states } = why else { return Error::stopped() };
+    let cause = format!(
+        "the scenario is too large to solve exactly: under `{variant}` the budget runs out at \
+         the step `{step}`, with {} states",
+        grouped(states)
+    );
+    let cure = "sample it instead (`--method monte-carlo`), or keep fewer --metrics";
+    Fault::new(scenario.step_place(&step), cause, cure).of(FaultKind::TooLarge).into()
 }
 
 /// Checks every case under every variant, of which loading tries only some.
@@ -93,7 +60,7 @@ pub fn validate(scenario: &Scenario) -> Result<(), Error> {
 
 /// Runs on the current rayon pool. `control` hears of each trial of each case, or if the method
 /// is exact, of each case. A sampled run that is stopped gives the trials finished so far.
-pub fn run(scenario: &Scenario, effort: Effort, control: Control) -> Result<Results, Halt> {
+pub fn run(scenario: &Scenario, effort: Effort, control: Control) -> Result<Results, Error> {
     check_rows(foreseen_rows(scenario))?;
     let study = Study {
         scenario,
@@ -112,7 +79,7 @@ pub fn run(scenario: &Scenario, effort: Effort, control: Control) -> Result<Resu
         rounds.play_to(goal)?;
         let Rounds { counts, trials, .. } = &rounds;
         if *trials == 0 {
-            return Err(Halt::Stopped);
+            return Err(Error::stopped());
         }
         let measure = |case: usize, contest: &Contest| {
             Ok(study.catalog.sampled(contest, &counts[case], *trials))
@@ -151,8 +118,7 @@ fn measures(cases: &[CaseResult]) -> impl Iterator<Item = &Measure> {
 
 /// The rows of `summary`, which is never the longest table.
 fn foreseen_rows(scenario: &Scenario) -> u64 {
-    let metrics =
-        scenario.metrics.iter().filter(|metric| scenario.filter.keeps(&metric.name)).count();
+    let metrics = scenario.kept_metrics().count();
     (scenario.cases.count() * scenario.variants.len() * metrics) as u64
 }
 
@@ -190,10 +156,10 @@ impl Study<'_> {
         contest: &Contest,
         budget: Budget,
         control: Control,
-    ) -> Result<CaseResult, Halt> {
+    ) -> Result<CaseResult, Error> {
         let solve = |variant: usize| {
             exact::solve(&contest.plans[variant], budget, control)
-                .map_err(|why| Halt::unsolved(self.scenario, &contest.rules[variant].name, why))
+                .map_err(|why| unsolved(self.scenario, &contest.rules[variant].name, why))
         };
         let odds: Vec<_> =
             (0..contest.plans.len()).into_par_iter().map(solve).collect::<Result<_, _>>()?;
@@ -203,9 +169,9 @@ impl Study<'_> {
 
     fn results(
         &self,
-        measure: impl Fn(usize, &Contest) -> Result<CaseResult, Halt> + Sync,
+        measure: impl Fn(usize, &Contest) -> Result<CaseResult, Error> + Sync,
         trials: Option<u64>,
-    ) -> Result<Results, Halt> {
+    ) -> Result<Results, Error> {
         let scenario = self.scenario;
         self.rows.store(0, Ordering::Relaxed);
         let case = |index| {
@@ -215,7 +181,7 @@ impl Study<'_> {
             Ok(result)
         };
         let mut cases: Vec<CaseResult> =
-            (0..scenario.cases.count()).into_par_iter().map(case).collect::<Result<_, Halt>>()?;
+            (0..scenario.cases.count()).into_par_iter().map(case).collect::<Result<_, Error>>()?;
         if scenario.cases.are_named() {
             let weights: Vec<f64> =
                 (0..scenario.cases.group()).map(|case| scenario.cases.get(case).weight).collect();

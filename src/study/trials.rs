@@ -21,11 +21,11 @@ pub struct Block<'a> {
 
 /// Plays the scenario's trials and hands them to `keep`. If it is stopped, it first brings all
 /// cases to the same number. Tells how many each has had.
-pub fn stream<E: From<Error>>(
+pub fn stream(
     scenario: &Scenario,
     control: Control,
-    mut keep: impl FnMut(&Block) -> Result<(), E>,
-) -> Result<u64, E> {
+    mut keep: impl FnMut(&Block) -> Result<(), Error>,
+) -> Result<u64, Error> {
     const ROUND: usize = 1 << 17;
     let cases = scenario.cases.count();
     let stride = (ROUND / cases).max(1).next_multiple_of(BLOCK) as u64;

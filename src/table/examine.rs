@@ -10,8 +10,9 @@ use super::kind::{BuiltIn, Kind, Table};
 use super::layout;
 use super::library::{Library, Loaded, missing};
 use super::sheet::{Along, Sheet};
-use crate::model::fault::{Error, Fault, Place};
+use crate::model::fault::{Error, Fault};
 use crate::model::name::{canonical, nearest};
+use crate::model::place::Place;
 
 /// A table that was found, and what came of reading it.
 pub struct Examined<'a> {
@@ -34,11 +35,12 @@ pub struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     /// The tables that `written` names: a built-in one, a file, `book.xlsx#sheet`, or a folder.
     pub fn examine(&self, written: &str) -> Result<Vec<Examined<'a>>, Fault> {
-        if let Some(table) = self.called(written).filter(|_| !Path::new(written).is_file()) {
+        let source = self.library.source();
+        if let Some(table) = self.called(written).filter(|_| !source.is_file(Path::new(written))) {
             return Ok(vec![self.built_in(table)]);
         }
-        let Some((path, tab)) = folder::locate(Path::new(""), written) else {
-            let mut fault = missing(written, Path::new(""), &Place::Nowhere);
+        let Some((path, tab)) = folder::locate(source, Path::new(""), written) else {
+            let mut fault = missing(source, written, Path::new(""), &Place::Nowhere);
             let names: Vec<&str> = self.shipped().map(|table| table.name).collect();
             if !fault.cure.ends_with('?') {
                 fault.cure = match nearest(written, &names) {
@@ -48,21 +50,21 @@ impl<'a> Examiner<'a> {
             }
             return Err(fault);
         };
-        if !path.is_dir() {
-            return self.file(&TableFile::new(path), tab);
+        if !source.is_folder(&path) {
+            return self.file(&TableFile::new(source, path), tab);
         }
         let unread = |fault: Fault, file: &TableFile| {
             let label = file.path.display().to_string();
             vec![Examined { label, called: None, outcome: Err(fault.into()) }]
         };
-        let folder = Folder::new(path);
+        let folder = Folder::new(source, path);
         let files = folder.files()?.iter();
         let all: Vec<_> = files
             .flat_map(|file| self.file(file, None).unwrap_or_else(|f| unread(f, file)))
             .collect();
         if all.is_empty() {
             let cure = "put .csv, .tsv, .xlsx or .ods files in it, as `crtlab table export` does";
-            return Err(Fault::new(Place::Named(written.into()), "the folder has no tables", cure));
+            return Err(Fault::new(Place::file(written), "the folder has no tables", cure));
         }
         Ok(all)
     }
@@ -135,7 +137,7 @@ impl<'a> Examiner<'a> {
         let best = kind_names(self.known).iter().filter_map(rank).max_by_key(|&(rank, _)| rank);
         best.map(|(_, kind)| kind).ok_or_else(|| {
             Fault::new(
-                Place::Named(grid.name.clone()),
+                Place::file(&grid.name),
                 "no table of a known kind was found here",
                 format!(
                     "a table needs a row of headings and a column of them; to see what is wrong, \

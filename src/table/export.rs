@@ -1,7 +1,5 @@
 //! The built-in tables as files to type over.
 
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
-
 use super::grid::Cell;
 use super::kind::BuiltIn;
 use super::span::whole;
@@ -49,7 +47,10 @@ pub fn unmistakable(text: &str) -> String {
 
 /// One workbook, with a sheet for each table. Whole columns are formatted as text, so that what
 /// is typed into them stays as typed.
-pub fn workbook(tables: &[&BuiltIn]) -> Result<Vec<u8>, XlsxError> {
+#[cfg(feature = "cli")]
+pub fn workbook(tables: &[&BuiltIn]) -> Result<Vec<u8>, rust_xlsxwriter::XlsxError> {
+    use rust_xlsxwriter::{Format, Workbook};
+
     const SPARE_COLUMNS: u16 = 30;
     let text = Format::new().set_num_format("@");
     let bold = text.clone().set_bold();

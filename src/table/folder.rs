@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::file;
 use super::grid::Grid;
 use super::kind::{BuiltIn, Kind};
-use super::layout;
-use crate::model::fault::{Fault, Place};
+use super::{file, layout};
+use crate::model::fault::{Fault, FaultKind};
 use crate::model::name::{canonical, nearest};
+use crate::model::place::Place;
+use crate::model::source::Source;
 
 /// The name, less its ending, of the workbook that `table export` writes.
 pub const WORKBOOK: &str = "tables";
@@ -35,23 +36,28 @@ pub fn is_called(written: &str, table: &str) -> bool {
 
 /// The table files of a folder, listed once. A workbook on its own serves as a folder.
 pub struct Folder {
+    source: Source,
     path: PathBuf,
     files: OnceLock<Result<Vec<TableFile>, Fault>>,
 }
 
 pub struct TableFile {
+    source: Source,
     pub path: PathBuf,
     stem: String,
     grids: OnceLock<Result<Vec<Grid>, Fault>>,
 }
 
 impl TableFile {
-    pub fn new(path: PathBuf) -> TableFile {
-        TableFile { stem: stem(&path), path, grids: OnceLock::new() }
+    pub fn new(source: &Source, path: PathBuf) -> TableFile {
+        TableFile { source: source.clone(), stem: stem(&path), path, grids: OnceLock::new() }
     }
 
     pub fn grids(&self) -> Result<&[Grid], Fault> {
-        self.grids.get_or_init(|| file::open(&self.path)).as_deref().map_err(Fault::clone)
+        self.grids
+            .get_or_init(|| file::open(&self.source, &self.path))
+            .as_deref()
+            .map_err(Fault::clone)
     }
 
     /// Its sheets, if it is the exported workbook under its own name or another. One sheet
@@ -82,8 +88,8 @@ impl TableFile {
 
     fn choose<'a>(&self, cause: String, among: impl Iterator<Item = &'a Grid>) -> Fault {
         let names: Vec<&str> = among.map(|grid| grid.name.as_str()).collect();
-        let place = Place::Named(self.path.display().to_string());
-        Fault::new(place, cause, format!("name one of: {}", names.join(", ")))
+        let cure = format!("name one of: {}", names.join(", "));
+        Fault::new(Place::file(&self.path), cause, cure).of(FaultKind::Table)
     }
 
     /// The one sheet that could be of that kind.
@@ -115,8 +121,8 @@ impl TableFile {
 }
 
 impl Folder {
-    pub fn new(path: PathBuf) -> Folder {
-        Folder { path, files: OnceLock::new() }
+    pub fn new(source: &Source, path: PathBuf) -> Folder {
+        Folder { source: source.clone(), path, files: OnceLock::new() }
     }
 
     pub fn files(&self) -> Result<&[TableFile], Fault> {
@@ -124,26 +130,21 @@ impl Folder {
     }
 
     fn list(&self) -> Result<Vec<TableFile>, Fault> {
-        if self.path.is_file() {
-            return Ok(vec![TableFile::new(self.path.clone())]);
+        let Folder { source, path, .. } = self;
+        if source.is_file(path) {
+            return Ok(vec![TableFile::new(source, path.clone())]);
         }
-        let folder = if self.path.as_os_str().is_empty() { Path::new(".") } else { &self.path };
-        let entries = folder.read_dir().map_err(|error| {
-            Fault::new(
-                Place::Named(folder.display().to_string()),
-                format!("cannot read the tables folder: {error}"),
-                "check its name, or make it with `crtlab table export`",
-            )
+        let paths = source.list(path).map_err(|error| {
+            let cause = format!("cannot read the tables folder: {error}");
+            let cure = "check its name, or make it with `crtlab table export`";
+            Fault::new(Place::file(path), cause, cure).of(FaultKind::Unreadable)
         })?;
         let is_table = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             // Spreadsheets keep a lock file beside one that is open.
-            !name.starts_with(['.', '~']) && stem(path) != name && !path.is_dir()
+            !name.starts_with(['.', '~']) && stem(path) != name && !source.is_folder(path)
         };
-        let paths = entries.flatten().map(|entry| self.path.join(entry.file_name()));
-        let mut paths: Vec<PathBuf> = paths.filter(is_table).collect();
-        paths.sort();
-        Ok(paths.into_iter().map(TableFile::new).collect())
+        Ok(paths.into_iter().filter(is_table).map(|path| TableFile::new(source, path)).collect())
     }
 
     /// What replaces a built-in table here, if anything does.
@@ -158,10 +159,11 @@ impl Folder {
         }
         if let [first, second, ..] = found[..] {
             return Err(Fault::new(
-                Place::Named(self.path.display().to_string()),
+                Place::file(&self.path),
                 format!("both {} and {} would replace `{}`", first.name, second.name, table.name),
                 "move the one that is not meant out of the folder",
-            ));
+            )
+            .of(FaultKind::Table));
         }
         Ok(found.pop())
     }
@@ -176,7 +178,7 @@ impl Folder {
             };
             let replaces = names.iter().any(|name| is_called(called, name));
             (!replaces)
-                .then(|| Fault::new(Place::Named(place), "this replaces no built-in table", cure))
+                .then(|| Fault::new(Place::file(place), "this replaces no built-in table", cure))
         };
         let mut warnings = Vec::new();
         for file in self.files()? {
@@ -189,7 +191,7 @@ impl Folder {
         }
         if self.files()?.is_empty() {
             warnings.push(Fault::new(
-                Place::Named(self.path.display().to_string()),
+                Place::file(&self.path),
                 "the tables folder has no tables, so the built-in ones are used",
                 "put .csv, .tsv, .xlsx or .ods files in it, as `crtlab table export` does",
             ));
@@ -199,23 +201,27 @@ impl Folder {
 }
 
 /// The files of a folder that would replace any of `tables`.
-pub fn holders(folder: &Path, tables: &[&BuiltIn]) -> Vec<PathBuf> {
+pub fn holders(source: &Source, folder: &Path, tables: &[&BuiltIn]) -> Vec<PathBuf> {
     let is_table =
         |name: &str| tables.iter().any(|table| table.ships() && is_called(name, table.name));
     let holds = |file: &&TableFile| {
         is_table(&file.stem)
             || file.sheets(tables).unwrap_or_default().iter().any(|grid| is_table(&grid.tab))
     };
-    let folder = Folder::new(folder.to_owned());
+    let folder = Folder::new(source, folder.to_owned());
     folder.files().unwrap_or_default().iter().filter(holds).map(|file| file.path.clone()).collect()
 }
 
 /// The file and the sheet that `written` names: `my.csv`, or `book.xlsx#sheet`.
-pub fn locate<'a>(folder: &Path, written: &'a str) -> Option<(PathBuf, Option<&'a str>)> {
+pub fn locate<'a>(
+    source: &Source,
+    folder: &Path,
+    written: &'a str,
+) -> Option<(PathBuf, Option<&'a str>)> {
     // A scenario written on Windows has backslashes.
     let existing = |name: &str| {
         let paths = [name.to_owned(), name.replace('\\', "/")].map(|name| folder.join(name));
-        paths.into_iter().find(|path| !name.is_empty() && path.exists())
+        paths.into_iter().find(|path| !name.is_empty() && source.has(path))
     };
     existing(written).map(|path| (path, None)).or_else(|| {
         let (name, tab) = written.rsplit_once('#')?;

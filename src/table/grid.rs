@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::fault::{Fault, Place};
-use crate::model::name::grouped;
+use crate::model::fault::Fault;
+use crate::model::place::Place;
+use crate::model::words::grouped;
 
 /// The most cells in a sheet, leaving out its blank rows and columns.
 pub const CELLS: usize = 250_000;
@@ -35,6 +36,11 @@ impl Cell {
             rest = (rest - 1) / 26;
         }
         format!("{letters}{}", u64::from(self.row) + 1)
+    }
+
+    /// In the file or sheet `name`, with `more` words after its address.
+    pub fn place(&self, name: &str, more: &str) -> Place {
+        Place::spot(name, format!(", cell {}{more}", self.address()), Some((self.row, self.column)))
     }
 
     /// Whether no blank row or column lies between the two.
@@ -92,8 +98,8 @@ impl Grid {
 
 pub fn too_large(name: &str) -> Fault {
     Fault::new(
-        Place::Named(name.to_owned()),
-        format!("the sheet is over the limit of {} cells or 1 MB of text", grouped(CELLS as u64)),
+        Place::file(name),
+        format!("the sheet is over the limit of {} cells or 1 MB of text", grouped(CELLS)),
         "copy the table alone to the top of a new file",
     )
 }

@@ -4,6 +4,7 @@ use super::dates::{Date, Order, Time};
 use super::odds::Odds;
 use super::sheet::{AS_TEXT, Along, Sheet};
 use super::span::{Limit, Span};
+use crate::model::words::{for_count, plural};
 
 /// A heading as it was understood, and the index in the sheet of its row or column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,13 +71,13 @@ impl Sheet {
 
     fn refuse_break(&self, along: Along, before: Band<Span>, after: Band<Span>, numbers: Span) {
         let (noun, Span { from, to }) = (self.shape.rows.noun, numbers.printed());
-        let (which, plural) =
-            if from == to { (from.to_string(), "") } else { (format!("{from} to {to}"), "s") };
+        let which = if from == to { from.to_string() } else { format!("{from} to {to}") };
+        let noun = for_count(to - from + 1, noun, &plural(noun)).to_owned();
         let [first, second] = [before, after].map(|band| self.heading(along, band.index));
         let cause = match (along, before.value.to < after.value.from) {
-            (Along::Rows, true) => format!("no row for {noun}{plural} {which}"),
+            (Along::Rows, true) => format!("no row for {noun} {which}"),
             (Along::Columns, true) => format!("no column covers {which}"),
-            (Along::Rows, false) => format!("two rows overlap at {noun}{plural} {which}"),
+            (Along::Rows, false) => format!("two rows overlap at {noun} {which}"),
             (Along::Columns, false) => format!("two columns overlap at {which}"),
         };
         let cure = format!(

@@ -8,14 +8,14 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use sha2::{Digest, Sha256};
 
-use super::file;
 use super::grid::Grid;
-use super::layout;
 use super::library::Library;
 use super::shape::Shape;
 use super::sheet::Sheet;
 use super::span::Span;
-use crate::model::fault::{Error, Fault, Place};
+use super::{file, layout};
+use crate::model::fault::{Error, Fault};
+use crate::model::place::Place;
 
 /// The most columns in a table.
 const COLUMNS: usize = 200;
@@ -181,7 +181,7 @@ impl Kind {
     pub(super) fn read(&self, grid: &Grid) -> Read {
         let Some((_, sheet)) = layout::find(grid, self.shape) else {
             let cause = format!("no {} table was found here", self.name);
-            return Err(Fault::new(Place::Named(grid.name.clone()), cause, self.layout).into());
+            return Err(Fault::new(Place::file(&grid.name), cause, self.layout).into());
         };
         self.read_sheet(sheet)
     }
@@ -189,7 +189,7 @@ impl Kind {
     pub(super) fn read_sheet(&self, sheet: Sheet) -> Read {
         if sheet.width() > COLUMNS {
             let cause = format!("the table is over the limit of {COLUMNS} columns");
-            return Err(Fault::new(Place::Named(sheet.name), cause, self.layout).into());
+            return Err(Fault::new(Place::file(sheet.name), cause, self.layout).into());
         }
         (self.read)(sheet)
     }

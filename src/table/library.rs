@@ -12,9 +12,11 @@ use super::folder::{self, Folder, TableFile};
 use super::grid::Grid;
 use super::kind::{BuiltIn, Draw, Edit, Kind, Table};
 use super::likeness::Likeness;
-use crate::model::fault::{Error, Fault, Place};
+use crate::model::fault::{Error, Fault, FaultKind};
 use crate::model::name::{nearest, same};
+use crate::model::place::Place;
 use crate::model::plan::TableUse;
+use crate::model::source::Source;
 
 /// A table ready for use.
 pub struct Loaded<T: ?Sized> {
@@ -82,6 +84,7 @@ impl<K, V: Clone> Memo<K, V> {
 
 /// What a library shares with its redrawings, so that no file is read twice.
 struct Shelf {
+    source: Source,
     folders: Vec<Folder>,
     files: Mutex<FxHashMap<PathBuf, Arc<TableFile>>>,
     /// Each built-in table as it ships.
@@ -107,15 +110,20 @@ impl Library {
         own tables, stay as they are.";
 
     /// A file in one of `folders` replaces the built-in table of its name; the first folder wins.
-    pub fn new(folders: Vec<PathBuf>) -> Self {
-        let folders = folders.into_iter().map(Folder::new).collect();
+    pub fn new(source: &Source, folders: Vec<PathBuf>) -> Self {
+        let folders = folders.into_iter().map(|path| Folder::new(source, path)).collect();
         let shelf = Shelf {
+            source: source.clone(),
             folders,
             files: Mutex::default(),
             shipped: Mutex::default(),
             surveyed: OnceLock::new(),
         };
         Library::on(Arc::new(shelf), None)
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.shelf.source
     }
 
     fn on(shelf: Arc<Shelf>, draw: Option<Draw>) -> Self {
@@ -164,8 +172,8 @@ impl Library {
             if let Some(table) = ours().find(|table| same(table.name, written)) {
                 return self.replaced(table, &known);
             }
-            let Some((path, tab)) = folder::locate(folder, written) else {
-                return Err(missing(written, folder, place).into());
+            let Some((path, tab)) = folder::locate(self.source(), folder, written) else {
+                return Err(missing(self.source(), written, folder, place).into());
             };
             let mut name = folder::stem(&path);
             let file = self.file(path);
@@ -245,7 +253,10 @@ impl Library {
 
     fn file(&self, path: PathBuf) -> Arc<TableFile> {
         let mut files = self.shelf.files.lock().unwrap_or_else(PoisonError::into_inner);
-        files.entry(path.clone()).or_insert_with(|| Arc::new(TableFile::new(path))).clone()
+        files
+            .entry(path.clone())
+            .or_insert_with(|| Arc::new(TableFile::new(self.source(), path)))
+            .clone()
     }
 
     fn shipped(&self, table: &BuiltIn) -> Hashed {
@@ -281,7 +292,8 @@ impl Library {
         origin: String,
         known: &[&BuiltIn],
     ) -> Outcome {
-        let (table, warnings) = kind.read(grid)?;
+        let (table, warnings) =
+            kind.read(grid).map_err(|error| error.map(|fault| fault.of(FaultKind::Table)))?;
         let hash = table.printed().hash();
         let nearest = self.nearest_stand_in(kind, grid, &*table, known);
         let copied = nearest.filter(|(_, likeness)| likeness.is_copy());
@@ -331,9 +343,9 @@ impl Library {
 }
 
 /// The fault of naming a file that is not there.
-pub(super) fn missing(written: &str, folder: &Path, place: &Place) -> Fault {
+pub(super) fn missing(source: &Source, written: &str, folder: &Path, place: &Place) -> Fault {
     let path = folder.join(written);
-    let beside = Folder::new(path.parent().unwrap_or(folder).to_owned());
+    let beside = Folder::new(source, path.parent().unwrap_or(folder).to_owned());
     let names = beside.files().unwrap_or_default().iter().filter_map(|file| file.path.file_name());
     let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
     let cure = match nearest(&path.file_name().unwrap_or_default().to_string_lossy(), &names) {
@@ -342,9 +354,6 @@ pub(super) fn missing(written: &str, folder: &Path, place: &Place) -> Fault {
         }
         None => "name a built-in table or a file; a scenario's paths start from its folder".into(),
     };
-    Fault::new(
-        place.clone(),
-        format!("no table `{written}`: there is no file {}", path.display()),
-        cure,
-    )
+    let cause = format!("no table `{written}`: there is no file {}", path.display());
+    Fault::new(place.clone(), cause, cure).of(FaultKind::Unreadable)
 }

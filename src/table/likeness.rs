@@ -1,6 +1,7 @@
 //! How much of a user's table is still a stand-in's.
 
-use crate::model::fault::{Fault, Place};
+use crate::model::fault::Fault;
+use crate::model::place::Place;
 
 #[derive(Clone, Copy)]
 pub(super) struct Likeness {
@@ -32,7 +33,7 @@ impl Likeness {
         (!self.is_copy() && 10 * differing <= cells).then(|| {
             let same = cells - differing;
             Fault::new(
-                Place::Named(origin.into()),
+                Place::file(origin),
                 format!(
                     "{same} of {cells} cells still equal the stand-in `{name}`, but the table \
                      counts as your own and its results are not marked"

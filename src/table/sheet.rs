@@ -6,7 +6,8 @@ use super::dates::{Date, Order, Time};
 use super::grid::Cell;
 use super::shape::Shape;
 use super::span::{Span, whole};
-use crate::model::fault::{Error, Fault, Faults, Place};
+use crate::model::fault::{Error, Fault, Faults};
+use crate::model::place::Place;
 
 pub(super) const AS_TEXT: &str =
     "format the cells as Text and type them again, or type an apostrophe first: '1-2";
@@ -188,12 +189,11 @@ impl Sheet {
     }
 
     fn place(&self, row: usize, column: usize) -> Place {
-        let address = self.cells[row][column].address();
-        Place::Named(format!("{}, cell {address} ({})", self.name, self.spot(row, column)))
+        self.cells[row][column].place(&self.name, &format!(" ({})", self.spot(row, column)))
     }
 
     pub(super) fn place_of(&self, cell: &Cell) -> Place {
-        Place::Named(format!("{}, cell {}", self.name, cell.address()))
+        cell.place(&self.name, "")
     }
 
     /// Keeps a fault of one cell.
@@ -226,7 +226,7 @@ impl Sheet {
 
     /// Keeps a fault of the table as a whole.
     pub fn refuse_table(&self, cause: impl Into<String>, cure: &str) {
-        self.faults.add(Fault::new(Place::Named(self.name.clone()), cause, cure));
+        self.faults.add(Fault::new(Place::file(&self.name), cause, cure));
     }
 
     /// What a game read from the sheet, with the warnings; or else every fault.
@@ -240,7 +240,7 @@ impl Sheet {
         }
         if !recovered.is_empty() {
             warnings.push(Fault::new(
-                Place::Named(self.name),
+                Place::file(self.name),
                 format!(
                     "recovered what a spreadsheet had turned into dates or times: read {}",
                     recovered.join(", ")

@@ -110,9 +110,9 @@ fn charts_hold_the_figures_and_targets_are_told() {
     let title = "battle: defender eliminated";
     let values = ["plain\ndefender eliminated: 16.7%", "kind\ndefender eliminated: 33.3%"];
     assert_has(chart(&page, "Other results", title), &values);
-    assert_has(chart(&page, "Differences from plain", title), &[">\n+16.7\n<"]);
+    assert_has(chart(&page, "Differences from plain", title), &[">+16.7<"]);
     let losses = chart(&page, "Losses", "battle: defender&#39;s losses");
-    assert_has(losses, &["plain\n0: 83.3%", "plain\n6: 16.7%", "kind\n6: 33.3%", "mean 2\n"]);
+    assert_has(losses, &["plain\n0: 83.3%", "plain\n6: 16.7%", "kind\n6: 33.3%", ">mean 2<"]);
     // Of a bar 330 wide, a sixth and a third.
     let outcomes = chart(&page, "Outcomes", "Battle: red attacks blue");
     assert_has(outcomes, &["width=\"55\" height=\"20\"", "width=\"110\" height=\"20\""]);
@@ -134,7 +134,7 @@ fn noise_is_not_drawn_as_a_difference() {
     let sampled = ["--method=monte-carlo", "--trials=2000", "--variants=plain,kind,mirrored"];
     let plain = page(&duel("", ""), &sampled);
     let differences = chart(&plain, "Differences from plain", "battle: defender eliminated");
-    assert_has(differences, &["\nwithin noise\n", "its 95% interval"]);
+    assert_has(differences, &[">within noise<", "its 95% interval"]);
     let bars = ["#D55E00", "#0072B2"].map(|color| differences.matches(color).count());
     assert_eq!(bars, [1, 0], "only `kind` has a bar");
 

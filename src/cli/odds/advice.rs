@@ -7,10 +7,9 @@ use super::march;
 use crate::model::fault::Error;
 use crate::model::limits;
 use crate::model::results::VariantResult;
-use crate::report::figure::counted;
+use crate::model::words::{capitalized, counted};
+use crate::report::document::Block;
 use crate::report::odds::{Item, Sheet};
-use crate::report::story::capitalized;
-use crate::report::text::Block;
 use crate::scenario::switch::Variant;
 
 /// The key that cuts a season short.
@@ -138,7 +137,7 @@ pub fn initiative(inquiry: &Inquiry, turns: i64) -> Result<Vec<Block>, Error> {
             let whole = values.iter().map(|&value| declaring(value as i64, false)).collect();
             let totals = [Item::amount("expected arrivals", "march.arrived"), losses.clone()];
             let whole = inquiry.what_if(whole, &Item::metrics(&totals))?;
-            sheet.part(&format!("Over {}", counted(turns as u64, "turn")), &[]);
+            sheet.part(&format!("Over {}", counted(turns, "turn")), &[]);
             totals.iter().for_each(|item| sheet.add(item, &whole));
         }
         blocks.extend(sheet.blocks());

@@ -7,10 +7,9 @@ use super::inquiry::Inquiry;
 use super::{Common, Question, scenario, switch, yes_or_no};
 use crate::model::fault::{Error, Fault};
 use crate::model::name::canonical;
-use crate::report::figure::counted;
+use crate::model::words::{capitalized, counted};
+use crate::report::document::Block;
 use crate::report::odds::{Item, Sheet};
-use crate::report::story::capitalized;
-use crate::report::text::Block;
 
 pub const SIDES: [&str; 2] = ["attacker", "defender"];
 
@@ -208,7 +207,7 @@ impl Question for Args {
                  are not: the dead stay dead, a wound takes its turns, and a captive waits for an \
                  exchange. So a commander's risk grows as his juniors fall. When he falls the \
                  next in rank fights on, and a side with no leader fights as 0-0-0.",
-                counted(self.turns_between as u64, "turn")
+                counted(self.turns_between, "turn")
             )));
         }
         blocks.extend(self.sheet(inquiry).blocks());

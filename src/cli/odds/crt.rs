@@ -7,8 +7,8 @@ use super::inquiry::Inquiry;
 use super::{Common, Question, scenario};
 use crate::model::fault::{Error, Fault};
 use crate::model::name::same;
+use crate::report::document::Block;
 use crate::report::odds::{Item, Sheet};
-use crate::report::text::Block;
 
 const RESULT: &str = "battle.result.";
 

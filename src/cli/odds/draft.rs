@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::games::GAMES;
-use crate::model::fault::{Error, Faults, Place};
+use crate::model::fault::{Error, Faults};
 use crate::model::name::same;
+use crate::model::place::Place;
 use crate::scenario::assign;
 use crate::scenario::document::{argument, assignment};
 use crate::scenario::game::Game;

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::draft::{Entries, node};
 use crate::games::{Allegiance, Muster};
-use crate::model::fault::{Error, Fault, Faults, Place};
+use crate::model::fault::{Error, Fault, Faults};
 use crate::model::name::{canonical, nearest};
+use crate::model::place::Place;
 use crate::scenario::document::argument;
 use crate::scenario::game::check_id;
 use crate::scenario::node::Node;

@@ -7,7 +7,7 @@ use super::script::Script;
 use crate::cli::flags::default_tables;
 use crate::cli::watch::{watched, workload};
 use crate::engine::exact::Budget;
-use crate::model::fault::{Error, Fault, Faults};
+use crate::model::fault::{Error, Fault, FaultKind, Faults};
 use crate::model::name::canonical;
 use crate::model::results::{Method, Results, VariantResult};
 use crate::scenario::Scenario;
@@ -15,7 +15,7 @@ use crate::scenario::document::argument;
 use crate::scenario::filter::Filter;
 use crate::scenario::load::Options;
 use crate::scenario::switch::Variant;
-use crate::study::{self, Effort, Halt, replay};
+use crate::study::{self, Effort, replay};
 
 /// A fraction of a second for each group of metrics.
 const PATIENCE: Budget = Budget { bytes: 24 << 20, work: 400_000_000 };
@@ -51,8 +51,8 @@ impl Inquiry {
             }
             match play(&scenario, if insisted { Budget::FULL } else { PATIENCE }) {
                 Ok(results) => return Ok(Inquiry { draft, script, scenario, results }),
-                Err(Halt::TooLarge(_)) if !insisted => next = Some(Method::MonteCarlo),
-                Err(halt) => return Err(script.blame(halt.into())),
+                Err(e) if e.is(FaultKind::TooLarge) && !insisted => next = Some(Method::MonteCarlo),
+                Err(halt) => return Err(script.blame(halt)),
             }
         }
     }
@@ -86,11 +86,11 @@ impl Inquiry {
         // Even where the answer was sampled, noise should not decide a choice.
         scenario.method = Method::Exact;
         let mut outcome = play(&scenario, PATIENCE);
-        if matches!(outcome, Err(Halt::TooLarge(_))) {
+        if matches!(&outcome, Err(e) if e.is(FaultKind::TooLarge)) {
             scenario.method = Method::MonteCarlo;
             outcome = play(&scenario, PATIENCE);
         }
-        let mut results = outcome.map_err(|halt| self.script.blame(halt.into()))?;
+        let mut results = outcome.map_err(|halt| self.script.blame(halt))?;
         Ok(results.cases.swap_remove(0).variants)
     }
 
@@ -106,7 +106,7 @@ pub fn altered(variant: &Variant, changes: Entries) -> Variant {
     changes.0.into_iter().fold(variant.clone(), Variant::setting)
 }
 
-fn play(scenario: &Scenario, budget: Budget) -> Result<Results, Halt> {
+fn play(scenario: &Scenario, budget: Budget) -> Result<Results, Error> {
     let effort = Effort { precision: None, budget };
     watched("odds", workload(scenario), |control| study::run(scenario, effort, control))
 }

@@ -6,9 +6,9 @@ use super::inquiry::Inquiry;
 use super::siege::{captures, fortress};
 use super::{Common, Question, advice, scenario, switch, yes_or_no};
 use crate::model::fault::{Error, Fault};
-use crate::report::figure::{counted, listed};
+use crate::model::words::{counted, listed};
+use crate::report::document::Block;
 use crate::report::odds::{Item, Sheet};
-use crate::report::text::Block;
 
 /// Whether a march arrives, and what attrition it costs
 #[derive(clap::Args)]
@@ -169,7 +169,7 @@ impl Question for Args {
                 left,
                 shaken,
             ];
-            sheet.part(&format!("Over {}", counted(self.turns as u64, "turn")), &whole);
+            sheet.part(&format!("Over {}", counted(self.turns, "turn")), &whole);
         }
         if self.to.is_some() {
             sheet.part("Garrison", &[Item::chance("demoralized", "garrison.demoralized")]);

@@ -10,18 +10,21 @@ mod march;
 mod script;
 mod siege;
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::console::{self, Exit, Failure};
-use super::flags::{Changes, Engine, FormatFlag, default_tables};
+use super::console::{self, Exit};
+use super::flags::{Changes, Engine, Format, default_tables};
 use crate::games::Muster;
-use crate::model::fault::{Error, Fault, Place, printable};
+use crate::model::fault::{Error, Fault};
+
 use crate::model::results::Method;
-use crate::report::text::{Block, Document};
-use crate::report::{self, Format, comparison};
+use crate::model::words::printable;
+use crate::report::comparison;
+use crate::report::document::{Block, Document};
 use crate::scenario::document::argument;
 use crate::scenario::node::Node;
+use crate::store::{unwritable, write_text};
 use crate::table::Library;
 use draft::{Draft, Entries, list, node};
 use inquiry::Inquiry;
@@ -56,14 +59,15 @@ enum Kind {
     mut_arg("trials", |arg| arg.help("Trials, if it must sample, such as 50000 or 10M [default: 100k]")),
     mut_arg("method", |arg| arg.help("[default: exact if that is quick, or else monte-carlo]"))
 )]
+#[command(mut_args(Format::among(Format::PRINTED)))]
 struct Common {
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
     engine: Engine,
     /// What is printed: the answer, or as `run` gives them the summary as CSV or everything as JSON
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: FormatFlag,
+    #[arg(long)]
+    format: Format,
     /// Also write the question as a scenario
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -87,7 +91,7 @@ trait Question {
     }
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let (stem, question): (_, &dyn Question) = match &args.question {
         Kind::Battle(args) => ("battle", args),
         Kind::Siege(args) => ("siege", args),
@@ -101,23 +105,19 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let inquiry = Inquiry::answer(draft, common.save.as_deref().unwrap_or(Path::new(stem)))?;
     let results = &inquiry.results;
 
-    let format = Format::from(common.format);
+    let format = common.format;
     if matches!(format, Format::Csv | Format::Json) || !common.engine.metrics.is_empty() {
         let results = std::slice::from_ref(results);
-        console::print_with(|out| report::show(results, format, console::color(), out))?;
+        console::show_runs(results, format)?;
     } else {
         let mut blocks = comparison::opening(results).0;
         blocks.extend(question.answer(&inquiry)?);
-        let document = Document(blocks);
-        console::print(&match format {
-            Format::Markdown => document.markdown(),
-            _ => document.terminal(console::color()),
-        })?;
+        console::show(&Document(blocks), format)?;
     }
     console::warn(&inquiry.script.blame_each(results.warnings.clone()));
     console::warn(&question.unheeded(&inquiry)?);
     if let Some(path) = &common.save {
-        save(path, &inquiry.script.text, common.overwrite).map_err(Failure::Write)?;
+        save(path, &inquiry.script.text, common.overwrite)?;
         console::note(format_args!("Wrote {}", printable(&path.display().to_string())));
     }
     Ok(Exit::Done)
@@ -127,7 +127,7 @@ impl Common {
     /// The roster that the scenario will read.
     fn muster(&self) -> Result<Muster, Error> {
         let folders = [self.changes.tables.clone(), default_tables()];
-        Muster::read(&Library::new(folders.into_iter().flatten().collect()))
+        Muster::read(&Library::new(&super::flags::disk(), folders.into_iter().flatten().collect()))
     }
 
     /// Writes these flags into the scenario, so that a saved one needs none.
@@ -185,15 +185,11 @@ fn yes_or_no(arg: clap::Arg) -> clap::Arg {
 }
 
 fn save(path: &Path, text: &str, overwrite: bool) -> Result<(), Fault> {
-    let mut options = std::fs::File::options();
-    options.write(true).create(true).truncate(true).create_new(!overwrite);
-    let written = options.open(path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|error| {
+    write_text(path, text, overwrite).map_err(|error| {
         let cure = match error.kind() {
             ErrorKind::AlreadyExists => "choose another name, or add --overwrite",
             _ => "name a file in a folder that exists, and that you may write to",
         };
-        let place = Place::Named(path.display().to_string());
-        Fault::new(place, format!("--save cannot write the scenario: {error}"), cure)
+        unwritable(path, format!("--save cannot write the scenario: {error}"), cure)
     })
 }

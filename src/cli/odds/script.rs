@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::draft::{Draft, flag_for};
 use crate::games::GAMES;
-use crate::model::fault::{Error, Fault, Place, distinct};
+use crate::model::fault::{Error, Fault, distinct};
+use crate::model::place::Place;
 use crate::scenario::Scenario;
 use crate::scenario::load::Options;
 use crate::scenario::node::{Node, Value};
@@ -37,7 +38,8 @@ impl Script {
     }
 
     pub fn load(&self, path: &Path, options: &Options) -> Result<Scenario, Error> {
-        Scenario::from_text(path, &self.text, options, GAMES).map_err(|error| self.blame(error))
+        Scenario::from_text(&crate::cli::flags::disk(), path, &self.text, options, GAMES)
+            .map_err(|error| self.blame(error))
     }
 
     pub fn blame(&self, error: Error) -> Error {
@@ -65,7 +67,7 @@ impl Script {
         (fault.cause, fault.cure) = (self.in_flags(&fault.cause), self.in_flags(&fault.cure));
         let span = match &fault.place {
             Place::Span(source, span) if source.name == self.name => span.clone(),
-            Place::Named(name) if *name == self.name => 0..0,
+            Place::File { name, .. } if *name == self.name => 0..0,
             _ => return fault,
         };
         let around = self.origins.iter().filter(|origin| origin.span.contains(&span.start));

@@ -5,8 +5,8 @@ use super::forces::{Call, raise};
 use super::inquiry::Inquiry;
 use super::{Common, Question, scenario, switch, yes_or_no};
 use crate::model::fault::{Error, Fault};
+use crate::report::document::Block;
 use crate::report::odds::{Item, Sheet};
-use crate::report::text::Block;
 use crate::scenario::document::{argument, assignment};
 use crate::scenario::node::Node;
 

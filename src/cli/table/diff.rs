@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::{Reading, aligned, stand_in_notice};
-use crate::cli::console::{Exit, Failure, print, warn};
-use crate::model::fault::{Error, Fault, Faults, printable};
+use super::{Reading, owned, stand_in_notice};
+use crate::cli::console::{Exit, show, warn};
+use crate::cli::flags::Format;
+use crate::model::fault::{Error, Fault, Faults};
 use crate::model::limits::MODIFIER;
-use crate::table::{BuiltIn, Examiner, Kind, Library, Loaded, Printed, Summary, Table};
+use crate::model::words::for_count;
+use crate::report::document::{Block, Document};
+use crate::table::{BuiltIn, Examiner, Kind, Loaded, Printed, Summary, Table};
 
 /// Show the cells in which two tables differ, and what that does to each column
 #[derive(clap::Args)]
@@ -33,8 +36,8 @@ struct Side {
     loaded: Loaded<dyn Table>,
 }
 
-pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
-    let library = Library::new(args.reading.folders());
+pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
+    let library = args.reading.library(None);
     warn(&library.survey(known)?);
     let examiner = args.reading.examiner(&library, known)?;
     let faults = Faults::default();
@@ -49,31 +52,25 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
             Fault::general(cause, "name two tables of one kind, or give it with --kind").into()
         );
     }
-    let mut text = String::new();
+    let mut names = Vec::new();
     for (letter, side) in [("A", &a), ("B", &b)] {
         warn(&side.loaded.warnings);
         let notice = examiner.stand_in(&side.loaded).map(stand_in_notice);
         let notice = notice.map_or(String::new(), |notice| format!(", {notice}"));
-        text += &format!("{letter}: {}{notice}\n", printable(&side.label));
+        names.push(format!("{letter}: {}{notice}", side.label));
     }
-    if a.loaded.used.hash == b.loaded.used.hash {
-        print(&(text + "\nThe tables are the same.\n"))?;
-        return Ok(Exit::Done);
-    }
-    if let Some(caveat) = a.kind.caveat.filter(|_| a.loaded.used.stand_in && b.loaded.used.stand_in)
-    {
-        text += &format!("{caveat}\n");
-    }
-    text += &cells(&a.loaded.table.printed(), &b.loaded.table.printed());
-    let [before, after] = [&a, &b].map(|side| side.loaded.table.summaries(args.modifier));
-    for (before, after) in before.iter().zip(&after) {
-        let title = match before.title == after.title {
-            true => before.title.clone(),
-            false => format!("A: {}\nB: {}", before.title, after.title),
-        };
-        text += &format!("\n{title}\n\n{}", figures(before, after));
-    }
-    print(&text)?;
+    let page = if a.loaded.used.hash == b.loaded.used.hash {
+        vec![Block::Lines(names), Block::Paragraph("The tables are the same.".into())]
+    } else {
+        let are_ours = a.loaded.used.stand_in && b.loaded.used.stand_in;
+        names.extend(a.kind.caveat.filter(|_| are_ours).map(String::from));
+        let mut page = vec![Block::Lines(names)];
+        page.extend(cells(&a.loaded.table.printed(), &b.loaded.table.printed()));
+        let [before, after] = [&a, &b].map(|side| side.loaded.table.summaries(args.modifier));
+        page.extend(before.iter().zip(&after).flat_map(|(before, after)| figures(before, after)));
+        page
+    };
+    show(&Document(page), Format::Table)?;
     Ok(Exit::Done)
 }
 
@@ -90,19 +87,19 @@ fn only_table(examiner: &Examiner, name: &str) -> Result<Side, Error> {
 }
 
 /// The rows and columns that only one table has, and the cells that differ.
-fn cells(a: &Printed, b: &Printed) -> String {
+fn cells(a: &Printed, b: &Printed) -> Vec<Block> {
     fn headings(table: &Printed) -> [Vec<&str>; 2] {
         let rows = table.rows.iter().map(|row| row.0.as_str()).collect();
         [rows, table.columns.iter().map(String::as_str).collect()]
     }
-    let mut text = String::from("\n");
+    let mut told = Vec::new();
     for (letter, own, other) in [("A", a, b), ("B", b, a)] {
         let pairs = headings(own).into_iter().zip(headings(other));
         for (noun, (mut own, other)) in ["Rows", "Columns"].into_iter().zip(pairs) {
             let other: HashSet<&str> = other.into_iter().collect();
             own.retain(|heading| !other.contains(heading));
             if !own.is_empty() {
-                text += &format!("{noun} only in {letter}: {}\n", printable(&own.join(", ")));
+                told.push(format!("{noun} only in {letter}: {}", own.join(", ")));
             }
         }
     }
@@ -116,15 +113,17 @@ fn cells(a: &Printed, b: &Printed) -> String {
             }
         }
     }
-    match lines.len() - 1 {
-        0 => text + &format!("None of the {shared} cells that both have differs.\n"),
-        1 => text + &format!("1 of {shared} cells differs.\n\n{}", aligned(lines)),
-        count => text + &format!("{count} of {shared} cells differ.\n\n{}", aligned(lines)),
-    }
+    let count = lines.len() - 1;
+    told.push(match count {
+        0 => format!("None of the {shared} cells that both have differs."),
+        _ => format!("{count} of {shared} cells {}.", for_count(count, "differs", "differ")),
+    });
+    let differing = (count > 0).then(|| Block::Printed(lines.into_iter().map(owned).collect()));
+    [Block::Lines(told)].into_iter().chain(differing).collect()
 }
 
 /// Each column's figures, as `A -> B` where they differ.
-fn figures(a: &Summary, b: &Summary) -> String {
+fn figures(a: &Summary, b: &Summary) -> [Block; 2] {
     let of = |summary: &Summary, heading: &str, figure: &str| {
         let at = summary.figures.iter().position(|name| name == figure)?;
         summary.columns.iter().find(|column| column.0 == heading).map(|column| column.1[at])
@@ -147,5 +146,9 @@ fn figures(a: &Summary, b: &Summary) -> String {
             [heading.clone()].into_iter().chain(names.iter().map(figure)).collect::<Vec<_>>(),
         );
     }
-    aligned(lines)
+    let titles = match a.title == b.title {
+        true => vec![a.title.clone()],
+        false => vec![format!("A: {}", a.title), format!("B: {}", b.title)],
+    };
+    [Block::Lines(titles), Block::Printed(lines)]
 }

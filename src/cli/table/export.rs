@@ -1,12 +1,14 @@
 //! `crtlab table export`
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::aligned;
-use crate::cli::console::{Exit, Failure, print, warn};
+use crate::cli::console::{Exit, show, warn};
+use crate::cli::flags::{Format, disk};
 use crate::games::GAMES;
-use crate::model::fault::{Fault, Faults, Place, printable};
+use crate::model::fault::{Error, Fault, Faults};
+use crate::report::document::{Block, Document};
+use crate::store::{PendingFile, unwritable};
+
 use crate::model::name::{same, suggest};
 use crate::table::{BuiltIn, WORKBOOK, export, holders};
 
@@ -16,12 +18,13 @@ use crate::table::{BuiltIn, WORKBOOK, export, holders};
 Example:
   crtlab table export my-tables
   crtlab table export my-tables --format xlsx --game frederick")]
+#[command(mut_args(Format::among([Format::Csv, Format::Xlsx])))]
 pub struct Args {
     /// The folder to write to, or the name of an .xlsx file
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// A CSV file for each table, or one workbook whose cells stay as you type them
-    #[arg(long, value_enum, ignore_case = true, default_value = "csv")]
+    #[arg(long)]
     format: Format,
     /// The same as --format xlsx
     #[arg(long, conflicts_with = "format")]
@@ -34,13 +37,7 @@ pub struct Args {
     force: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Csv,
-    Xlsx,
-}
-
-pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
+pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
     let tables = chosen(args.game.as_deref(), known)?;
     let names_file =
         args.folder.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx"));
@@ -48,13 +45,14 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
     let files = if names_file || args.xlsx || args.format == Format::Xlsx {
         let path =
             if names_file { args.folder.clone() } else { folder.join(format!("{WORKBOOK}.xlsx")) };
-        let bytes = export::workbook(&tables).map_err(|error| unwritten(&path, error))?;
+        let bytes = export::workbook(&tables)
+            .map_err(|error| unwritable(&path, format!("cannot write the tables: {error}"), ""))?;
         vec![(path, bytes)]
     } else {
         tables.iter().map(|t| (folder.join(format!("{}.csv", t.name)), export::csv(t))).collect()
     };
     let is_written = |path: &PathBuf| files.iter().any(|file| file.0 == *path);
-    let rivals = holders(folder, &tables).into_iter().filter(|path| !is_written(path));
+    let rivals = holders(&disk(), folder, &tables).into_iter().filter(|path| !is_written(path));
     let rivals = listed(rivals).map(|names| {
         let cause = format!("the folder has some of these tables in another form: {names}");
         Fault::general(cause, "keep one file for each table, or export to another folder")
@@ -71,7 +69,7 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
         rivals.iter().for_each(|fault| faults.add(fault.clone()));
         faults.check()?;
     }
-    write_all(folder, &files, args.force)?;
+    write_all(&files)?;
     warn(rivals.as_slice());
 
     let line = |(at, table): (usize, &&BuiltIn)| {
@@ -83,12 +81,15 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
         };
         vec![place, format!("{}{}", table.title, if table.stand_in { " (stand-in)" } else { "" })]
     };
-    let given = printable(&args.folder.display().to_string());
-    print(&format!(
-        "{}\nType the printed tables over these, then check them with `crtlab table lint {given}`\n\
-         and use them with `--tables {given}`.\n",
-        aligned(tables.iter().enumerate().map(line))
-    ))?;
+    let given = args.folder.display();
+    let next = vec![
+        format!(
+            "Type the printed tables over these, then check them with `crtlab table lint {given}`"
+        ),
+        format!("and use them with `--tables {given}`."),
+    ];
+    let written = Block::Printed(tables.iter().enumerate().map(line).collect());
+    show(&Document(vec![written, Block::Lines(next)]), Format::Table)?;
     Ok(Exit::Done)
 }
 
@@ -112,33 +113,10 @@ fn listed(paths: impl Iterator<Item = PathBuf>) -> Option<String> {
 }
 
 /// No file takes its place until all are on the disk.
-fn write_all(folder: &Path, files: &[(PathBuf, Vec<u8>)], force: bool) -> Result<(), Failure> {
-    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    let staging = std::fs::create_dir_all(folder)
-        .and_then(|()| tempfile::Builder::new().prefix(".export").tempdir_in(folder))
-        .map_err(|error| unwritten(folder, error))?;
-    let staged = |index: usize| staging.path().join(index.to_string());
-    for (index, (path, bytes)) in files.iter().enumerate() {
-        let write = || {
-            if force && path.is_dir() {
-                return Err(io::ErrorKind::IsADirectory.into());
-            }
-            let mut file = std::fs::File::create(staged(index))?;
-            file.write_all(bytes)?;
-            file.sync_all()
-        };
-        write().map_err(|error| unwritten(path, error))?;
+fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<(), Fault> {
+    let mut pending = Vec::new();
+    for (path, bytes) in files {
+        pending.push_mut(PendingFile::new(path, "folder")?).write(|out| out.write_all(bytes))?;
     }
-    for (index, (path, _)) in files.iter().enumerate() {
-        std::fs::rename(staged(index), path).map_err(|error| unwritten(path, error))?;
-    }
-    Ok(())
-}
-
-fn unwritten(path: &Path, error: impl std::fmt::Display) -> Failure {
-    Failure::Write(Fault::new(
-        Place::Named(path.display().to_string()),
-        format!("cannot write the tables: {error}"),
-        "choose a folder that you can write to, and close the file if a spreadsheet has it open",
-    ))
+    pending.into_iter().try_for_each(PendingFile::commit)
 }

@@ -4,9 +4,12 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Reading, stand_in_notice};
-use crate::cli::console::{Exit, Failure, print};
-use crate::model::fault::{Fault, Faults, Place, distinct};
-use crate::table::{BuiltIn, Examined, Examiner, Library, Printed, holders};
+use crate::cli::console::{Exit, print};
+use crate::cli::flags::disk;
+use crate::model::fault::{Error, Fault, Faults, distinct};
+use crate::model::place::Place;
+use crate::model::words::counted;
+use crate::table::{BuiltIn, Examined, Examiner, Printed, holders};
 
 /// Look for gaps, overlaps and typing errors in tables
 ///
@@ -31,9 +34,9 @@ struct Report {
     warnings: Vec<Fault>,
 }
 
-pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
+pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
     let mut report = Report::default();
-    let library = Library::new(args.reading.folders());
+    let library = args.reading.library(None);
     report.warnings = library.survey(known)?;
     let examiner = args.reading.examiner(&library, known)?;
     if args.names.is_empty() {
@@ -42,8 +45,7 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
     let faults = Faults::default();
     for name in &args.names {
         // A table is checked against the others that it is kept with.
-        let home = home(Path::new(name), known);
-        let library = Library::new(home.into_iter().chain(args.reading.folders()).collect());
+        let library = args.reading.library(home(Path::new(name), known));
         let examiner = Examiner { library: &library, ..examiner };
         for table in faults.keep(examiner.examine(name)).unwrap_or_default() {
             report.add(table, &examiner);
@@ -67,7 +69,7 @@ fn home(path: &Path, known: &[&BuiltIn]) -> Option<PathBuf> {
         return Some(path.to_owned());
     }
     let folder = path.parent().filter(|_| path.is_file())?;
-    holders(folder, known).contains(&path.to_owned()).then(|| folder.to_owned())
+    holders(&disk(), folder, known).contains(&path.to_owned()).then(|| folder.to_owned())
 }
 
 impl Report {
@@ -78,11 +80,11 @@ impl Report {
             Err(error) => return self.errors.extend(error.faults),
         };
         self.warnings.extend(loaded.warnings.iter().cloned());
-        let whole = Place::Named(table.label.clone());
+        let whole = Place::file(&table.label);
         for finding in loaded.table.lint(examiner.library) {
             let place = match &*finding.spot {
                 "" => whole.clone(),
-                spot => Place::Named(format!("{} ({spot})", table.label)),
+                spot => Place::spot(&table.label, format!(" ({spot})"), None),
             };
             let list = if finding.is_error { &mut self.errors } else { &mut self.warnings };
             list.push(Fault::new(place, finding.cause, finding.cure));
@@ -112,7 +114,6 @@ impl Report {
     fn text(self) -> String {
         const SHOWN: usize = 100;
         let mut text = String::new();
-        let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let mut totals = vec![counted(self.tables, "table")];
         for (noun, faults) in
             [("error", distinct(self.errors)), ("warning", distinct(self.warnings))]

@@ -7,12 +7,11 @@ mod show;
 
 use std::path::PathBuf;
 
-use comfy_table::presets::NOTHING;
-
-use super::console::{Exit, Failure};
-use super::flags::default_tables;
+use super::console::Exit;
+use super::flags::{default_tables, disk};
 use crate::games::GAMES;
-use crate::model::fault::{Fault, printable};
+use crate::model::fault::{Error, Fault};
+
 use crate::model::name::{same, suggest};
 use crate::table::{BuiltIn, Examiner, Library, kind_names};
 
@@ -36,7 +35,7 @@ enum Command {
     Diff(diff::Args),
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let known: Vec<&BuiltIn> = GAMES.iter().flat_map(|game| game.tables).collect();
     match &args.command {
         Command::Export(args) => export::run(args, &known),
@@ -59,8 +58,10 @@ struct Reading {
 }
 
 impl Reading {
-    fn folders(&self) -> Vec<PathBuf> {
-        self.tables.clone().into_iter().chain(default_tables()).collect()
+    /// `first` is a folder that wins over the others.
+    fn library(&self, first: Option<PathBuf>) -> Library {
+        let folders = [first, self.tables.clone(), default_tables()];
+        Library::new(&disk(), folders.into_iter().flatten().collect())
     }
 
     fn examiner<'a>(
@@ -87,15 +88,6 @@ fn stand_in_notice(table: &BuiltIn) -> String {
     format!("the stand-in `{}`: made up, and not the printed {}", table.name, table.title)
 }
 
-/// Lines of cells, lined up in columns.
-fn aligned<S: AsRef<str>>(lines: impl IntoIterator<Item = Vec<S>>) -> String {
-    let mut table = comfy_table::Table::new();
-    table.load_style(NOTHING);
-    for line in lines {
-        table.add_row(line.iter().map(|cell| printable(cell.as_ref())));
-    }
-    for column in table.column_iter_mut() {
-        column.set_padding((0, 2));
-    }
-    table.trim_fmt() + "\n"
+fn owned(cells: Vec<&str>) -> Vec<String> {
+    cells.into_iter().map(str::to_owned).collect()
 }

@@ -1,9 +1,12 @@
 //! `crtlab table show`
 
-use super::{Reading, aligned, stand_in_notice};
-use crate::cli::console::{Exit, Failure, note, print, warn};
-use crate::model::fault::{Faults, printable};
-use crate::table::{BuiltIn, Examiner, Library, export};
+use super::{Reading, owned, stand_in_notice};
+use crate::cli::console::{Exit, note, print, show, warn};
+use crate::cli::flags::Format;
+use crate::model::fault::{Error, Faults};
+use crate::model::words::printable;
+use crate::report::document::{Block, Document};
+use crate::table::{BuiltIn, Examiner, export};
 
 /// Print a table as it was understood, or list the built-in tables
 #[derive(clap::Args)]
@@ -11,25 +14,20 @@ use crate::table::{BuiltIn, Examiner, Library, export};
 Example:
   crtlab table show crt-original
   crtlab table show my-crt.xlsx")]
+#[command(mut_args(Format::among([Format::Table, Format::Csv])))]
 pub struct Args {
     /// A built-in table's name, a file, BOOK.xlsx#SHEET, or a folder
     #[arg(value_name = "TABLE")]
     names: Vec<String>,
     /// Lined up for reading, or as CSV
-    #[arg(long, value_enum, ignore_case = true, default_value = "table")]
+    #[arg(long)]
     format: Format,
     #[command(flatten)]
     reading: Reading,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Table,
-    Csv,
-}
-
-pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
-    let library = Library::new(args.reading.folders());
+pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
+    let library = args.reading.library(None);
     warn(&library.survey(known)?);
     let examiner = args.reading.examiner(&library, known)?;
     if args.names.is_empty() {
@@ -39,7 +37,7 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
     let found = args.names.iter().filter_map(|name| faults.keep(examiner.examine(name))).flatten();
     let tables: Vec<_> = found.filter_map(|t| Some((t.label, faults.keep(t.outcome)?))).collect();
     faults.check()?;
-    let mut texts = Vec::new();
+    let (mut texts, mut page) = (Vec::new(), Document::default());
     for (label, (kind, loaded)) in &tables {
         warn(&loaded.warnings);
         let mut title = format!("Read as a table of the kind `{}`.", kind.name);
@@ -50,22 +48,22 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Failure> {
         }
         let notice = examiner.stand_in(loaded).map(|t| format!("This is {}.", stand_in_notice(t)));
         let printed = loaded.table.printed();
-        texts.push(if args.format == Format::Csv {
+        if args.format == Format::Csv {
             notice.inspect(|notice| note(format_args!("note: {notice}")));
-            export::csv_text(
-                printed.lines().map(|l| l.into_iter().map(export::unmistakable).collect()),
-            )
+            let lines = printed.lines().map(|l| l.into_iter().map(export::unmistakable).collect());
+            texts.push(export::csv_text(lines));
         } else {
-            let notice = notice.map_or(String::new(), |notice| notice + "\n");
-            format!("{title}\n{notice}\n{}", aligned(printed.lines()))
-        });
+            page.push(Block::Lines([title].into_iter().chain(notice).collect()));
+            page.push(Block::Printed(printed.lines().map(owned).collect()));
+        }
     }
     print(&texts.join("\n"))?;
+    show(&page, Format::Table)?;
     Ok(Exit::Done)
 }
 
 /// Each built-in table, and where it is read from.
-fn list(examiner: &Examiner) -> Result<Exit, Failure> {
+fn list(examiner: &Examiner) -> Result<Exit, Error> {
     let faults = Faults::default();
     let mut lines = vec![["table", "kind", "from", "what it is"].map(String::from).to_vec()];
     for table in examiner.shipped() {
@@ -76,6 +74,6 @@ fn list(examiner: &Examiner) -> Result<Exit, Failure> {
         }
     }
     faults.check()?;
-    print(&aligned(lines))?;
+    show(&Document(vec![Block::Printed(lines)]), Format::Table)?;
     Ok(Exit::Done)
 }

@@ -18,7 +18,6 @@ mod vector;
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
@@ -69,12 +68,11 @@ impl Run<'_> {
     /// Threads take blocks in order and finish each one that they take, so the trials played
     /// are always the first so many.
     fn spread<T: Tally>(&self, new_tally: impl Fn() -> T + Sync) -> (Vec<Counts>, u64) {
-        const REPORT_EVERY: Duration = Duration::from_millis(20);
         let Range { start, end } = self.trials;
         let next = AtomicU64::new(start);
         let work = |_| {
             let (mut tally, mut tray) = (new_tally(), Tray::new(self.seed));
-            let (mut unreported, mut reported_at) = (0, Instant::now());
+            let (mut unreported, mut reported) = (0, 0);
             while !self.control.is_stopped() {
                 let first = next.fetch_add(BLOCK as u64, Ordering::Relaxed);
                 if first >= end {
@@ -84,9 +82,10 @@ impl Run<'_> {
                 tray.turn_to(first / BLOCK as u64);
                 tally.play(&mut tray, trials as usize);
                 unreported += trials;
-                if reported_at.elapsed() > REPORT_EVERY {
+                // Often at first, in case blocks are slow; then seldom enough to cost nothing.
+                if unreported >= (reported / 64).min(64 * BLOCK as u64) {
+                    reported += unreported;
                     (self.control.progress)(std::mem::take(&mut unreported));
-                    reported_at = Instant::now();
                 }
             }
             (self.control.progress)(unreported);

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Theater;
 use super::forces::Force;
-use super::round;
+use super::{Theater, round};
 use crate::model::metric::{Kind, MetricDef, Topic};
 use crate::model::plan::Builder;
 use crate::model::program::Slot;

@@ -9,6 +9,7 @@ use super::rules::Rounding;
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
 use crate::model::program::Slot;
+use crate::model::words::counted;
 
 /// Enough d100 to match any fraction to within 1e-14.
 const ROUNDING_DICE: usize = 7;
@@ -228,20 +229,16 @@ fn suffer(field: &Field, side: usize, lost: i64, hexes: i64, play: &mut Play) ->
     play.add(losses, lost);
     let (id, strength) = (&force.id, force.strength(play));
     if lost > 0 {
-        let unit = match lost {
-            _ if !force.counts_steps() => "",
-            1 => " step",
-            _ => " steps",
-        };
+        let lost = || if force.counts_steps() { counted(lost, "step") } else { lost.to_string() };
         play.say(|| match strength {
-            0 => format!("{id} loses {lost}{unit}, and is eliminated"),
-            _ => format!("{id} loses {lost}{unit}, leaving a strength of {strength}"),
+            0 => format!("{id} loses {}, and is eliminated", lost()),
+            _ => format!("{id} loses {}, leaving a strength of {strength}", lost()),
         });
     }
     if strength == 0 {
         play.add(eliminated, 1);
     } else if hexes > 0 {
-        play.say(|| format!("{id} retreats {hexes} {}", if hexes == 1 { "hex" } else { "hexes" }));
+        play.say(|| format!("{id} retreats {}", counted(hexes, "hex")));
         play.add(retreats, hexes);
     }
     strength == 0 || hexes > 0

@@ -3,9 +3,17 @@
 use serde_json::Value;
 
 use crate::model::name::same;
-use crate::report::baseline::Baseline;
-use crate::report::figure::listed;
+use crate::model::words::listed;
 use crate::report::manifest::{Manifest, TableEntry, VariantEntry};
+use crate::study::drift::Snapshot;
+
+/// A baseline that has been read, and found whole.
+pub struct Baseline {
+    pub manifest: Manifest,
+    pub snapshot: Snapshot,
+    /// The figures add up, but are not those that were written with the manifest.
+    pub is_altered: bool,
+}
 
 /// Never empty. `is_noisy` says whether chance could be the cause.
 pub fn causes(baseline: &Baseline, now: &Manifest, is_noisy: bool) -> Vec<String> {

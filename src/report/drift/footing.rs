@@ -1,7 +1,7 @@
 //! How two runs were compared, and how small a change that could show.
 
-use crate::model::name::grouped;
-use crate::report::figure::{Figure, counted};
+use crate::model::words::{counted, grouped};
+use crate::report::figure::Figure;
 use crate::report::manifest::Manifest;
 use crate::study::drift::{Drift, Footing, Sight};
 
@@ -43,7 +43,7 @@ pub fn sight(drift: &Drift, now: &Manifest) -> String {
         (None, None) => "Any change of over 1e-12 in a probability would have been seen.".into(),
     };
     if drift.tolerated > 0 {
-        let changed = counted(drift.tolerated as u64, "distribution");
+        let changed = counted(drift.tolerated, "distribution");
         text += &format!(" {changed} changed within the tolerance.");
     }
     text

@@ -4,16 +4,16 @@ mod causes;
 mod footing;
 mod moves;
 
+pub use causes::Baseline;
+
 use std::path::Path;
 
-use super::baseline::Baseline;
-use super::figure::{counted, listed, plural};
+use super::document::{Block, Document};
 use super::manifest::Manifest;
 use super::story::{self, STAND_IN_CURE, Story};
-use super::text::{Block, Document};
 use crate::model::fault::Fault;
-use crate::model::name::grouped;
 use crate::model::results::{Results, Verdict};
+use crate::model::words::{counted, for_count, grouped, listed, plural};
 use crate::scenario::Scenario;
 use crate::study::drift::{Absences, Drift, Footing};
 
@@ -140,7 +140,7 @@ fn verdict(entries: &[Entry]) -> Option<String> {
     let kinds = kinds.into_iter().filter(|&(status, _)| count(status) > 0);
     let counts: Vec<_> =
         kinds.map(|(own, word)| format!("{} {word}", grouped(count(own)))).collect();
-    let mut text = format!("{}: {}.", counted(entries.len() as u64, "scenario"), counts.join(", "));
+    let mut text = format!("{}: {}.", counted(entries.len(), "scenario"), counts.join(", "));
     if entries.iter().any(|entry| entry.findings[0].status == Status::Failed) {
         text += " If the drift is meant, run again with --update and commit the baselines.";
     }
@@ -149,7 +149,7 @@ fn verdict(entries: &[Entry]) -> Option<String> {
 
 fn drift_finding(now: &Manifest, baseline: &Baseline, drift: &Drift, telling: Telling) -> Finding {
     let method = footing::method(drift, &baseline.manifest, now, telling.alpha);
-    let compared = counted(drift.compared as u64, "distribution");
+    let compared = counted(drift.compared, "distribution");
     if !drift.is_found() {
         let text = format!("{method} {}", footing::sight(drift, now));
         let mut details = Document(vec![Block::Paragraph(text)]);
@@ -172,7 +172,7 @@ fn drift_finding(now: &Manifest, baseline: &Baseline, drift: &Drift, telling: Te
         notes.push("Changes in chances are in percentage points.".to_owned());
     }
     if !rest.is_empty() {
-        let more = grouped(rest.len() as u64);
+        let more = grouped(rest.len());
         notes.push(format!("{more} more moved by no more than these; --top N lists N."));
     }
     if drift.standard.tolerance > 0.0 && drift.moves.iter().any(|own| own.is_ruled_out) {
@@ -183,8 +183,8 @@ fn drift_finding(now: &Manifest, baseline: &Baseline, drift: &Drift, telling: Te
         notes.push("On the same dice a change is real even where its interval includes 0.".into());
     }
     details.0.extend((!notes.is_empty()).then(|| Block::Paragraph(notes.join(" "))));
-    let moved = format!("{} of {compared} moved", grouped(drift.moves.len() as u64));
-    let gone = drift.gone.lists().map(|(noun, list)| counted(list.len() as u64, noun) + " gone");
+    let moved = format!("{} of {compared} moved", grouped(drift.moves.len()));
+    let gone = drift.gone.lists().map(|(noun, list)| counted(list.len(), noun) + " gone");
     let parts: Vec<_> =
         (!drift.moves.is_empty()).then_some(moved).into_iter().chain(gone).collect();
     let summary = format!("DRIFT, {}", parts.join(", "));
@@ -196,7 +196,7 @@ fn absences(absences: &Absences) -> impl Iterator<Item = String> {
     absences.lists().map(|(noun, names)| {
         let bracket =
             |name: &String| if name.contains(' ') { format!("({name})") } else { name.clone() };
-        let noun = if names.len() == 1 { noun.to_owned() } else { plural(noun) };
+        let noun = for_count(names.len(), noun, &plural(noun)).to_owned();
         format!("the {noun} {}", listed(&names.iter().map(bracket).collect::<Vec<_>>()))
     })
 }

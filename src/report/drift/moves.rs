@@ -1,7 +1,7 @@
 //! The table of what moved.
 
+use crate::report::document::{Cell, Grid, Group, Line};
 use crate::report::figure::Figure;
-use crate::report::text::{Cell, Grid, Group, Line};
 use crate::stats;
 use crate::study::drift::{Aspect, Move, Reading};
 

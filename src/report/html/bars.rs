@@ -1,12 +1,9 @@
 //! Charts with a line for each variant. The name stands over its bar, so any number of variants
 //! can be told apart without color.
 
-use plotters::style::RGBColor;
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::{self, Canvas, Key, WIDTH, fitted, width_of};
+use super::canvas::{self, Align, Canvas, Key, WIDTH, fitted, width_of};
 use super::card::{Card, caption, title};
-use super::palette::{BLUE, GRAY, INK, MUTED, Mark, RULE, TRACK, VERMILION, legible_on};
+use super::palette::{BLUE, Color, GRAY, INK, MUTED, Mark, RULE, TRACK, VERMILION, legible_on};
 use super::scale::{Scale, change_text};
 use super::words::{NO_VALUE, Scene};
 use crate::report::figure::Figure;
@@ -19,11 +16,11 @@ pub const AXIS: i32 = 18;
 const GAP: i32 = 4;
 
 /// Writes a variant's name at `top`, and `aside` across from it.
-pub fn name_line(canvas: &Canvas, top: i32, name: &str, aside: &str) {
+pub fn name_line(canvas: &mut Canvas, top: i32, name: &str, aside: &str) {
     let y = top + NAME / 2;
-    canvas.text(&fitted(name, WIDTH - 8 - width_of(aside)), (0, y), HPos::Left, INK);
+    canvas.text(&fitted(name, WIDTH - 8 - width_of(aside)), (0, y), Align::Left, INK);
     if !aside.is_empty() {
-        canvas.text(aside, (WIDTH, y), HPos::Right, MUTED);
+        canvas.text(aside, (WIDTH, y), Align::Right, MUTED);
     }
 }
 
@@ -32,7 +29,7 @@ fn value(reading: &Reading) -> f64 {
 }
 
 /// A row, and its color in a chart that it shares.
-pub type Part<'a> = (&'a Row, RGBColor);
+pub type Part<'a> = (&'a Row, Color);
 
 fn key_of(parts: &[Part]) -> Vec<(String, Mark)> {
     parts.iter().map(|(row, color)| (row.label(), Mark::swatch(*color))).collect()
@@ -70,7 +67,7 @@ pub fn stacked(scene: Scene, heading: String, parts: &[Part]) -> Card {
                 let text = figure.short();
                 if width_of(&text) < right - left {
                     let middle = ((left + right) / 2, top + BAR / 2);
-                    canvas.text(&text, middle, HPos::Center, legible_on(color));
+                    canvas.text(&text, middle, Align::Center, legible_on(color));
                 }
                 canvas.spot((left, top), (right, bottom), &scene.in_full(row, variant, reading));
             }
@@ -121,7 +118,7 @@ pub fn grouped(scene: Scene, heading: String, parts: &[Part], scale: Scale) -> C
                     full.filter(fits).unwrap_or_else(|| figure.short())
                 });
                 let ink = if is_nil { MUTED } else { INK };
-                canvas.text(&text, (right + 5, top + BAR / 2), HPos::Left, ink);
+                canvas.text(&text, (right + 5, top + BAR / 2), Align::Left, ink);
                 canvas.spot((0, top), (WIDTH, top + BAR), &scene.in_full(row, variant, reading));
                 top += BAR;
             }

@@ -1,14 +1,9 @@
-//! One chart's SVG, drawn by plotters. Every chart is as wide as a phone, and a wider page sets
-//! them side by side.
+//! One chart's SVG. Every chart is as wide as a phone, and a wider page sets them side by side.
 
-use askama::Template;
-use plotters::coord::Shift;
-use plotters::drawing::DrawingAreaErrorKind;
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use askama::filters::{Html, escape};
 
-use super::palette::{MUTED, Mark, Shape};
-use crate::model::fault::printable;
+use super::palette::{Color, MUTED, Mark, Shape};
+use crate::model::words::printable;
 
 pub const WIDTH: i32 = 330;
 /// Pixels that a letter takes, about. Without a font, text cannot be measured.
@@ -16,100 +11,97 @@ const LETTER: f64 = 6.3;
 
 pub type Point = (i32, i32);
 
-/// A part of a chart that tells its values to the pointer.
-struct Spot {
-    corner: Point,
-    size: Point,
-    words: String,
+#[derive(Clone, Copy)]
+pub enum Align {
+    Left,
+    Center,
+    Right,
 }
 
-#[derive(Template)]
-#[template(path = "chart.html", config = "src/report/html/askama.toml")]
-struct Chart<'a> {
-    size: Point,
-    description: &'a str,
-    drawing: &'a str,
-    layer: &'a str,
-    spots: &'a [Spot],
-}
-
-pub struct Canvas<'a> {
-    area: DrawingArea<SVGBackend<'a>, Shift>,
-    spots: Vec<Spot>,
-    /// Further SVG, which goes over the drawing.
-    pub layer: String,
+#[derive(Default)]
+pub struct Canvas {
+    /// Elements, each drawn over those before it.
+    pub svg: String,
+    /// The parts that tell their values to the pointer, which go over all else.
+    spots: String,
 }
 
 /// An `<svg>` element, with a `description` for those who cannot see it.
 pub fn draw(description: &str, height: i32, paint: impl FnOnce(&mut Canvas)) -> String {
-    let mut svg = String::new();
-    let (spots, layer) = {
-        let backend = SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32));
-        let (spots, layer) = Default::default();
-        let mut canvas = Canvas { area: backend.into_drawing_area(), spots, layer };
-        paint(&mut canvas);
-        (canvas.spots, canvas.layer)
-    };
-    // Our own element takes the place of plotters', and the page's style that of these attributes.
-    let inner = svg.split_once('>').and_then(|(_, rest)| rest.rsplit_once("</svg>"));
-    let drawing = [" opacity=\"1\"", " stroke=\"none\"", " font-family=\"sans-serif\""]
-        .iter()
-        .fold(inner.unwrap_or_default().0.to_owned(), |svg, usual| svg.replace(usual, ""));
-    Chart { size: (WIDTH, height), description, drawing: &drawing, layer: &layer, spots: &spots }
-        .to_string()
+    let mut canvas = Canvas::default();
+    paint(&mut canvas);
+    let (Canvas { svg, spots }, label) = (canvas, escaped(description));
+    format!(
+        "<svg class=\"chart\" viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" aria-label=\"{label}\">\
+         {svg}<g class=\"spots\">{spots}</g></svg>"
+    )
 }
 
-impl Canvas<'_> {
-    pub fn rect(&self, corner: Point, opposite: Point, color: RGBColor) {
-        drawn(self.area.draw(&Rectangle::new([corner, opposite], color.filled())));
+fn escaped(text: &str) -> String {
+    let Ok(escaped) = escape(printable(text), Html);
+    escaped.to_string()
+}
+
+fn bounds((left, top): Point, (right, bottom): Point) -> String {
+    let (width, height) = ((right - left).max(1), bottom - top);
+    format!(r#"x="{left}" y="{top}" width="{width}" height="{height}""#)
+}
+
+fn listed(points: &[Point]) -> String {
+    points.iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ")
+}
+
+impl Canvas {
+    fn add(&mut self, element: String) {
+        self.svg.extend(["\n", &element]);
     }
 
-    pub fn line(&self, points: &[Point], color: RGBColor, width: u32) {
-        drawn(self.area.draw(&PathElement::new(points, color.stroke_width(width))));
+    pub fn rect(&mut self, corner: Point, opposite: Point, color: Color) {
+        self.add(format!(r#"<rect {} fill="{color}"/>"#, bounds(corner, opposite)));
     }
 
-    pub fn mark(&self, (x, y): Point, mark: Mark) {
-        let style = mark.color.filled();
-        let corners = match mark.shape {
-            Shape::Circle => return drawn(self.area.draw(&Circle::new((x, y), 4, style))),
-            Shape::Square => vec![(x - 4, y - 4), (x + 4, y - 4), (x + 4, y + 4), (x - 4, y + 4)],
-            Shape::Triangle => vec![(x, y - 5), (x + 5, y + 4), (x - 5, y + 4)],
-            Shape::Diamond => vec![(x, y - 5), (x + 5, y), (x, y + 5), (x - 5, y)],
+    pub fn line(&mut self, points: &[Point], color: Color, width: u32) {
+        let stroke = format!(r#"fill="none" stroke="{color}" stroke-width="{width}""#);
+        self.add(format!(r#"<polyline {stroke} points="{}"/>"#, listed(points)));
+    }
+
+    pub fn mark(&mut self, (x, y): Point, Mark { color, shape }: Mark) {
+        let polygon = |corners: &[Point]| format!(r#"polygon points="{}""#, listed(corners));
+        let element = match shape {
+            Shape::Circle => format!(r#"circle cx="{x}" cy="{y}" r="4""#),
+            Shape::Square => format!("rect {}", bounds((x - 4, y - 4), (x + 4, y + 4))),
+            Shape::Triangle => polygon(&[(x, y - 5), (x + 5, y + 4), (x - 5, y + 4)]),
+            Shape::Diamond => polygon(&[(x, y - 5), (x + 5, y), (x, y + 5), (x - 5, y)]),
         };
-        drawn(self.area.draw(&Polygon::new(corners, style)));
+        self.add(format!(r#"<{element} fill="{color}"/>"#));
     }
 
-    /// `at` is halfway up the letters.
-    pub fn text(&self, text: &str, at: Point, align: HPos, color: RGBColor) {
-        // plotters divides a font's size by 1.24.
-        let font = ("sans-serif", 12.0 * 1.24).into_font();
-        let style = font.color(&color).pos(Pos::new(align, VPos::Center));
-        drawn(self.area.draw_text(&printable(text), &style, at));
+    /// `y` is halfway up the letters.
+    pub fn text(&mut self, text: &str, (x, y): Point, align: Align, color: Color) {
+        let anchor = ["start", "middle", "end"][align as usize];
+        let place = format!(r#"x="{x}" y="{y}" dy="0.5ex" text-anchor="{anchor}""#);
+        self.add(format!(r#"<text {place} fill="{color}">{}</text>"#, escaped(text)));
     }
 
     /// A number on an axis, centered on `x` as far as the chart's edges allow.
-    pub fn tick(&self, text: &str, (x, y): Point) {
+    pub fn tick(&mut self, text: &str, (x, y): Point) {
         let half = (width_of(text) / 2 + 1).min(WIDTH / 2);
-        self.text(text, (x.clamp(half, WIDTH - half), y), HPos::Center, MUTED);
+        self.text(text, (x.clamp(half, WIDTH - half), y), Align::Center, MUTED);
     }
 
-    pub fn key(&self, key: &Key) {
+    pub fn key(&mut self, key: &Key) {
         for (name, mark, (x, y)) in &key.entries {
             self.mark((x + 5, *y), *mark);
-            self.text(name, (x + 14, *y), HPos::Left, MUTED);
+            self.text(name, (x + 14, *y), Align::Left, MUTED);
         }
     }
 
     /// Shows `lines` to a pointer between two corners.
     pub fn spot(&mut self, corner: Point, opposite: Point, lines: &[String]) {
-        let size = ((opposite.0 - corner.0).max(1), opposite.1 - corner.1);
-        let lines: Vec<String> = lines.iter().map(|line| printable(line)).collect();
-        self.spots.push(Spot { corner, size, words: lines.join("\n") });
+        let words = lines.iter().map(|line| escaped(line)).collect::<Vec<_>>().join("\n");
+        self.spots +=
+            &format!("\n<rect {}><title>{words}</title></rect>", bounds(corner, opposite));
     }
-}
-
-fn drawn(outcome: Result<(), DrawingAreaErrorKind<std::io::Error>>) {
-    outcome.expect("drawing into a string cannot fail");
 }
 
 /// Says what each mark stands for, at the top of a chart.

@@ -3,12 +3,12 @@
 use askama::Template;
 
 use crate::model::metric::Topic;
-use crate::report::figure::{counted, listed};
-use crate::report::story::{Row, View, capitalized};
-use crate::report::text::Block;
+use crate::model::words::{capitalized, counted, listed};
+use crate::report::document::Block;
+use crate::report::story::{Row, View};
 
 #[derive(Template)]
-#[template(path = "card.html", config = "src/report/html/askama.toml")]
+#[template(path = "card.html", config = "src/report/askama.toml")]
 pub struct Card {
     pub title: String,
     pub caption: String,
@@ -98,7 +98,7 @@ impl Section {
 
 /// Owns up to what the page has no room for.
 pub fn left_out(names: &[impl AsRef<str>], noun: &str) -> Option<String> {
-    let count = counted(names.len() as u64, noun);
+    let count = counted(names.len(), noun);
     (!names.is_empty()).then(|| {
         format!("Left out for room, {count}: {}. The CSV files have every figure.", listed(names))
     })

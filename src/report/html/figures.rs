@@ -4,11 +4,10 @@ use std::path::Path;
 
 use super::card::{Section, left_out};
 use super::words::Scene;
-use crate::model::name::grouped;
 use crate::model::results::{CaseResult, RuleSet};
+use crate::model::words::{grouped, listed};
 use crate::report::comparison;
-use crate::report::figure::listed;
-use crate::report::text::{Block, Document};
+use crate::report::document::{Block, Document};
 
 /// The most cells in the tables of figures.
 const CELLS: usize = 5_000;
@@ -27,7 +26,7 @@ pub fn tables(scene: Scene, named: &[&CaseResult]) -> Section {
     grid.groups.retain(|group| !group.lines.is_empty());
     let mut document = Document(Vec::from_iter((lines > 0).then_some(Block::Grid(grid))));
     if cut > 0 {
-        let cut = grouped(cut as u64);
+        let cut = grouped(cut);
         document.push(Block::Paragraph(format!("{cut} more rows are left out for room.")));
     }
     let (shown, rest) = named.split_at(named.len().min(most_lines / lines.max(1) - 1));

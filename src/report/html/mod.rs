@@ -12,26 +12,29 @@ mod sweep;
 mod topics;
 mod words;
 
+use std::io;
+
 use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
+use super::document::{Block, html};
 use super::story::{self, Row, Story};
-use super::text::Block;
-use super::{Folder, comparison, perturb, perverse};
-use crate::model::fault::Fault;
+use super::{comparison, perturb, perverse};
+
 use crate::model::metric::Topic;
 use crate::model::results::{CaseResult, POOLED, Results};
 use card::{Section, left_out, title};
 use words::Scene;
 
 /// The page's name in a report's folder.
-pub const PAGE: &str = "report.html";
+pub const FILE: &str = "report.html";
 
-const STYLE: &str = include_str!("templates/page.css");
-const SCRIPT: &str = include_str!("templates/page.js");
+const STYLE: &str = include_str!("../templates/page.css");
+const SCRIPT: &str = include_str!("../templates/page.js");
 
 #[derive(Template)]
-#[template(path = "page.html", config = "src/report/html/askama.toml")]
+#[template(path = "page.html", config = "src/report/askama.toml")]
 struct Page<'a> {
     title: &'a str,
     opening: &'a [Block],
@@ -46,7 +49,7 @@ struct Page<'a> {
     version: &'a str,
 }
 
-pub fn write_page(results: &Results, folder: &Folder) -> Result<(), Fault> {
+pub fn write_page(results: &Results, out: &mut dyn io::Write) -> io::Result<()> {
     let story = Story::new(results);
     let opening = comparison::opening(results).0;
     // A browser reads line ends this way before it checks the hash.
@@ -59,10 +62,10 @@ pub fn write_page(results: &Results, folder: &Folder) -> Result<(), Fault> {
         stand_ins: story::stand_in_notice(results),
         style: STYLE,
         script: &script,
-        script_hash: base64(&Sha256::digest(&script)),
+        script_hash: BASE64_STANDARD.encode(Sha256::digest(&script)),
         version: env!("CARGO_PKG_VERSION"),
     };
-    folder.write(PAGE, |out| page.write_into(out))
+    page.write_into(out)
 }
 
 fn summary(story: &Story) -> Vec<Section> {
@@ -152,18 +155,6 @@ fn named_cases(scene: Scene, named: &[&CaseResult]) -> Section {
     section
 }
 
-/// RFC 4648, as a content security policy wants its hashes.
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut text = String::new();
-    for chunk in bytes.chunks(3) {
-        let bits = (0..3).fold(0, |bits, at| bits << 8 | chunk.get(at).map_or(0, |&b| b as usize));
-        let digit = |at: usize| DIGITS[bits >> (18 - 6 * at) & 63] as char;
-        text.extend((0..4).map(|at| if at <= chunk.len() { digit(at) } else { '=' }));
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -175,13 +166,18 @@ mod tests {
     /// Not through the program, which would spend most of its time on the tables.
     #[test]
     fn the_sweep_of_all_odds_is_whole_and_under_5_mb() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/crt-comparison.toml");
-        let scenario = Scenario::read(path.as_ref(), &Default::default(), GAMES).unwrap();
-        let results = study::run(&scenario, Default::default(), Control::NONE).ok().unwrap();
-        let out = tempfile::tempdir().unwrap();
-        let folder = Folder::prepare(out.path(), "odds").unwrap();
-        write_page(&results, &folder).unwrap();
-        let page = std::fs::read_to_string(folder.commit().unwrap().join(PAGE)).unwrap();
+        let path = "scenarios/crt-comparison.toml".as_ref();
+        let scenario = Scenario::read(
+            &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
+            path,
+            &Default::default(),
+            GAMES,
+        )
+        .unwrap();
+        let results = study::run(&scenario, Default::default(), Control::NONE).unwrap();
+        let mut page = Vec::new();
+        write_page(&results, &mut page).unwrap();
+        let page = String::from_utf8(page).unwrap();
         assert!(page.len() < 5_000_000, "{} bytes", page.len());
         assert!(!page.to_lowercase().contains("for room"));
         assert!(page.contains("viewBox=\"0 0 40 40\"") && page.contains("data-stride=\"1600\""));

@@ -1,59 +1,69 @@
 //! Colors that stay apart for color-blind readers.
 
-use plotters::style::RGBColor;
+use std::fmt;
 
-pub const INK: RGBColor = RGBColor(0x1F, 0x26, 0x2E);
-pub const MUTED: RGBColor = RGBColor(0x5C, 0x66, 0x70);
-pub const GRAY: RGBColor = RGBColor(0xB4, 0xBB, 0xC2);
-pub const RULE: RGBColor = RGBColor(0xDD, 0xE1, 0xE5);
-pub const TRACK: RGBColor = RGBColor(0xF0, 0xF2, 0xF4);
-pub const WHITE: RGBColor = RGBColor(0xFF, 0xFF, 0xFF);
+/// Red, green and blue, as CSS writes them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Color(u32);
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:06X}", self.0)
+    }
+}
+
+pub const INK: Color = Color(0x1F262E);
+pub const MUTED: Color = Color(0x5C6670);
+pub const GRAY: Color = Color(0xB4BBC2);
+pub const RULE: Color = Color(0xDDE1E5);
+pub const TRACK: Color = Color(0xF0F2F4);
+pub const WHITE: Color = Color(0xFFFFFF);
 
 // Okabe and Ito, "Color Universal Design".
-pub const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xB2);
-pub const VERMILION: RGBColor = RGBColor(0xD5, 0x5E, 0x00);
-const ORANGE: RGBColor = RGBColor(0xE6, 0x9F, 0x00);
-const GREEN: RGBColor = RGBColor(0x00, 0x9E, 0x73);
-const PINK: RGBColor = RGBColor(0xCC, 0x79, 0xA7);
-const SKY: RGBColor = RGBColor(0x56, 0xB4, 0xE9);
-const YELLOW: RGBColor = RGBColor(0xF0, 0xE4, 0x42);
+pub const BLUE: Color = Color(0x0072B2);
+pub const VERMILION: Color = Color(0xD55E00);
+const ORANGE: Color = Color(0xE69F00);
+const GREEN: Color = Color(0x009E73);
+const PINK: Color = Color(0xCC79A7);
+const SKY: Color = Color(0x56B4E9);
+const YELLOW: Color = Color(0xF0E442);
 
 /// The most parts in one chart.
 pub const PARTS: usize = 7;
 
 /// The first and the last part oppose one another, as the first and last outcomes tend to.
-pub fn part(place: usize, count: usize) -> RGBColor {
+pub fn part(place: usize, count: usize) -> Color {
     let others = [BLUE, SKY, YELLOW, GREEN, PINK, ORANGE];
     if place > 0 && place + 1 == count { VERMILION } else { others[place] }
 }
 
 /// After ColorBrewer's YlGn (Cynthia Brewer), from light to dark.
-pub const SEQUENTIAL: [RGBColor; 10] = [
-    RGBColor(0xFF, 0xFF, 0xE5),
-    RGBColor(0xF8, 0xFC, 0xBE),
-    RGBColor(0xE0, 0xF3, 0xA8),
-    RGBColor(0xBC, 0xE3, 0x95),
-    RGBColor(0x90, 0xD0, 0x83),
-    RGBColor(0x60, 0xBA, 0x6C),
-    RGBColor(0x37, 0x9E, 0x54),
-    RGBColor(0x1A, 0x7D, 0x40),
-    RGBColor(0x00, 0x64, 0x35),
-    RGBColor(0x00, 0x45, 0x29),
+pub const SEQUENTIAL: [Color; 10] = [
+    Color(0xFFFFE5),
+    Color(0xF8FCBE),
+    Color(0xE0F3A8),
+    Color(0xBCE395),
+    Color(0x90D083),
+    Color(0x60BA6C),
+    Color(0x379E54),
+    Color(0x1A7D40),
+    Color(0x006435),
+    Color(0x004529),
 ];
 
 /// ColorBrewer's RdBu, from lower to higher. The middle is no difference.
-pub const DIVERGING: [RGBColor; 11] = [
-    RGBColor(0x05, 0x30, 0x61),
-    RGBColor(0x21, 0x66, 0xAC),
-    RGBColor(0x43, 0x93, 0xC3),
-    RGBColor(0x92, 0xC5, 0xDE),
-    RGBColor(0xD1, 0xE5, 0xF0),
-    RGBColor(0xF7, 0xF7, 0xF7),
-    RGBColor(0xFD, 0xDB, 0xC7),
-    RGBColor(0xF4, 0xA5, 0x82),
-    RGBColor(0xD6, 0x60, 0x4D),
-    RGBColor(0xB2, 0x18, 0x2B),
-    RGBColor(0x67, 0x00, 0x1F),
+pub const DIVERGING: [Color; 11] = [
+    Color(0x053061),
+    Color(0x2166AC),
+    Color(0x4393C3),
+    Color(0x92C5DE),
+    Color(0xD1E5F0),
+    Color(0xF7F7F7),
+    Color(0xFDDBC7),
+    Color(0xF4A582),
+    Color(0xD6604D),
+    Color(0xB2182B),
+    Color(0x67001F),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +77,7 @@ pub enum Shape {
 /// What stands for a series in a chart and in its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark {
-    pub color: RGBColor,
+    pub color: Color,
     pub shape: Shape,
 }
 
@@ -87,20 +97,16 @@ impl Mark {
         Mark { color: colors[place], shape: shapes[(place + round) % shapes.len()] }
     }
 
-    pub fn swatch(color: RGBColor) -> Mark {
+    pub fn swatch(color: Color) -> Mark {
         Mark { color, shape: Shape::Square }
     }
 }
 
 /// A color for text on `ground`.
-pub fn legible_on(ground: RGBColor) -> RGBColor {
-    let RGBColor(red, green, blue) = ground;
+pub fn legible_on(ground: Color) -> Color {
+    let [_, red, green, blue] = ground.0.to_be_bytes();
     let luma = 0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue);
     if luma < 130.0 { WHITE } else { INK }
-}
-
-pub fn hex(RGBColor(red, green, blue): RGBColor) -> String {
-    format!("#{red:02X}{green:02X}{blue:02X}")
 }
 
 #[cfg(test)]

@@ -1,8 +1,5 @@
 //! From values to pixels, and the numbers that mark an axis.
 
-use plotters::coord::ranged1d::Ranged;
-use plotters::coord::types::RangedCoordf64;
-
 use super::canvas::width_of;
 use crate::report::figure::Figure;
 
@@ -29,7 +26,10 @@ impl Scale {
     }
 
     pub fn at(&self, value: f64) -> i32 {
-        RangedCoordf64::from(self.low..self.high).map(&value, self.pixels)
+        let (share, (from, to)) = ((value - self.low) / (self.high - self.low), self.pixels);
+        // Rounding must not cost a pixel.
+        let length = f64::from(to - from);
+        from + (length * share + 1e-3 * length.signum()) as i32
     }
 
     /// As many round values as have room side by side, each with its text.

@@ -1,9 +1,7 @@
 //! How an amount is spread: a histogram for each variant, all on one scale.
 
-use plotters::style::text_anchor::HPos;
-
 use super::bars::{AXIS, NAME, name_line};
-use super::canvas::{self, WIDTH, width_of};
+use super::canvas::{self, Align, WIDTH, width_of};
 use super::card::{Card, caption, title};
 use super::palette::{BLUE, GRAY, MUTED, WHITE};
 use super::scale::{Scale, round_up, value_text};
@@ -108,7 +106,12 @@ pub fn histograms(scene: Scene, row: &Row) -> Card {
                 let text = share.short();
                 if width_of(&text) < right - left - 2 {
                     let (y, ink) = if height > 13 { (7, WHITE) } else { (-6, MUTED) };
-                    canvas.text(&text, ((left + right) / 2, floor - height + y), HPos::Center, ink);
+                    canvas.text(
+                        &text,
+                        ((left + right) / 2, floor - height + y),
+                        Align::Center,
+                        ink,
+                    );
                 }
                 let lines = [(*name).to_owned(), format!("{}: {share}", bins.name(bin))];
                 canvas.spot((left, top + NAME), (right, floor + 4), &lines);

@@ -4,34 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::occasion;
 use crate::model::metric::Topic;
-use crate::report::story::{Section, capitalized};
+use crate::model::words::capitalized;
+use crate::report::document::{Block, Passage, Tone};
+use crate::report::story::Section;
 use crate::study::replay::{Cue, Die, Event, Replay, Telling};
 
 /// As many columns as can be read in 100 characters.
 const ABREAST: usize = 3;
 
-/// The whole trial under a few variants.
-pub struct Board {
-    /// For each column, the variants that share it.
-    pub names: Vec<String>,
-    pub acts: Vec<Act>,
-}
+/// A line, with the die that it tells of, if any.
+type Words = (Option<Die>, (Tone, String));
 
-/// One run of one step.
-pub struct Act {
-    pub heading: String,
-    /// Each row has a list of lines for each column.
-    pub rows: Vec<Vec<Vec<Words>>>,
-}
-
-#[derive(Clone, PartialEq, Eq)]
-pub enum Words {
-    Plain(String),
-    Roll(Die, String),
-    Result(String),
-}
-
-pub fn boards(replay: &Replay) -> Vec<Board> {
+/// The whole trial, a few variants at a time. Those that play alike share a column.
+pub fn blocks(replay: &Replay) -> Vec<Block> {
     let mut columns: Vec<Vec<&Telling>> = Vec::new();
     for telling in &replay.tellings {
         match columns.iter_mut().find(|column| is_alike(column[0], telling)) {
@@ -45,7 +30,7 @@ pub fn boards(replay: &Replay) -> Vec<Board> {
             column.iter().map(|telling| telling.rules.name.as_str()).collect::<Vec<_>>().join(", ")
         };
         let tellings: Vec<&Telling> = columns.iter().map(|column| column[0]).collect();
-        Board { names: columns.iter().map(name).collect(), acts: acts(&tellings) }
+        Block::Columns(columns.iter().map(name).collect(), passages(&tellings))
     };
     columns.chunks(evenly).map(board).collect()
 }
@@ -58,7 +43,8 @@ fn is_alike(one: &Telling, other: &Telling) -> bool {
         })
 }
 
-fn acts(tellings: &[&Telling]) -> Vec<Act> {
+/// One for each run of a step.
+fn passages(tellings: &[&Telling]) -> Vec<Passage> {
     let cues: BTreeSet<&Cue> = tellings.iter().flat_map(|telling| telling.scenes.keys()).collect();
     // The questions' answers are among the figures at the end.
     let cues: Vec<&Cue> = cues.into_iter().filter(|cue| !cue.step.is_empty()).collect();
@@ -67,7 +53,7 @@ fn acts(tellings: &[&Telling]) -> Vec<Act> {
         let mut rows: Vec<_> = cues.iter().flat_map(scene).collect();
         rows.push(tellings.iter().map(|telling| Vec::from_iter(result(telling, cues))).collect());
         rows.retain(|row| row.iter().any(|lines| !lines.is_empty()));
-        Act { heading: heading(tellings, cues[0]), rows }
+        Passage { heading: heading(tellings, cues[0]), rows }
     };
     let runs = cues.chunk_by(|a, b| a.step == b.step && a.passes == b.passes);
     runs.map(act).filter(|act| !act.rows.is_empty()).collect()
@@ -85,11 +71,11 @@ fn heading(tellings: &[&Telling], cue: &Cue) -> String {
 
 fn lines(telling: &Telling, cue: &Cue) -> Vec<Words> {
     let roll = |die: &Die, face: String| {
-        Words::Roll(die.clone(), format!("d{} for {}: {face}", die.sides, die.purpose))
+        (Some(die.clone()), (Tone::Roll, format!("d{} for {}: {face}", die.sides, die.purpose)))
     };
     let told = telling.scenes.get(cue).into_iter().flat_map(|scene| &scene.events);
     let told = told.map(|event| match event {
-        Event::Said(line) => Words::Plain(line.clone()),
+        Event::Said(line) => (None, (Tone::Plain, line.clone())),
         Event::Rolled(die, face) => roll(die, face.to_string()),
     });
     let wanted = telling.wants.iter().filter(|(at, _)| at == cue);
@@ -97,7 +83,7 @@ fn lines(telling: &Telling, cue: &Cue) -> Vec<Words> {
 }
 
 /// What a run of a step adds to its headline metrics, once it is over.
-fn result(telling: &Telling, cues: &[&Cue]) -> Option<Words> {
+fn result(telling: &Telling, cues: &[&Cue]) -> Option<(Tone, String)> {
     if telling.wants.as_ref().is_some_and(|(at, _)| cues.contains(&at)) {
         return None;
     }
@@ -114,18 +100,16 @@ fn result(telling: &Telling, cues: &[&Cue]) -> Option<Words> {
         })
     });
     let parts: Vec<String> = parts.collect();
-    (!parts.is_empty()).then(|| Words::Result(format!("=> {}", parts.join("; "))))
+    (!parts.is_empty()).then(|| (Tone::Strong, format!("=> {}", parts.join("; "))))
 }
 
 /// Cuts one scene's columns into rows, so that a die that they all roll stands on one line.
-fn aligned(mut columns: Vec<Vec<Words>>) -> Vec<Vec<Vec<Words>>> {
-    let place = |lines: &[Words], die: &Die| {
-        lines.iter().position(|line| matches!(line, Words::Roll(own, _) if own == die))
-    };
+fn aligned(mut columns: Vec<Vec<Words>>) -> Vec<Vec<Vec<(Tone, String)>>> {
+    let place =
+        |lines: &[Words], die: &Die| lines.iter().position(|(own, _)| own.as_ref() == Some(die));
     let mut rows = Vec::new();
     let leader = columns.iter().find(|lines| !lines.is_empty()).cloned().unwrap_or_default();
-    for line in &leader {
-        let Words::Roll(die, _) = line else { continue };
+    for die in leader.iter().filter_map(|(die, _)| die.as_ref()) {
         let cuts = columns.iter().map(|lines| place(lines, die).or(lines.is_empty().then_some(0)));
         if let Some(cuts) = cuts.collect::<Option<Vec<usize>>>() {
             let before =
@@ -134,5 +118,6 @@ fn aligned(mut columns: Vec<Vec<Words>>) -> Vec<Vec<Vec<Words>>> {
         }
     }
     rows.push(columns);
-    rows
+    let texts = |lines: Vec<Words>| lines.into_iter().map(|(_, text)| text).collect();
+    rows.into_iter().map(|row| row.into_iter().map(texts).collect()).collect()
 }

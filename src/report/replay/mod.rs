@@ -1,43 +1,30 @@
 //! A replay for standard output: the variants side by side, or as JSON.
 
 mod columns;
-mod draw;
+
 mod json;
 
 pub use json::json;
 
 use std::collections::BTreeSet;
 
-use super::figure::{counted, listed};
+use super::document::{Block, Cell, Document, Grid, Group, Line};
 use super::story::{STAND_IN_CURE, stand_ins_notice};
-use super::text::{Block, Cell, Document, Grid, Group, Line};
 use crate::model::metric::{Kind, Topic};
-use crate::model::name::grouped;
+use crate::model::words::{counted, grouped, listed};
 use crate::study::replay::{Cue, Found, Replay, Source, Tally, Telling};
 
-pub fn terminal(replay: &Replay, color: bool) -> String {
-    let story = columns::boards(replay).into_iter().map(|board| draw::terminal(&board, color));
-    page(replay, story, |document| document.terminal(color))
-}
-
-pub fn markdown(replay: &Replay) -> String {
-    page(replay, columns::boards(replay).iter().map(draw::markdown), Document::markdown)
-}
-
-fn page(
-    replay: &Replay,
-    story: impl Iterator<Item = String>,
-    draw: impl Fn(&Document) -> String,
-) -> String {
-    let parts = [draw(&opening(replay))].into_iter().chain(story).chain([draw(&closing(replay))]);
-    parts.filter(|part| !part.trim().is_empty()).collect::<Vec<_>>().join("\n")
+pub fn document(replay: &Replay) -> Document {
+    Document(
+        [opening(replay), columns::blocks(replay), closing(replay)].into_iter().flatten().collect(),
+    )
 }
 
 fn stand_ins(replay: &Replay) -> BTreeSet<&str> {
     replay.tellings.iter().flat_map(|telling| telling.rules.stand_ins()).collect()
 }
 
-fn opening(replay: &Replay) -> Document {
+fn opening(replay: &Replay) -> Vec<Block> {
     let mut line = match &replay.source {
         Source::Trial { seed, trial, found: None } => format!("Trial {trial} of seed {seed}."),
         Source::Trial { seed, trial, found: Some(Found { condition, from, under, .. }) } => {
@@ -51,18 +38,18 @@ fn opening(replay: &Replay) -> Document {
     };
     if replay.cases > 1 {
         let point = replay.point.iter().map(|(key, value)| format!(", {key} = {value}"));
-        let (point, count) = (point.collect::<String>(), counted(replay.cases as u64, "case"));
+        let (point, count) = (point.collect::<String>(), counted(replay.cases, "case"));
         line += &format!(" Case {}{point}; --case chooses among {count}.", replay.case);
     }
     let mut blocks = vec![Block::Title(replay.title.clone()), Block::Paragraph(line)];
     let notice = stand_ins_notice(stand_ins(replay));
     blocks.extend(notice.map(|notice| Block::Notice(notice, STAND_IN_CURE)));
-    Document(blocks)
+    blocks
 }
 
-fn closing(replay: &Replay) -> Document {
+fn closing(replay: &Replay) -> Vec<Block> {
     let mut blocks = Vec::from_iter(end_state(replay).map(Block::Grid));
-    let Source::Table { used, unused } = &replay.source else { return Document(blocks) };
+    let Source::Table { used, unused } = &replay.source else { return blocks };
     let faces = |faces: &[i64]| faces.iter().map(|face| format!("{face},")).collect::<String>();
     let wanting = replay.tellings.iter().find_map(|t| Some((&t.rules.name, t.wants.as_ref()?)));
     if let Some((variant, (cue, die))) = wanting {
@@ -83,7 +70,7 @@ fn closing(replay: &Replay) -> Document {
         );
         blocks.push(Block::Notice(notice, ""));
     }
-    Document(blocks)
+    blocks
 }
 
 /// `siege`, `siege (pass 2)`, or inside two repeats `siege (pass 2.1)`.

@@ -5,7 +5,8 @@ use super::row::ROUNDING;
 use super::{Row, Story};
 use crate::model::metric::Topic;
 use crate::model::results::CaseResult;
-use crate::report::figure::{Figure, listed};
+use crate::model::words::listed;
+use crate::report::figure::Figure;
 
 /// The largest real difference in one row.
 pub struct Finding<'a> {

@@ -16,6 +16,7 @@ pub use targets::{target_sentences, verdict_word};
 
 use crate::model::metric::{Kind, Metric, Subject, Topic};
 use crate::model::results::{CaseResult, POOLED, Results};
+use crate::model::words::capitalized;
 
 pub struct Story<'a> {
     pub results: &'a Results,
@@ -125,11 +126,6 @@ impl<'a> Story<'a> {
         let pairs = self.axis_names().into_iter().zip(self.point(case));
         pairs.map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
     }
-}
-
-pub fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// What holds of a metric over all cases and variants.

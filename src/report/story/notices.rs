@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::model::results::{POOLED, Results};
-use crate::report::figure::{counted, listed};
+use crate::model::words::{counted, listed};
 
 /// `Monte Carlo, 1,000,000 trials of each variant, seed 1.`
 pub fn method_line(results: &Results) -> String {
     let is_played = |name: &str| !results.named_cases || name != POOLED;
     let cases = results.cases.iter().filter(|case| is_played(&case.name)).count();
-    let cases = (cases > 1).then(|| format!(" in each of {}", counted(cases as u64, "case")));
+    let cases = (cases > 1).then(|| format!(" in each of {}", counted(cases, "case")));
     let cases = cases.unwrap_or_default();
     let line = match results.trials {
         Some(trials) => {

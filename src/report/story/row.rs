@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::Survey;
 use crate::model::metric::{Kind, Metric, Topic};
 use crate::model::results::{CaseResult, Difference, Measure};
-use crate::report::figure::{Figure, plural};
+use crate::model::words::plural;
+use crate::report::figure::Figure;
 use crate::stats::Rate;
 
 /// Exact probabilities that should add up to 1 may miss it by this much.

@@ -2,9 +2,9 @@
 
 use super::Story;
 use crate::model::metric::Kind;
-use crate::model::name::grouped;
 use crate::model::results::{Judgment, POOLED, Target, Verdict};
-use crate::report::figure::{Figure, counted};
+use crate::model::words::{capitalized, counted, grouped};
+use crate::report::figure::Figure;
 
 pub fn verdict_word(verdict: Verdict) -> &'static str {
     match verdict {
@@ -36,7 +36,7 @@ fn sentence(story: &Story, group: &[&Judgment]) -> Option<(Verdict, String)> {
     let Judgment { target, measure, verdict, case } = worst;
     let is_chance = measure.metric.kind == Kind::Chance;
 
-    let mut lead = super::capitalized(verdict_word(*verdict));
+    let mut lead = capitalized(verdict_word(*verdict));
     if group.len() > 1 {
         let results = story.results;
         let is_pooled =
@@ -44,7 +44,7 @@ fn sentence(story: &Story, group: &[&Judgment]) -> Option<(Verdict, String)> {
         let (pooled, played): (Vec<&Judgment>, Vec<_>) = group.iter().copied().partition(is_pooled);
         let share = |all: &[&Judgment], noun: &str| {
             let alike = all.iter().filter(|judgment| judgment.verdict == *verdict).count();
-            format!("{} of {}", grouped(alike as u64), counted(all.len() as u64, noun))
+            format!("{} of {}", grouped(alike), counted(all.len(), noun))
         };
         lead += &format!(" in {}", share(&played, "case"));
         if !pooled.is_empty() {

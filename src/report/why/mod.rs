@@ -2,13 +2,11 @@
 
 mod words;
 
-use std::io::{self, Write};
+pub use words::document;
 
-use super::frame::{self, Heading, RowSink, Type, Value};
-use super::manifest::Manifest;
-use super::tables::{self, Keys};
-use super::{Folder, Format, json};
-use crate::model::fault::Fault;
+use std::io;
+
+use super::rows::{Heading, Keys, RowSink, Rows, Type, Value, ends, stand_ins};
 use crate::study::why::{Attribution, Basis, Change, Effect, Lever};
 
 /// Of the table, and of its files.
@@ -37,31 +35,10 @@ const HEADINGS: &[Heading] = &[
     ("stand_ins", Type::Text),
 ];
 
-pub fn write_files(found: &Attribution, folder: &Folder) -> Result<(), Fault> {
+pub fn table(found: &Attribution) -> Rows<'_> {
     let keys = Keys::new(&found.results.axes);
-    frame::write_files(folder, NAME, &keys.headings(HEADINGS), |sink| rows(found, &keys, sink))
-}
-
-/// `color` applies to [`Format::Table`] alone.
-pub fn show(
-    found: &Attribution,
-    format: Format,
-    color: bool,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let keys = Keys::new(&found.results.axes);
-    let (headings, rows) = (keys.headings(HEADINGS), |sink: &mut RowSink| rows(found, &keys, sink));
-    match format {
-        Format::Table => out.write_all(words::document(found).terminal(color).as_bytes()),
-        Format::Markdown => out.write_all(words::document(found).markdown().as_bytes()),
-        Format::Csv => frame::write_csv(out, &headings, rows),
-        Format::Json => {
-            let manifest = serde_json::to_string_pretty(&Manifest::of(&found.results))?;
-            write!(out, "{{\n  \"manifest\": {},\n  \"{NAME}\": ", manifest.replace('\n', "\n  "))?;
-            json::write_rows(out, &headings, rows)?;
-            writeln!(out, "\n}}")
-        }
-    }
+    let headings = keys.headings(HEADINGS);
+    Rows { name: NAME, headings, each: Box::new(move |sink| rows(found, &keys, sink)) }
 }
 
 fn rows(found: &Attribution, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
@@ -69,7 +46,7 @@ fn rows(found: &Attribution, keys: &Keys, sink: &mut RowSink) -> io::Result<()> 
     for explained in &found.cases {
         let case = &results.cases[explained.case];
         let sides = [&case.variants[0], &case.variants[1]];
-        let stand_ins = tables::stand_ins(&sides);
+        let stand_ins = stand_ins(&sides);
         let orders = match explained.basis {
             Basis::EveryMix => None,
             Basis::Narrowed { orders } | Basis::Sampled { orders } => Some(orders as u64),
@@ -105,6 +82,6 @@ fn setting(Lever(changes): &Lever) -> [String; 3] {
 }
 
 fn effect(effect: Option<Effect>) -> [Value<'static>; 4] {
-    let [low, high] = tables::ends(effect.and_then(|effect| effect.interval));
+    let [low, high] = ends(effect.and_then(|effect| effect.interval));
     [effect.map(|e| e.value).into(), effect.and_then(|e| e.std_error).into(), low, high]
 }

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use crate::model::metric::Kind;
-use crate::model::name::grouped;
 use crate::model::results::{Measure, POOLED};
+use crate::model::words::{counted, grouped, listed};
 use crate::report::comparison;
-use crate::report::figure::{Figure, counted, listed};
+use crate::report::document::{Block, Cell, Document, Grid, Group, Line};
+use crate::report::figure::Figure;
 use crate::report::perturb::signed;
 use crate::report::story::{Row, Story};
-use crate::report::text::{Block, Cell, Document, Grid, Group, Line};
 use crate::scenario::switch::SET;
 use crate::study::why::{Attribution, Basis, Change, Effect, Explained, Lever, Part, Split};
 
@@ -70,16 +70,16 @@ fn method(found: &Attribution) -> String {
         Basis::EveryMix => "Every mix of them was played.".to_owned(),
         Basis::Narrowed { orders } => format!(
             "{} sampled orders showed which of them act, and every mix of those was played.",
-            grouped(orders as u64)
+            grouped(orders)
         ),
         Basis::Sampled { orders } => format!(
             "The parts are estimated from {} sampled orders; more --orders narrows them.",
-            grouped(orders as u64)
+            grouped(orders)
         ),
     };
     format!(
         "The two differ in {}. A setting's part is what it adds, on average over the orders in which they could be taken up, so the parts add up to the whole. {how}",
-        counted(count as u64, "setting")
+        counted(count, "setting")
     )
 }
 
@@ -96,7 +96,7 @@ fn scope(found: &Attribution, story: &Story, cases: &[&Explained]) -> Option<Blo
             if case.point.is_empty() { "".into() } else { format!(": {}", story.place(case)) };
         return (results.cases.len() > 1).then(|| Block::Heading(name + &place));
     }
-    let (explained, all) = (grouped(cases.len() as u64), grouped(story.cases.len() as u64));
+    let (explained, all) = (grouped(cases.len()), grouped(story.cases.len()));
     let rest = if explained == all {
         format!("why.csv has all {all} points of the sweep")
     } else {
@@ -206,7 +206,7 @@ fn notes(entries: &[Entry], left_out: &[Entry]) -> String {
         );
     }
     if !left_out.is_empty() {
-        let more = counted(left_out.len() as u64, "more metric");
+        let more = counted(left_out.len(), "more metric");
         notes.push(format!("why.csv has {more} that these settings move; --metrics chooses."));
     }
     notes.join(" ")
@@ -243,7 +243,7 @@ fn idleness(found: &Attribution, idle: &[&Lever]) -> String {
     let orders = match basis(found) {
         Basis::EveryMix => "in any order".to_owned(),
         Basis::Narrowed { orders } | Basis::Sampled { orders } => {
-            format!("in any of the {} orders tried", grouped(orders as u64))
+            format!("in any of the {} orders tried", grouped(orders))
         }
     };
     let dice = if found.results.trials.is_some() { " on these dice," } else { "" };

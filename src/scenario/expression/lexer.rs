@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use crate::model::fault::{Fault, Place};
+use crate::model::fault::Fault;
 use crate::model::limits;
-use crate::model::name::{canonical, grouped, same, suggest};
+use crate::model::name::{canonical, same, suggest};
+use crate::model::place::Place;
 use crate::model::plan::Plan;
+use crate::model::words::grouped;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {

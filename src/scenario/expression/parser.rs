@@ -6,9 +6,10 @@ use std::ops::Range;
 
 use super::Expression;
 use super::lexer::{Token, tokens};
-use crate::model::fault::{Fault, Place};
+use crate::model::fault::Fault;
 use crate::model::limits;
 use crate::model::metric::{Kind, Scale};
+use crate::model::place::Place;
 use crate::model::plan::Plan;
 
 type Parsed = Result<Expression, Fault>;

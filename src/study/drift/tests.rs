@@ -28,7 +28,14 @@ const DEFAULT_TRIALS: u64 = 1_000_000;
 fn load(text: &str, set: &[&str]) -> Scenario {
     let options =
         Options { set: set.iter().map(|&set| set.into()).collect(), ..Options::default() };
-    Scenario::from_text(Path::new("s.toml"), text, &options, GAMES).unwrap()
+    Scenario::from_text(
+        &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
+        Path::new("s.toml"),
+        text,
+        &options,
+        GAMES,
+    )
+    .unwrap()
 }
 
 /// Exact if there are no trials.

@@ -42,6 +42,7 @@ fn scenarios() -> impl Strategy<Value = Generated> {
 
 fn plans(generated: &Generated) -> Vec<Plan> {
     let scenario = Scenario::from_text(
+        &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
         Path::new("generated.toml"),
         &generated.text,
         &Options::default(),
@@ -55,7 +56,15 @@ fn bundled() -> Vec<Vec<Plan>> {
     let files = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios")).unwrap();
     let paths = files.map(|file| file.unwrap().path()).filter(|path| path.is_file());
     let mut all = Vec::new();
-    for scenario in paths.map(|path| Scenario::read(&path, &Options::default(), GAMES).unwrap()) {
+    for scenario in paths.map(|path| {
+        Scenario::read(
+            &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
+            &path,
+            &Options::default(),
+            GAMES,
+        )
+        .unwrap()
+    }) {
         all.extend(
             [0, scenario.cases.count() - 1].map(|case| Contest::of(&scenario, case).unwrap().plans),
         );

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::Source;
 use crate::engine::dice::Stream;
 use crate::engine::plain::{Moment, Seeded, Table};
-use crate::model::fault::{Fault, Place};
+use crate::model::fault::Fault;
+use crate::model::place::Place;
 use crate::model::play::Die;
 use crate::scenario::node::Node;
 

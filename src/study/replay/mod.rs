@@ -185,7 +185,13 @@ mod tests {
     fn a_thousand_replays_add_up_to_the_counts_of_a_run() {
         let options = Options { trials: Some(1000), ..Options::default() };
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/workloads/campaign.toml");
-        let scenario = Scenario::read(&path, &options, GAMES).unwrap();
+        let scenario = Scenario::read(
+            &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
+            &path,
+            &options,
+            GAMES,
+        )
+        .unwrap();
         let mut tallied: BTreeMap<(String, String, i64), u64> = BTreeMap::new();
         for number in 0..1000 {
             for Telling { rules, tallies, .. } in

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::model::fault::Fault;
-use crate::model::name::{grouped, same, suggest};
+use crate::model::name::{same, suggest};
 use crate::model::results::{CaseResult, POOLED, Results};
+use crate::model::words::grouped;
 use crate::scenario::Scenario;
 
 pub enum Choice {

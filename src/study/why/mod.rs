@@ -16,9 +16,9 @@ use rayon::prelude::*;
 pub use choice::Choice;
 pub use mixes::{Change, Lever};
 
-use super::run::{Effort, Halt, run};
+use super::run::{Effort, run, unsolved};
 use crate::engine::Control;
-use crate::model::fault::Fault;
+use crate::model::fault::{Error, Fault};
 use crate::model::metric::Metric;
 use crate::model::plan::TableUse;
 use crate::model::results::Results;
@@ -92,11 +92,11 @@ pub fn explain(
     choice: &Choice,
     orders: usize,
     control: Control,
-) -> Result<Attribution, Halt> {
+) -> Result<Attribution, Error> {
     choice.check(scenario)?;
     let mut results = run(scenario, Effort::default(), Control { progress: &|_| {}, ..control })?;
     if !results.finished {
-        return Err(Halt::Stopped);
+        return Err(Error::stopped());
     }
     let inquiry = Inquiry { scenario, results: &results, orders, control };
     let groups = choice.groups(scenario, &results);
@@ -153,17 +153,17 @@ impl Explained {
 enum Setback {
     /// This mix of levers is no valid scenario.
     Unplayable(Vec<bool>),
-    Halt(Halt),
+    Failed(Error),
 }
 
 impl Inquiry<'_> {
-    fn explain(&self, group: &Group) -> Result<Found, Halt> {
+    fn explain(&self, group: &Group) -> Result<Found, Error> {
         let mut mixer = Mixer::new(self.scenario, group.played.iter().map(|case| case.index))?;
         loop {
             match self.attempt(group, &mixer) {
                 Ok(found) => return Ok(found),
                 Err(Setback::Unplayable(mix)) => mixer.bind(mix)?,
-                Err(Setback::Halt(halt)) => return Err(halt),
+                Err(Setback::Failed(error)) => return Err(error),
             }
         }
     }
@@ -223,9 +223,9 @@ impl Inquiry<'_> {
             }
             let tallies = plans.into_par_iter().flatten_iter().map(|plan| {
                 worth::tally(plan, &names, self.scenario.seed, trials, self.control)
-                    .map_err(|why| Halt::unsolved(self.scenario, mixes::NAME, why))
+                    .map_err(|why| unsolved(self.scenario, mixes::NAME, why))
             });
-            let tallies: Vec<_> = tallies.collect::<Result<_, _>>().map_err(Setback::Halt)?;
+            let tallies: Vec<_> = tallies.collect::<Result<_, _>>().map_err(Setback::Failed)?;
             for (all, own) in pooled.iter_mut().flatten().zip(tallies.iter().flatten()) {
                 all.add(own, case.weight);
             }

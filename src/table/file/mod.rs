@@ -4,31 +4,28 @@ mod archive;
 mod ods;
 mod text;
 
-pub use text::decode;
 mod workbook;
 
-use std::fs::File;
-use std::io::Read;
+pub use text::decode;
+
 use std::path::Path;
 
 use super::grid::Grid;
-use crate::model::fault::{Fault, Place};
+use crate::model::fault::{Fault, FaultKind};
 use crate::model::limits;
+use crate::model::place::Place;
+use crate::model::source::Source;
 
 const SAVE_AS: &str = "save it as .csv, .xlsx or .ods";
 
 /// The sheets of a file that are not empty: at least one.
-pub fn open(path: &Path) -> Result<Vec<Grid>, Fault> {
+pub fn open(source: &Source, path: &Path) -> Result<Vec<Grid>, Fault> {
     let name = path.display().to_string();
-    let mut bytes = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes));
-    match read {
-        Ok(_) => grids(&name, &bytes),
-        Err(error) => {
-            Err(fault(&name, format!("cannot read the table: {error}"), "name a file you can read"))
-        }
-    }
+    let bytes = source.read(path).map_err(|error| {
+        let cause = format!("cannot read the table: {error}");
+        fault(&name, cause, "name a file you can read").of(FaultKind::Unreadable)
+    })?;
+    grids(&name, &bytes).map_err(|fault| fault.of(FaultKind::Table))
 }
 
 pub fn grids(name: &str, bytes: &[u8]) -> Result<Vec<Grid>, Fault> {
@@ -51,5 +48,5 @@ pub fn grids(name: &str, bytes: &[u8]) -> Result<Vec<Grid>, Fault> {
 }
 
 fn fault(name: &str, cause: impl Into<String>, cure: impl Into<String>) -> Fault {
-    Fault::new(Place::Named(name.to_owned()), cause, cure)
+    Fault::new(Place::file(name), cause, cure)
 }

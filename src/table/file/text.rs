@@ -34,12 +34,8 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Grid, Fault> {
         for (column, field) in (0..).zip(&record) {
             let cell = Cell { text: clean(field), row, column };
             if unclosed && field.trim_end().contains('\n') {
-                let place = format!("{name}, cell {}", cell.address());
-                return Err(fault(
-                    &place,
-                    "a quotation mark is never closed",
-                    "remove or close it",
-                ));
+                let cause = "a quotation mark is never closed";
+                return Err(Fault::new(cell.place(name, ""), cause, "remove or close it"));
             }
             if !cell.is_blank() && !cell.text.starts_with("sep=") {
                 cells.push(cell);

@@ -7,7 +7,7 @@ use super::Cast;
 use super::opening::nation;
 use crate::games::frederick::nation::{Nation, Side};
 use crate::model::limits;
-use crate::model::name::grouped;
+use crate::model::words::grouped;
 use crate::scenario::keys::Keys;
 use crate::scenario::node::Node;
 

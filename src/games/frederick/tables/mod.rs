@@ -87,7 +87,7 @@ fn chosen<T: Table>(
             let found = setup.library.named(kind, written, setup.folder, &place, BUILT_IN);
             let words = || words.iter().map(|&(word, _)| word).collect::<Vec<_>>();
             found.map_err(|error| match nearest(written, &words()) {
-                Some(word) if !setup.folder.join(written).exists() => {
+                Some(word) if !setup.library.source().has(&setup.folder.join(written)) => {
                     let cause = format!("`{written}` is neither a built-in table nor a file");
                     Fault::new(place, cause, format!("did you mean `{word}`?")).into()
                 }

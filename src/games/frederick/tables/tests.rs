@@ -4,21 +4,31 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::model::fault::Place;
+use crate::model::place::Place;
+use crate::model::source::Source;
 use crate::table::{Examiner, Library};
 
 fn load<T: Table>(library: &Library, name: &str) -> Loaded<T> {
     library.built_in(built_in(name), BUILT_IN).unwrap()
 }
 
+fn ours_only() -> Library {
+    Library::new(&Source::folder(""), vec![])
+}
+
+/// With these files in its folder of tables.
+fn with_files(files: &[(&str, &str)]) -> Library {
+    Library::new(&Source::memory(files.iter().copied()), vec![".".into()])
+}
+
 fn redrawings() -> impl Iterator<Item = Library> {
-    let library = Library::new(vec![]);
+    let library = ours_only();
     (0..100).map(move |draw| library.perturbed(1, draw))
 }
 
 #[test]
 fn columns_and_rows_are_found_at_and_past_their_edges() {
-    let table = load::<CombatTable>(&Library::new(vec![]), "crt-original").table;
+    let table = load::<CombatTable>(&ours_only(), "crt-original").table;
     let columns = [32, 33, 99, 100, 9_999].map(|ratio| table.column(ratio));
     assert_eq!(columns, [None, Some(0), Some(2), Some(3), Some(7)]);
     assert_eq!(table.cell(2, 7)[0], Effect::Loss { percent: 25, risk: Risk::Certain });
@@ -27,7 +37,7 @@ fn columns_and_rows_are_found_at_and_past_their_edges() {
 
 #[test]
 fn a_large_force_is_looked_up_in_parts() {
-    let table = load::<LossTable>(&Library::new(vec![]), "losses-original").table;
+    let table = load::<LossTable>(&ours_only(), "losses-original").table;
     // 20 SP lose 3, and 15 lose 2.
     assert_eq!([35, 40, 0].map(|strength| table.loss(strength, 15)), [5, 6, 0]);
     assert_eq!((table.has_column(12), table.has_column(0), table.loss(9, 0)), (false, true, 0));
@@ -35,7 +45,7 @@ fn a_large_force_is_looked_up_in_parts() {
 
 #[test]
 fn a_copy_in_any_form_is_still_the_stand_in() {
-    let library = Library::new(vec![]);
+    let library = ours_only();
     let ours = load::<CombatTable>(&library, "crt-original").used;
     let inputs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/inputs");
     for file in
@@ -50,7 +60,7 @@ fn a_copy_in_any_form_is_still_the_stand_in() {
 
 #[test]
 fn an_edited_stand_in_is_one_still_and_each_edit_has_its_own_table() {
-    let library = Library::new(vec![]);
+    let library = ours_only();
     for (result, percent) in [("5 5", 5), ("45 5", 45), ("5 5", 5)] {
         let (column, roll, place) = ("100%-149%".into(), Span::one(4), Place::Nowhere);
         let edits = [Edit { column, roll, result: result.into(), place }];
@@ -66,7 +76,7 @@ fn an_edited_stand_in_is_one_still_and_each_edit_has_its_own_table() {
 fn redrawn_combat_tables_keep_to_the_bounds_and_to_what_is_known() {
     let names = ["crt-original", "crt-new"];
     let tables = |library: &Library| names.map(|name| load::<CombatTable>(library, name));
-    let [ours, ours_new] = tables(&Library::new(vec![]));
+    let [ours, ours_new] = tables(&ours_only());
     let mut hashes = std::collections::HashSet::new();
     for library in redrawings() {
         let [original, new] = tables(&library);
@@ -118,12 +128,11 @@ fn redrawn_loss_and_siege_tables_keep_to_what_is_known() {
 
 #[test]
 fn an_owners_tables_are_never_redrawn_and_his_leaders_add_to_ours() {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
-    write("Siege.CSV", "roll,result\n1-3,D\n4+,B A1\n");
-    write("crt-new.csv", built_in("crt-new").csv);
-    write("leaders.tsv", "Rank\tLeader\tDefence\tNation\n3\tKeith\t2\tPrussia\n");
-    let library = Library::new(vec![folder.path().to_owned()]);
+    let library = with_files(&[
+        ("Siege.CSV", "roll,result\n1-3,D\n4+,B A1\n"),
+        ("crt-new.csv", built_in("crt-new").csv),
+        ("leaders.tsv", "Rank\tLeader\tDefence\tNation\n3\tKeith\t2\tPrussia\n"),
+    ]);
     let redrawn = library.perturbed(1, 0);
     let siege = load::<SiegeTable>(&redrawn, "siege");
     assert_eq!([3, 4, 9].map(|roll| siege.table.cell(roll).to_string()), ["D", "B A1", "B A1"]);
@@ -139,13 +148,12 @@ fn an_owners_tables_are_never_redrawn_and_his_leaders_add_to_ours() {
 
 #[test]
 fn a_copy_in_another_shape_is_redrawn_as_the_stand_in_is() {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
-    write("siege.csv", "roll,result\n1 or less,D\n2-4,-\n5+,B\n");
     let combat = built_in("crt-original").csv;
     let last = combat.lines().last().unwrap().replacen('9', "10", 1);
-    write("crt-original.csv", &format!("{combat}{last}\n"));
-    let copies = Library::new(vec![folder.path().to_owned()]);
+    let copies = with_files(&[
+        ("siege.csv", "roll,result\n1 or less,D\n2-4,-\n5+,B\n"),
+        ("crt-original.csv", &format!("{combat}{last}\n")),
+    ]);
     let read = |library: Library| {
         let siege = load::<SiegeTable>(&library, "siege").table;
         let combat = load::<CombatTable>(&library, "crt-original").table;
@@ -172,9 +180,7 @@ proptest! {
             let at = at.index(text.len());
             text.splice(at..(at + length).min(text.len()), typed.chars());
         }
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join(table.name).with_extension("csv"), String::from_iter(text)).unwrap();
-        let library = Library::new(vec![folder.path().to_owned()]);
+        let library = with_files(&[(&format!("{}.csv", table.name), &String::from_iter(text))]);
         let known: Vec<&BuiltIn> = BUILT_IN.iter().collect();
         match (Examiner { library: &library, known: &known, kind: None }).built_in(table).outcome {
             Ok((_, loaded)) => drop((loaded.table.lint(&library), loaded.table.summaries(0))),

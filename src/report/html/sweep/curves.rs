@@ -1,8 +1,6 @@
 //! A sweep over one number: a curve for each variant, and another for its difference.
 
-use plotters::style::text_anchor::HPos;
-
-use crate::report::html::canvas::{self, Point, WIDTH, fitted, width_of};
+use crate::report::html::canvas::{self, Align, Point, WIDTH, fitted, width_of};
 use crate::report::html::card::{Card, title};
 use crate::report::html::dots::{marked, variant_key};
 use crate::report::html::palette::{GRAY, INK, MUTED, Mark, RULE};
@@ -79,7 +77,7 @@ impl Plot<'_> {
             for (level, text) in &levels {
                 let (y, color) = (up.at(*level), if *level == 0.0 { GRAY } else { RULE });
                 canvas.line(&[(left, y), (WIDTH, y)], color, 1);
-                canvas.text(text, (left - 5, y), HPos::Right, MUTED);
+                canvas.text(text, (left - 5, y), Align::Right, MUTED);
             }
             let ticks = across.ticks(|x| value_text(x, false));
             for (x, text) in ticks.iter().filter(|(x, _)| x.fract() == 0.0) {
@@ -87,7 +85,7 @@ impl Plot<'_> {
                 canvas.tick(text, (across.at(*x), bottom + 13));
             }
             let name = fitted(self.axis, WIDTH - left);
-            canvas.text(&name, ((left + WIDTH) / 2, bottom + 30), HPos::Center, INK);
+            canvas.text(&name, ((left + WIDTH) / 2, bottom + 30), Align::Center, INK);
 
             let points = |heights: &[Option<f64>]| -> Vec<Option<Point>> {
                 xs.iter().zip(heights).map(|(&x, y)| y.map(|y| (x, up.at(y)))).collect()

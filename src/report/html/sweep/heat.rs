@@ -1,19 +1,18 @@
 //! A sweep over two axes, as a map of shaded cells.
 
 use askama::Template;
-use plotters::style::text_anchor::HPos;
 
 use super::lattice::Dimension;
 use super::shades::Shading;
-use crate::report::html::canvas::{self, Canvas, Point, WIDTH, fitted, width_of};
-use crate::report::html::palette::{GRAY, INK, MUTED, hex};
+use crate::report::html::canvas::{self, Align, Canvas, Point, WIDTH, fitted, width_of};
+use crate::report::html::palette::{Color, GRAY, INK, MUTED};
 
 const TOP: i32 = 20;
 
-/// The cells, one unit square each. A path for each shade is a tenth the size of plotters'
+/// The cells, one unit square each. A path for each shade is a tenth the size of
 /// rectangles, and the script can swap it for another slice's.
 #[derive(Template)]
-#[template(path = "cells.html", config = "src/report/html/askama.toml")]
+#[template(path = "cells.html", config = "src/report/askama.toml")]
 struct Cells<'a> {
     corner: Point,
     size: Point,
@@ -46,11 +45,11 @@ impl Map<'_> {
         };
         let height = bottom + if shading.has_blanks() { 90 } else { 72 };
         canvas::draw(name, height, |canvas| {
-            canvas.text(&fitted(self.up.name, WIDTH), (0, 8), HPos::Left, INK);
+            canvas.text(&fitted(self.up.name, WIDTH), (0, 8), Align::Left, INK);
             for at in labeled(self.up, size.1 / 20) {
                 let y = bottom - middle(at, rows.len(), size.1);
                 canvas.line(&[(left - 4, y), (left, y)], GRAY, 1);
-                canvas.text(&rows[at], (left - 6, y), HPos::Right, MUTED);
+                canvas.text(&rows[at], (left - 6, y), Align::Right, MUTED);
             }
             let widest = columns.iter().map(|label| width_of(label)).max().unwrap_or(0).min(80);
             let shown = labeled(self.across, size.0 / (widest + 12));
@@ -61,11 +60,11 @@ impl Map<'_> {
                 canvas.tick(&label, (x, bottom + 13));
             }
             let axis = fitted(self.across.name, size.0);
-            canvas.text(&axis, (left + size.0 / 2, bottom + 29), HPos::Center, INK);
+            canvas.text(&axis, (left + size.0 / 2, bottom + 29), Align::Center, INK);
             key(canvas, shading, (left, bottom + 42));
             let (counts, paths) = ((columns.len(), rows.len()), self.paths(shading, variant));
             let (corner, sample) = ((left, TOP), shading.has_blanks().then_some(bottom + 74));
-            canvas.layer = Cells { corner, size, counts, kind, variant, paths, sample }.to_string();
+            canvas.svg += &Cells { corner, size, counts, kind, variant, paths, sample }.to_string();
         })
     }
 
@@ -83,7 +82,7 @@ impl Map<'_> {
                 x += run.len();
             }
         }
-        shading.colors.iter().copied().map(hex).zip(outlines).collect()
+        shading.colors.iter().map(Color::to_string).zip(outlines).collect()
     }
 }
 
@@ -103,16 +102,16 @@ fn labeled(dimension: &Dimension, most: i32) -> Vec<usize> {
     round.unwrap_or_else(|| (0..count).step_by(count.div_ceil(most)).collect())
 }
 
-fn key(canvas: &Canvas, shading: &Shading, (left, top): Point) {
+fn key(canvas: &mut Canvas, shading: &Shading, (left, top): Point) {
     let edge = |at: usize| left + (WIDTH - 1 - left) * at as i32 / shading.colors.len() as i32;
     for (at, &color) in shading.colors.iter().enumerate() {
         canvas.rect((edge(at), top), (edge(at + 1), top + 10), color);
     }
     let [start, middle, end] = &shading.labels;
-    canvas.text(start, (left, top + 20), HPos::Left, MUTED);
-    canvas.text(middle, ((left + WIDTH) / 2, top + 20), HPos::Center, MUTED);
-    canvas.text(end, (WIDTH - 1, top + 20), HPos::Right, MUTED);
+    canvas.text(start, (left, top + 20), Align::Left, MUTED);
+    canvas.text(middle, ((left + WIDTH) / 2, top + 20), Align::Center, MUTED);
+    canvas.text(end, (WIDTH - 1, top + 20), Align::Right, MUTED);
     if shading.has_blanks() {
-        canvas.text(shading.blank, (left + 17, top + 38), HPos::Left, MUTED);
+        canvas.text(shading.blank, (left + 17, top + 38), Align::Left, MUTED);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::model::name::grouped;
 use crate::model::results::{AxisValue, CaseResult};
+use crate::model::words::grouped;
 use crate::report::html::dots;
 use crate::report::story::Story;
 
@@ -111,9 +111,8 @@ impl<'a> Lattice<'a> {
     pub fn thinning(&self) -> Option<String> {
         let thinned = self.dimensions.iter().filter_map(|Dimension { name, axis, values }| {
             let all = self.story.results.axes[*axis].values.len();
-            (values.len() < all).then(|| {
-                format!("{} of the {} values of {name}", values.len(), grouped(all as u64))
-            })
+            (values.len() < all)
+                .then(|| format!("{} of the {} values of {name}", values.len(), grouped(all)))
         });
         let thinned: Vec<String> = thinned.collect();
         (!thinned.is_empty()).then(|| {

@@ -11,9 +11,9 @@ use super::card::{Card, Section, caption, left_out, title};
 use super::dots::{dots, marked};
 use super::words::Scene;
 use crate::model::results::{CaseResult, POOLED};
-use crate::report::figure::listed;
+use crate::model::words::listed;
+use crate::report::document::Block;
 use crate::report::story::{Row, Story};
-use crate::report::text::Block;
 use heat::Map;
 use lattice::{Dimension, Lattice};
 
@@ -26,7 +26,7 @@ const AT_ONCE: usize = 8;
 
 /// One metric in one named case.
 #[derive(Default, Template)]
-#[template(path = "panel.html", config = "src/report/html/askama.toml")]
+#[template(path = "panel.html", config = "src/report/askama.toml")]
 struct Panel {
     metric: usize,
     case: usize,
@@ -48,7 +48,7 @@ struct Selector<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "sweep.html", config = "src/report/html/askama.toml")]
+#[template(path = "sweep.html", config = "src/report/askama.toml")]
 struct Sweep<'a> {
     /// Those drawn, each with its place among the story's rows.
     metrics: Vec<(usize, String)>,

@@ -1,19 +1,18 @@
 //! One metric over a whole lattice, as the shade and the text of each cell. The page's script
 //! only looks these up, so that no number is worded or judged twice.
 
-use plotters::style::RGBColor;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use crate::report::figure::Figure;
-use crate::report::html::palette::{DIVERGING, SEQUENTIAL, hex};
+use crate::report::html::palette::{Color, DIVERGING, SEQUENTIAL};
 use crate::report::html::scale::{Scale, change_text, value_text};
 use crate::report::html::words::{NO_VALUE, Scene};
 use crate::report::story::{Reading, Row};
 
 /// The values of every variant, or their differences.
 pub struct Shading {
-    pub colors: &'static [RGBColor],
+    pub colors: &'static [Color],
     /// Under the key's start, middle and end.
     pub labels: [String; 3],
     /// What a cell with no shade means.
@@ -27,7 +26,7 @@ pub struct Shading {
 
 impl Shading {
     fn new(
-        colors: &'static [RGBColor],
+        colors: &'static [Color],
         labels: [String; 3],
         blank: &'static str,
         variants: usize,
@@ -64,7 +63,7 @@ impl Shading {
 
     /// Safe inside a `<script>` element.
     pub fn json(&self) -> String {
-        let colors: Vec<String> = self.colors.iter().copied().map(hex).collect();
+        let colors: Vec<String> = self.colors.iter().map(Color::to_string).collect();
         let row = |cells: &Vec<u32>| format!("{cells:?}").replace(' ', "");
         let cells = self.cells.iter().map(row).collect::<Vec<_>>().join(",");
         let (colors, entries) = (json!(colors), json!(self.entries));

@@ -7,6 +7,7 @@ use crate::games::frederick::tables::Risk;
 use crate::games::frederick::war::Leader;
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
+use crate::model::words::counted;
 
 /// The faces of a d6 that put a leader at risk.
 pub struct Faces {
@@ -119,13 +120,7 @@ impl Field {
     fn wound(&self, play: &mut Play, leader: &Leader, recovery: Die) {
         play.say(|| format!("{} is wounded (9.44)", leader.id));
         let turns = play.roll(recovery);
-        play.say(|| {
-            format!(
-                "{} is out for {turns} more turn{} (9.44)",
-                leader.id,
-                if turns == 1 { "" } else { "s" }
-            )
-        });
+        play.say(|| format!("{} is out for {} (9.44)", leader.id, counted(turns, "more turn")));
         play.add(leader.turns_wounded, turns);
         if turns < play.get(self.war.ahead) {
             play.add(leader.sickbed, play.get(leader.post));

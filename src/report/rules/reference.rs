@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::model::metric::{Kind, MetricDef};
-use crate::model::name::{grouped, same};
+use crate::model::name::same;
+use crate::model::words::grouped;
 use crate::scenario::game::{Game, Preset, RAN, StepDef};
 use crate::scenario::keys::KeyDef;
 use crate::scenario::outline::{COMMON_KEYS, FLOW};

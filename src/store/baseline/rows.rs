@@ -5,57 +5,60 @@ use std::fs::File;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::seal::Sealed;
-use super::{damaged, place};
-use crate::model::fault::{Fault, Place};
-use crate::model::name::{grouped, same};
+use super::damaged;
+use super::manifest::BaselineManifest;
+use crate::model::fault::Fault;
+use crate::model::name::same;
+use crate::model::place::Place;
 use crate::model::results::{POOLED, Share};
+use crate::model::words::grouped;
 use crate::report::escape::from_spreadsheet;
-use crate::report::tables::{Keys, Table};
+use crate::report::rows::Keys;
+use crate::report::tables;
 use crate::study::drift::{Key, Series, Snapshot, case_label};
 
-pub fn read(file: File, path: &Path, sealed: &Sealed) -> Result<Snapshot, Fault> {
-    let whole = |why: String| damaged(place(path), why);
+pub fn read(file: File, path: &Path, stored: &BaselineManifest) -> Result<Snapshot, Fault> {
+    let whole = |why: String| damaged(Place::file(path), why);
     let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(file);
-    let columns = columns(sealed);
+    let columns = columns(stored);
     let header = reader.headers().map_err(|error| whole(error.to_string()))?;
     if !header.iter().map(from_spreadsheet).eq(columns.iter().copied()) {
         return Err(whole(format!("by its manifest, its columns should be {}", columns.join(","))));
     }
-    let mut shelf = Shelf { sealed, series: Vec::new(), places: HashMap::new(), last: None };
+    let mut list = SeriesList { stored, series: Vec::new(), places: HashMap::new(), last: None };
     let mut record = csv::StringRecord::new();
     while reader.read_record(&mut record).map_err(|error| whole(error.to_string()))? {
         let cells: Vec<&str> = record.iter().collect();
         let added = match cells.split_last_chunk() {
             _ if cells.iter().all(|cell| cell.trim().is_empty()) => Ok(()),
-            Some((names, figures)) if cells.len() == columns.len() => shelf.add(names, figures),
+            Some((names, figures)) if cells.len() == columns.len() => list.add(names, figures),
             _ => Err(format!("the row does not have {} cells", columns.len())),
         };
         added.map_err(|why| {
             let row = record.position().map_or(0, |position| position.record() + 1);
-            damaged(Place::Named(format!("{}, row {row}", path.display())), why)
+            damaged(Place::spot(path, format!(", row {row}"), None), why)
         })?;
     }
-    shelf.finish().map_err(whole)
+    list.finish().map_err(whole)
 }
 
-fn columns(sealed: &Sealed) -> Vec<&str> {
+fn columns(stored: &BaselineManifest) -> Vec<&str> {
     let names = |headings: &[(&'static str, _)]| headings.iter().map(|own| own.0).collect();
     let [start, end]: [Vec<&str>; 2] =
-        [names(&Keys::new([]).headings(&[])), names(Table::Distribution.headings())];
-    start.into_iter().chain(sealed.manifest.axes.iter().map(|axis| &*axis.key)).chain(end).collect()
+        [names(&Keys::new([]).headings(&[])), names(tables::DISTRIBUTION.headings)];
+    start.into_iter().chain(stored.manifest.axes.iter().map(|axis| &*axis.key)).chain(end).collect()
 }
 
 /// The series so far.
-struct Shelf<'a> {
-    sealed: &'a Sealed,
+struct SeriesList<'a> {
+    stored: &'a BaselineManifest,
     series: Vec<Series>,
     places: HashMap<[String; 3], usize>,
     /// The cells that named the last row's series, and its place. The next is usually the same.
     last: Option<(Vec<String>, usize)>,
 }
 
-impl Shelf<'_> {
+impl SeriesList<'_> {
     fn add(&mut self, names: &[&str], figures: &[&str; 3]) -> Result<(), String> {
         let at = match &self.last {
             Some((last, at)) if last == names => *at,
@@ -68,7 +71,7 @@ impl Shelf<'_> {
         };
         let [value, count, probability] = figures.map(str::trim);
         let series = &mut self.series[at];
-        let has_counts = self.sealed.manifest.trials.is_some() && !series.is_pooled;
+        let has_counts = self.stored.manifest.trials.is_some() && !series.is_pooled;
         if has_counts == count.is_empty() {
             let has = if has_counts { "a" } else { "no" };
             return Err(format!("by its manifest, the row should have {has} count"));
@@ -87,7 +90,7 @@ impl Shelf<'_> {
 
     /// The series that a row's first cells name, and whether it is pooled.
     fn key(&self, names: &[&str]) -> Result<(Key, bool), String> {
-        let Sealed { manifest, baseline } = self.sealed;
+        let BaselineManifest { manifest, baseline } = self.stored;
         let names: Vec<&str> = names.iter().map(|name| from_spreadsheet(name)).collect();
         let [scenario, case, ref point @ .., variant, metric] = names[..] else {
             unreachable!("the row has every column")
@@ -113,7 +116,7 @@ impl Shelf<'_> {
     }
 
     fn finish(mut self) -> Result<Snapshot, String> {
-        let Sealed { manifest, baseline } = self.sealed;
+        let BaselineManifest { manifest, baseline } = self.stored;
         for given in &baseline.given {
             let [case, variant, metric] =
                 [&given.case, &given.variant, &given.metric].map(|name| name.as_str().into());
@@ -129,13 +132,12 @@ impl Shelf<'_> {
             })?;
         }
         if self.series.len() < baseline.distributions {
-            let [found, written] =
-                [self.series.len(), baseline.distributions].map(|n| grouped(n as u64));
+            let [found, written] = [self.series.len(), baseline.distributions].map(grouped);
             return Err(format!(
                 "rows are missing, for it has {found} of its {written} distributions"
             ));
         }
-        Ok(Snapshot { dice: self.sealed.dice(), series: self.series })
+        Ok(Snapshot { dice: self.stored.dice(), series: self.series })
     }
 }
 

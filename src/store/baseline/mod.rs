@@ -1,19 +1,20 @@
 //! A baseline on disk: `STEM.csv` in the form of `distribution.csv`, and `STEM.manifest.json`.
 
+mod manifest;
 mod rows;
-mod seal;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
-use super::manifest::Manifest;
-use super::tables::Table;
-use crate::model::fault::{Fault, Place};
+use super::{PendingFile, unwritable, write_csv};
+use crate::model::fault::Fault;
+use crate::model::place::Place;
 use crate::model::results::Results;
-use crate::study::drift::Snapshot;
-use seal::Sealed;
+use crate::report::drift::Baseline;
+use crate::report::tables;
+
+use manifest::BaselineManifest;
 
 const RESTORE: &str =
     "restore both files from version control, or write them again with `--update`";
@@ -22,14 +23,6 @@ const RESTORE: &str =
 pub struct Files {
     pub figures: PathBuf,
     manifest: PathBuf,
-}
-
-/// A baseline that has been read, and found whole.
-pub struct Baseline {
-    pub manifest: Manifest,
-    pub snapshot: Snapshot,
-    /// The figures add up, but are not those that were written with the manifest.
-    pub is_altered: bool,
 }
 
 impl Files {
@@ -41,37 +34,36 @@ impl Files {
     pub fn read(&self) -> Result<Baseline, Fault> {
         let figures = File::open(&self.figures).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Fault::new(
-                place(&self.figures),
+                Place::file(&self.figures),
                 "there is no baseline",
                 "write one with `--update`, or name the folder that has it with `--baseline`",
             ),
-            _ => damaged(place(&self.figures), error),
+            _ => damaged(Place::file(&self.figures), error),
         })?;
         let text = fs::read_to_string(&self.manifest).map_err(|error| error.to_string());
-        let sealed = text.and_then(|text| Sealed::parse(&text)).map_err(|why| {
+        let stored = text.and_then(|text| BaselineManifest::parse(&text)).map_err(|why| {
             let cause = format!("cannot read the baseline's manifest: {why}");
-            Fault::new(place(&self.manifest), cause, RESTORE)
+            Fault::new(Place::file(&self.manifest), cause, RESTORE)
         })?;
-        let snapshot = rows::read(figures, &self.figures, &sealed)?;
-        let is_altered = seal::digest(&snapshot) != sealed.baseline.digest;
-        Ok(Baseline { manifest: sealed.manifest, snapshot, is_altered })
+        let snapshot = rows::read(figures, &self.figures, &stored)?;
+        let is_altered = manifest::digest(&snapshot) != stored.baseline.digest;
+        Ok(Baseline { manifest: stored.manifest, snapshot, is_altered })
     }
 
     /// An altered baseline may show drift, but cannot vouch for a run.
     pub fn mismatch(&self) -> Fault {
         let cause = "the baseline's figures are not those that its manifest was written with";
-        Fault::new(place(&self.figures), cause, RESTORE)
+        Fault::new(Place::file(&self.figures), cause, RESTORE)
     }
 
     /// Fails now if the files could not be written later.
     pub fn prepare(&self) -> Result<Update, Fault> {
         if self.figures.is_file() && !self.manifest.exists() && !self.begins_as_a_baseline() {
             let cause = "cannot write: a file that is not a baseline is in the way";
-            let cure = "move it, or choose another --baseline";
-            return Err(Fault::new(place(&self.figures), cause, cure));
+            return Err(unwritable(&self.figures, cause, "move it, or choose another --baseline"));
         }
-        let draft = |path| Draft::new(path, "--baseline");
-        Ok(Update { manifest: draft(&self.manifest)?, figures: draft(&self.figures)? })
+        let pending = |path| PendingFile::new(path, "--baseline");
+        Ok(Update { manifest: pending(&self.manifest)?, figures: pending(&self.figures)? })
     }
 
     fn begins_as_a_baseline(&self) -> bool {
@@ -84,15 +76,15 @@ impl Files {
 
 /// A new baseline, which leaves the old one alone until it is committed.
 pub struct Update {
-    figures: Draft,
-    manifest: Draft,
+    figures: PendingFile,
+    manifest: PendingFile,
 }
 
 impl Update {
     pub fn write(&self, results: &Results) -> Result<(), Fault> {
         let runs = std::slice::from_ref(results);
-        self.figures.write(|out| Table::Distribution.write_csv(runs, out))?;
-        self.manifest.write(|out| Sealed::of(results).write(out))
+        self.figures.write(|out| write_csv(&tables::DISTRIBUTION.of(runs), out))?;
+        self.manifest.write(|out| BaselineManifest::of(results).write(out))
     }
 
     /// A kill between the two leaves a pair that the manifest's digest gives away.
@@ -100,10 +92,6 @@ impl Update {
         self.figures.commit()?;
         self.manifest.commit()
     }
-}
-
-fn place(path: &Path) -> Place {
-    Place::Named(path.display().to_string())
 }
 
 fn damaged(place: Place, why: impl std::fmt::Display) -> Fault {

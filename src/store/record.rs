@@ -19,7 +19,7 @@ pub const RUN_FILES: [&str; 8] = [
     "comparison.parquet",
     "distribution.csv",
     "distribution.parquet",
-    crate::report::PAGE,
+    crate::report::html::FILE,
     manifest::FILE,
 ];
 

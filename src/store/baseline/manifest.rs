@@ -11,14 +11,14 @@ use crate::report::manifest::{FORMAT, Manifest};
 use crate::study::drift::{Dice, Series, Snapshot};
 
 #[derive(Serialize, Deserialize)]
-pub struct Sealed {
+pub struct BaselineManifest {
     #[serde(flatten)]
     pub manifest: Manifest,
-    pub baseline: Seal,
+    pub baseline: Contents,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Seal {
+pub struct Contents {
     /// Without this count, a file cut between two metrics would pass, with the rest as new.
     pub distributions: usize,
     pub digest: String,
@@ -37,8 +37,8 @@ pub struct Given {
     pub holds: f64,
 }
 
-impl Sealed {
-    pub fn of(results: &Results) -> Sealed {
+impl BaselineManifest {
+    pub fn of(results: &Results) -> BaselineManifest {
         let snapshot = Snapshot::of(results);
         let given =
             snapshot.series.iter().filter(|series| series.holds < 1.0).map(|series| Given {
@@ -48,16 +48,16 @@ impl Sealed {
                 pooled: series.is_pooled,
                 holds: series.holds,
             });
-        let baseline = Seal {
+        let baseline = Contents {
             distributions: snapshot.series.len(),
             digest: digest(&snapshot),
             named_cases: results.named_cases,
             given: given.collect(),
         };
-        Sealed { manifest: Manifest::of(results), baseline }
+        BaselineManifest { manifest: Manifest::of(results), baseline }
     }
 
-    pub fn parse(text: &str) -> Result<Sealed, String> {
+    pub fn parse(text: &str) -> Result<BaselineManifest, String> {
         #[derive(Deserialize)]
         struct Head {
             format: u64,
@@ -68,16 +68,17 @@ impl Sealed {
             return Err(format!("its format, {}, needs a newer crtlab", head.format));
         }
         let Manifest { method, trials, finished, .. } = Manifest::parse(text)?;
-        let sealed: Sealed = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        let stored: BaselineManifest =
+            serde_json::from_str(text).map_err(|error| error.to_string())?;
         let implied = if trials.is_some() { Method::MonteCarlo } else { Method::Exact };
         if method != implied.name() || trials.is_some_and(|n| !(1..=limits::TRIALS).contains(&n)) {
             Err("its `method` and `trials` cannot both be right".into())
         } else if !finished {
             Err("its run did not finish".into())
-        } else if sealed.baseline.given.iter().any(|given| !(0.0..=1.0).contains(&given.holds)) {
+        } else if stored.baseline.given.iter().any(|given| !(0.0..=1.0).contains(&given.holds)) {
             Err("a `holds` is not from 0 to 1".into())
         } else {
-            Ok(sealed)
+            Ok(stored)
         }
     }
 

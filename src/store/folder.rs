@@ -1,16 +1,18 @@
 //! A report's folder. Files are written aside, and take the old ones' place only once all are whole.
 
-mod record;
-mod staging;
-mod swap;
-
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::model::fault::{Fault, Place};
-use record::{RUN, RUN_FILES, Record};
-pub use staging::Staging;
+use super::frames::FrameWriter;
+use super::record::{self, RUN, RUN_FILES, Record};
+use super::staging::Staging;
+use super::{swap, write_fault};
+use crate::model::fault::{Fault, FaultKind};
+use crate::model::results::Results;
+use crate::report::manifest::{self, Manifest};
+use crate::report::rows::Rows;
+use crate::report::{html, tables};
 
 /// Files on their way to `OUT/NAME/`. Dropped before [`Folder::commit`], it leaves no trace.
 pub struct Folder {
@@ -33,7 +35,7 @@ impl Folder {
         let path = out.join(name);
         if !record::is_plain_name(name) {
             let cause = format!("`{name}` cannot be the name of a report's folder");
-            return Err(Fault::general(cause, "rename the scenario file"));
+            return Err(Fault::general(cause, "rename the scenario file").of(FaultKind::Unwritable));
         }
         let staging = Staging::new(out).map_err(|error| write_fault(out, &error))?;
         check_writable(&path).map_err(|error| write_fault(&path, &error))?;
@@ -47,7 +49,7 @@ impl Folder {
     }
 
     /// Writes one of the files from start to end.
-    pub fn write(
+    fn write(
         &self,
         file: &str,
         content: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
@@ -57,9 +59,26 @@ impl Folder {
         written.map_err(|error| self.fault(file, &error))
     }
 
-    /// Sends the files to `OUT/name/` instead.
-    pub fn rename(&mut self, name: &str) {
-        self.path.set_file_name(name);
+    /// Writes `NAME.csv` and `NAME.parquet`.
+    pub fn write_table(&self, table: &Rows) -> Result<(), Fault> {
+        let file = |ending| format!("{}.{ending}", table.name);
+        let (csv, parquet) = (self.create(&file("csv"))?, self.create(&file("parquet"))?);
+        let written = FrameWriter::new(&table.headings, Some(csv), Some(parquet)).write_all(table);
+        written.map_err(|error| self.fault(&file("*"), &error))
+    }
+
+    /// Writes and commits a run's files. One that was cut short goes to `NAME.partial`.
+    pub fn save(mut self, results: &Results) -> Result<PathBuf, Fault> {
+        if !results.finished {
+            self.path.set_file_name(format!("{}.partial", results.scenario));
+        }
+        let always = [tables::SUMMARY, tables::COMPARISON, tables::DISTRIBUTION];
+        for table in always.into_iter().chain(tables::of_studies(results)) {
+            self.write_table(&table.of(std::slice::from_ref(results)))?;
+        }
+        self.write(manifest::FILE, |out| Manifest::of(results).write(out))?;
+        self.write(html::FILE, |out| html::write_page(results, out))?;
+        self.commit()
     }
 
     /// Where `file` will be.
@@ -86,17 +105,6 @@ impl Folder {
     }
 }
 
-/// That `path` could not be written, with the cure that fits the cause.
-pub fn write_fault(path: &Path, error: &io::Error) -> Fault {
-    use io::ErrorKind::{AlreadyExists, FileTooLarge, NotADirectory, QuotaExceeded, StorageFull};
-    let cure = match error.kind() {
-        StorageFull | QuotaExceeded | FileTooLarge => "make room, or choose another --out",
-        AlreadyExists | NotADirectory => "move what is in the way, or choose another --out",
-        _ => "check that you may write there and no program holds it, or choose another --out",
-    };
-    Fault::new(Place::Named(path.display().to_string()), format!("cannot write: {error}"), cure)
-}
-
 /// Also undoes whatever a killed run left half done there.
 fn check_writable(path: &Path) -> io::Result<()> {
     match fs::symlink_metadata(path) {
@@ -110,11 +118,11 @@ fn check_writable(path: &Path) -> io::Result<()> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
     /// Every file under `folder` that is not the record, as `name=content`.
-    pub(super) fn listing(folder: &Path) -> Vec<String> {
+    pub fn listing(folder: &Path) -> Vec<String> {
         let names = swap::names_in(folder).unwrap().into_iter().filter(|name| name != record::NAME);
         let content = |name: &str| fs::read_to_string(folder.join(name)).unwrap_or_default();
         names.map(|name| format!("{name}={}", content(&name))).collect()

@@ -4,11 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::folder::{Staging, write_fault};
+use super::staging::Staging;
+use super::write_fault;
 use crate::model::fault::Fault;
 
-/// Dropped before [`Draft::commit`], it leaves no trace.
-pub struct Draft {
+/// Dropped before [`PendingFile::commit`], it leaves no trace.
+pub struct PendingFile {
     path: PathBuf,
     /// The flag that chose the path.
     flag: &'static str,
@@ -16,23 +17,21 @@ pub struct Draft {
     aside: Option<(PathBuf, Staging)>,
 }
 
-impl Draft {
+impl PendingFile {
     /// Fails now if the file could not be written later.
-    pub fn new(path: &Path, flag: &'static str) -> Result<Draft, Fault> {
-        let mut draft = Draft { path: path.to_owned(), flag, aside: None };
+    pub fn new(path: &Path, flag: &'static str) -> Result<PendingFile, Fault> {
+        let mut file = PendingFile { path: path.to_owned(), flag, aside: None };
         let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
         if path.is_dir() || names_a_folder || path.file_name().is_none() {
-            return Err(
-                draft.fault(&io::Error::new(io::ErrorKind::AlreadyExists, "it is a folder"))
-            );
+            return Err(file.fault(&io::Error::new(io::ErrorKind::AlreadyExists, "it is a folder")));
         }
         if path.is_file() || !path.exists() {
             let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
             let staging = Staging::new(target.parent().unwrap_or(Path::new("")));
-            draft.aside = Some((target, staging.map_err(|error| draft.fault(&error))?));
-            draft.write(|_| Ok(()))?;
+            file.aside = Some((target, staging.map_err(|error| file.fault(&error))?));
+            file.write(|_| Ok(()))?;
         }
-        Ok(draft)
+        Ok(file)
     }
 
     pub fn write(
@@ -65,4 +64,10 @@ impl Draft {
         let fault = write_fault(&self.path, error);
         Fault { cure: fault.cure.replace("--out", self.flag), ..fault }
     }
+}
+
+/// Writes straight to `path`. Without `replace`, even a file that has only just appeared is safe.
+pub fn write_text(path: &Path, text: &str, replace: bool) -> io::Result<()> {
+    let mut file = if replace { File::create(path) } else { File::create_new(path) }?;
+    file.write_all(text.as_bytes())
 }

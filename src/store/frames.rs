@@ -10,69 +10,11 @@ use polars::io::parquet::write::BatchedWriter;
 use polars::prelude::*;
 use rayon::prelude::*;
 
-use super::escape;
-use super::folder::{Folder, write_fault};
-use crate::model::fault::Fault;
+use crate::report::escape;
+use crate::report::rows::{Heading, Rows, Type, Value};
 
-/// What a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Type {
-    Text,
-    Integer,
-    Number,
-    Flag,
-}
-
-/// A column's name and type.
-pub type Heading<'a> = (&'a str, Type);
-
-/// One cell of a row.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-#[serde(untagged)]
-pub enum Value<'a> {
-    Null,
-    Text(&'a str),
-    Integer(i64),
-    Number(f64),
-    Flag(bool),
-}
-
-impl From<Option<f64>> for Value<'_> {
-    fn from(number: Option<f64>) -> Self {
-        // Adding 0 turns -0 into 0.
-        number.map_or(Value::Null, |number| Value::Number(number + 0.0))
-    }
-}
-
-impl From<Option<u64>> for Value<'_> {
-    fn from(count: Option<u64>) -> Self {
-        count.map_or(Value::Null, |count| Value::Integer(count as i64))
-    }
-}
-
-/// Takes a table's rows, one at a time.
-pub type RowSink<'a> = dyn FnMut(&[Value]) -> io::Result<()> + 'a;
-
-/// Writes `NAME.csv` and `NAME.parquet` with the rows that `rows` gives to its sink.
-pub fn write_files(
-    folder: &Folder,
-    name: &str,
-    headings: &[Heading],
-    rows: impl FnOnce(&mut RowSink) -> io::Result<()>,
-) -> Result<(), Fault> {
-    let csv = folder.create(&format!("{name}.csv"))?;
-    let parquet = folder.create(&format!("{name}.parquet"))?;
-    let written = FrameWriter::new(headings, Some(csv), Some(parquet)).write_all(rows);
-    written.map_err(|error| write_fault(&folder.path(&format!("{name}.*")), &error))
-}
-
-/// As [`write_files`], for CSV alone.
-pub fn write_csv(
-    out: &mut dyn Write,
-    headings: &[Heading],
-    rows: impl FnOnce(&mut RowSink) -> io::Result<()>,
-) -> io::Result<()> {
-    FrameWriter::new(headings, Some(out), None).write_all(rows)
+pub fn write_csv(table: &Rows, out: &mut dyn Write) -> io::Result<()> {
+    FrameWriter::new(&table.headings, Some(out), None).write_all(table)
 }
 
 /// A frame with no more rows than this is written without waking any thread.
@@ -110,8 +52,8 @@ impl<W: Write> FrameWriter<W> {
         self.csv.map_or(Ok(()), |mut out| out.flush())
     }
 
-    fn write_all(mut self, rows: impl FnOnce(&mut RowSink) -> io::Result<()>) -> io::Result<()> {
-        rows(&mut |row| self.push(row))?;
+    pub fn write_all(mut self, table: &Rows) -> io::Result<()> {
+        (table.each)(&mut |row| self.push(row))?;
         self.finish()
     }
 
@@ -267,14 +209,20 @@ impl Builder {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::rows::RowSink;
+    use crate::store::Folder;
 
     const HEADINGS: [Heading; 4] =
         [("=t", Type::Text), ("i", Type::Integer), ("n", Type::Number), ("f", Type::Flag)];
 
+    fn table(width: usize, each: fn(&mut RowSink) -> io::Result<()>) -> Rows<'static> {
+        Rows { name: "t", headings: HEADINGS[..width].to_vec(), each: Box::new(each) }
+    }
+
     #[test]
     fn csv_is_quoted_and_guarded() {
         let mut out = Vec::new();
-        write_csv(&mut out, &HEADINGS, |sink| {
+        let table = table(4, |sink| {
             sink(&[
                 Value::Text("=1,\"2"),
                 Value::Integer(-3),
@@ -282,8 +230,8 @@ mod tests {
                 Value::Flag(true),
             ])?;
             sink(&[Value::Text(""), Value::Null, Some(-0.0).into(), Value::Null])
-        })
-        .unwrap();
+        });
+        write_csv(&table, &mut out).unwrap();
         assert_eq!(out, b"'=t,i,n,f\n\"'=1,\"\"2\",-3,-0.5,true\n,,0.0,\n");
     }
 
@@ -292,10 +240,10 @@ mod tests {
         const ROWS: i64 = (1 << 16) + 3;
         let out = tempfile::tempdir().unwrap();
         let folder = Folder::prepare(out.path(), "s").unwrap();
-        write_files(&folder, "t", &HEADINGS[..2], |sink| {
+        let table = table(2, |sink| {
             (0..ROWS).try_for_each(|row| sink(&[Value::Text("=1"), Value::Integer(row)]))
-        })
-        .unwrap();
+        });
+        folder.write_table(&table).unwrap();
         let path = folder.commit().unwrap();
         let csv = std::fs::read_to_string(path.join("t.csv")).unwrap();
         assert!(csv.lines().skip(1).eq((0..ROWS).map(|row| format!("'=1,{row}"))));

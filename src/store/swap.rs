@@ -144,8 +144,8 @@ fn manifest_last(mut files: Vec<String>) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tests::listing;
     use super::*;
+    use crate::store::folder::tests::listing;
 
     fn stage(path: PathBuf, files: &[&str], content: &str) -> PathBuf {
         fs::create_dir(&path).unwrap();

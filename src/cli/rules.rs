@@ -1,0 +1,32 @@
+//! `crtlab rules`
+
+use super::console::{self, Exit};
+use super::flags::Format;
+use crate::games::GAMES;
+use crate::model::fault::Error;
+use crate::report::rules::{self, Reference};
+use crate::scenario::document::argument;
+
+/// List a game's switches, variants, steps, metrics and tables
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  crtlab rules\n  crtlab rules frederick --format json")]
+#[command(mut_args(Format::among([Format::Table, Format::Markdown, Format::Json])))]
+pub struct Args {
+    /// As a scenario's `game` names it
+    #[arg(default_value = GAMES[0].name)]
+    game: String,
+    /// How it is printed
+    #[arg(long)]
+    format: Format,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Error> {
+    let names: Vec<&str> = GAMES.iter().map(|game| game.name).collect();
+    let game = GAMES[argument("GAME", &args.game).choice("game", &names)?];
+    let reference = Reference::of(game);
+    match args.format {
+        Format::Json => console::print(&format!("{:#}\n", serde_json::json!(reference)))?,
+        format => console::show(&rules::document(&reference, &names), format)?,
+    }
+    Ok(Exit::Done)
+}

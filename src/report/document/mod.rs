@@ -1,0 +1,111 @@
+//! What every command has to say, apart from how it is drawn: on a terminal, as Markdown or as
+//! HTML. All text is given plain, and each form escapes it.
+
+mod html;
+mod markdown;
+mod terminal;
+mod widths;
+
+pub use html::html;
+
+#[derive(Debug, Default)]
+pub struct Document(pub Vec<Block>);
+
+impl Document {
+    pub fn push(&mut self, block: Block) {
+        self.0.push(block);
+    }
+
+    /// Adds a list under its heading, unless it is empty.
+    pub fn list(&mut self, heading: &str, items: Vec<String>) {
+        if !items.is_empty() {
+            self.0.extend([Block::Heading(heading.to_owned()), Block::Bullets(items)]);
+        }
+    }
+
+    fn has_chapters(&self) -> bool {
+        self.0.iter().any(|block| matches!(block, Block::Chapter(_)))
+    }
+}
+
+#[derive(Debug)]
+pub enum Block {
+    Title(String),
+    /// In a long document, a heading over other headings.
+    Chapter(String),
+    Heading(String),
+    Paragraph(String),
+    /// A paragraph with code between backticks.
+    Help(String),
+    /// Lines that are never wrapped, such as those that name files.
+    Lines(Vec<String>),
+    /// A caveat, and what to do about it. The cure has commands between backticks.
+    Notice(String, &'static str),
+    Bullets(Vec<String>),
+    Grid(Grid),
+    /// A game's table as it is printed, or a plain list in columns. The first row is the header.
+    Printed(Vec<Vec<String>>),
+    /// The columns' names, and rows of a name, its meaning and any further facts, as for `Help`.
+    Glossary(&'static [&'static str], Vec<Vec<String>>),
+    /// Accounts of the same events, side by side: their names, and each part of them.
+    Columns(Vec<String>, Vec<Passage>),
+}
+
+#[derive(Debug)]
+pub struct Passage {
+    pub heading: String,
+    /// Each row has a list of lines for each column.
+    pub rows: Vec<Vec<Vec<(Tone, String)>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Roll,
+    Strong,
+}
+
+/// The pieces of a text, each with whether it is between backticks.
+fn code_pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    text.split('`').zip([false, true].into_iter().cycle())
+}
+
+/// A table whose first column labels its rows.
+#[derive(Debug, Default)]
+pub struct Grid {
+    /// For every column, the labels' included.
+    pub header: Vec<String>,
+    /// The columns after the labels that are repeated where a wide table is cut into panels.
+    pub repeated: usize,
+    pub groups: Vec<Group>,
+}
+
+/// Rows under one heading, which may be empty.
+#[derive(Debug, Default)]
+pub struct Group {
+    pub heading: String,
+    pub lines: Vec<Line>,
+}
+
+/// A row. One with no cells is a caption for those below it.
+#[derive(Debug, Default)]
+pub struct Line {
+    pub label: String,
+    pub indented: bool,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cell {
+    pub text: String,
+    /// Goes after the text: `(1 in 2,500)`.
+    pub note: String,
+    /// Goes last, and stands out: `+16.7`.
+    pub change: String,
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Cell { text, ..Cell::default() }
+    }
+}
