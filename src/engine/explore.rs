@@ -1,7 +1,7 @@
 //! Everything that one phase can do from one state, found by running its rule on every roll.
 
-use crate::model::play::{Dice, Die, Play, band_of};
-use crate::model::program::{Phase, Slot};
+use crate::model::play::{Dice, Die, Phase, Play, band_of};
+use crate::model::slot::Slot;
 
 /// What a phase adds to each slot that it changes, in the order of the slots.
 pub type Changes = Vec<(Slot, i64)>;

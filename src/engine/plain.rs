@@ -2,8 +2,9 @@
 //! with it.
 
 use super::dice::{BLOCK, Stream, Tray};
-use crate::model::play::{Dice, Die, Play};
-use crate::model::program::{Phase, Program, Slot, Walker};
+use crate::model::play::{Dice, Die, Phase, Play};
+use crate::model::program::{Program, Walker};
+use crate::model::slot::Slot;
 
 /// Where in a trial something happens.
 #[derive(Clone, Copy)]

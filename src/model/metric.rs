@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::program::Slot;
+use super::slot::{Slot, Stored};
 
 /// Whether a metric's mean is a probability.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -109,14 +109,15 @@ pub struct Metric {
 
 /// How a metric is read from the state: a function of a sum of slots, which lets the exact
 /// engine follow it without keeping those slots.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Gauge {
     pub slots: Vec<Slot>,
     pub scale: Scale,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scale {
+    #[default]
     Plain,
     /// 1 unless the sum is 0.
     Any,
@@ -144,16 +145,16 @@ impl Scale {
 }
 
 impl Gauge {
-    pub fn sum(slots: impl IntoIterator<Item = Slot>) -> Self {
-        Gauge { slots: slots.into_iter().collect(), scale: Scale::Plain }
+    pub fn sum<T>(slots: impl IntoIterator<Item = Slot<T>>) -> Self {
+        Gauge { slots: slots.into_iter().map(Slot::raw).collect(), scale: Scale::Plain }
     }
 
-    pub fn any(slots: impl IntoIterator<Item = Slot>) -> Self {
+    pub fn any<T>(slots: impl IntoIterator<Item = Slot<T>>) -> Self {
         Gauge { scale: Scale::Any, ..Gauge::sum(slots) }
     }
 
-    pub fn equals(slots: impl IntoIterator<Item = Slot>, value: i64) -> Self {
-        Gauge { scale: Scale::Equals(value), ..Gauge::sum(slots) }
+    pub fn equals<T: Stored>(slot: Slot<T>, value: T) -> Self {
+        Gauge { scale: Scale::Equals(value.number()), ..Gauge::sum([slot]) }
     }
 
     pub fn read(&self, value: impl Fn(Slot) -> i64) -> Option<i64> {

@@ -10,5 +10,6 @@ pub mod plan;
 pub mod play;
 pub mod program;
 pub mod results;
+pub mod slot;
 pub mod source;
 pub mod words;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::fault::Fault;
 use super::metric::{Gauge, Kind, Metric, MetricDef, Subject};
-use super::play::{Die, Play};
-use super::program::{Op, Phase, Program, Role, Slot, mix_text};
+use super::play::{Die, Phase, Play};
+use super::program::{Op, Program, Role, mix_text};
+use super::slot::{Slot, Stored};
 
 /// A table that a plan reads.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -85,16 +86,16 @@ impl Default for Builder {
 
 impl Builder {
     /// A slot that lasts the whole trial.
-    pub fn slot(&mut self, start: impl Into<i64>) -> Slot {
-        self.plan.program.start.push(start.into());
-        Slot(self.plan.program.start.len() as u32 - 1)
+    pub fn slot<T: Stored>(&mut self, start: T) -> Slot<T> {
+        self.plan.program.start.push(start.number());
+        Slot::at(self.plan.program.start.len() - 1)
     }
 
-    /// A slot that passes something between phases. It is 0 when the innermost step or loop
+    /// A slot that passes something between phases. It is empty when the innermost step or loop
     /// pass begins, and is forgotten when that ends.
-    pub fn scratch(&mut self) -> Slot {
-        let slot = self.slot(0);
-        self.scratch.push(slot);
+    pub fn scratch<T: Stored>(&mut self) -> Slot<T> {
+        let slot = self.slot(T::of(0));
+        self.scratch.push(slot.raw());
         slot
     }
 
@@ -108,9 +109,9 @@ impl Builder {
         Die { role: program.roles.len() as u32 - 1, sides }
     }
 
-    /// Starts the next phase, which [`Draft::rule`] completes.
-    pub fn phase(&mut self) -> Draft<'_> {
-        Draft { builder: self, needs: vec![], reads: vec![], changes: vec![], dice: vec![] }
+    /// Starts the next phase, which [`PhaseBuilder::rule`] completes.
+    pub fn phase(&mut self) -> PhaseBuilder<'_> {
+        PhaseBuilder { builder: self, needs: vec![], reads: vec![], changes: vec![], dice: vec![] }
     }
 
     /// The phases of `body` belong to the step `id`.
@@ -121,10 +122,10 @@ impl Builder {
         self.step = outer;
     }
 
-    /// The phases of `body` are passed over where `gate` is 0. It takes the place of any outer
+    /// The phases of `body` are passed over where `gate` is empty. It takes the place of any outer
     /// gate, so it must be a scratch slot that only phases under that one open.
-    pub fn gated(&mut self, gate: Slot, body: impl FnOnce(&mut Self)) {
-        let outer = self.gate.replace(gate);
+    pub fn gated<T>(&mut self, gate: Slot<T>, body: impl FnOnce(&mut Self)) {
+        let outer = self.gate.replace(gate.raw());
         body(self);
         self.gate = outer;
     }
@@ -173,7 +174,7 @@ impl Builder {
 
 /// A phase being declared.
 #[must_use = "a phase needs its rule"]
-pub struct Draft<'a> {
+pub struct PhaseBuilder<'a> {
     builder: &'a mut Builder,
     needs: Vec<Vec<Slot>>,
     reads: Vec<Slot>,
@@ -181,29 +182,29 @@ pub struct Draft<'a> {
     dice: Vec<Die>,
 }
 
-impl Draft<'_> {
-    /// The phase is passed over unless one of these, if there are any, is not 0. Each call adds
+impl PhaseBuilder<'_> {
+    /// The phase is passed over unless one of these, if there are any, is not empty. Each call adds
     /// a further such test.
-    pub fn needs(mut self, slots: impl IntoIterator<Item = Slot>) -> Self {
-        let group: Vec<Slot> = slots.into_iter().collect();
+    pub fn needs<T>(mut self, slots: impl IntoIterator<Item = Slot<T>>) -> Self {
+        let group: Vec<Slot> = slots.into_iter().map(Slot::raw).collect();
         self.needs.extend((!group.is_empty()).then_some(group));
         self
     }
 
-    pub fn reads(mut self, slots: impl IntoIterator<Item = Slot>) -> Self {
-        self.reads.extend(slots);
+    pub fn reads<T>(mut self, slots: impl IntoIterator<Item = Slot<T>>) -> Self {
+        self.reads.extend(slots.into_iter().map(Slot::raw));
         self
     }
 
     /// Slots that the rule adds to without looking.
-    pub fn changes(mut self, slots: impl IntoIterator<Item = Slot>) -> Self {
-        self.changes.extend(slots);
+    pub fn changes<T>(mut self, slots: impl IntoIterator<Item = Slot<T>>) -> Self {
+        self.changes.extend(slots.into_iter().map(Slot::raw));
         self
     }
 
     /// Slots that the rule both reads and changes.
-    pub fn updates(mut self, slots: impl IntoIterator<Item = Slot>) -> Self {
-        for slot in slots {
+    pub fn updates<T>(mut self, slots: impl IntoIterator<Item = Slot<T>>) -> Self {
+        for slot in slots.into_iter().map(Slot::raw) {
             self.reads.push(slot);
             self.changes.push(slot);
         }
@@ -228,7 +229,7 @@ impl Draft<'_> {
 
     /// Completes the phase, and gives its index.
     pub fn rule(self, rule: impl Fn(&mut Play) + Send + Sync + 'static) -> usize {
-        let Draft { builder, needs, mut reads, mut changes, dice } = self;
+        let PhaseBuilder { builder, needs, mut reads, mut changes, dice } = self;
         for slots in [&mut reads, &mut changes] {
             slots.sort_unstable();
             slots.dedup();
@@ -246,5 +247,59 @@ impl Draft<'_> {
         });
         program.ops.push(Op::Phase(index));
         index
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::play::Dice;
+
+    struct Ones;
+
+    impl Dice for Ones {
+        fn roll(&mut self, _: Die) -> i64 {
+            1
+        }
+    }
+
+    /// Why a phase that updates the first of two flags, and rolls two dice, refuses `rule`.
+    fn refusal(rule: fn(&mut Play, [Slot<bool>; 2], [Die; 2])) -> &'static str {
+        let mut plan = Builder::default();
+        let (flags, dice) =
+            ([true, false].map(|up| plan.slot(up)), ["a", "b"].map(|purpose| plan.die(6, purpose)));
+        plan.phase()
+            .reads([flags[0]])
+            .changes([flags[0]])
+            .rolls(dice)
+            .rule(move |play| rule(play, flags, dice));
+
+        let Program { phases, mut start, .. } = plan.plan.program;
+        let play = std::panic::AssertUnwindSafe(|| Play::run(&phases[0], &mut start, &mut Ones));
+        std::panic::catch_unwind(play).map_or_else(|panic| *panic.downcast().unwrap(), |()| "")
+    }
+
+    #[test]
+    fn a_rule_may_touch_only_what_it_declares() {
+        assert_eq!(
+            refusal(|play, [own, _], [_, b]| {
+                let low = play.at_most(b, 3);
+                play.set(own, !low)
+            }),
+            ""
+        );
+        assert!(refusal(|play, [_, other], _| _ = play.is(other)).contains("reads an undeclared"));
+        assert!(
+            refusal(|play, [_, other], _| play.fill(other, true)).contains("changes an undeclared")
+        );
+        assert!(refusal(|play, _, [a, _]| _ = play.roll(a) + play.roll(a)).contains("rolls a die"));
+        assert!(refusal(|play, _, [a, b]| _ = play.roll(b) + play.roll(a)).contains("rolls a die"));
+        assert!(
+            refusal(|play, [own, _], _| {
+                play.fill(own, true);
+                play.is(own);
+            })
+            .contains("raised or lowered twice")
+        );
     }
 }

@@ -1,6 +1,8 @@
 //! What a rule may do: read the state, roll dice, change the state and say why.
 
-use super::program::{Phase, Slot};
+use std::sync::Arc;
+
+use super::slot::{Flag, Slot, Stored};
 
 /// A die with one purpose in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,53 +31,109 @@ pub fn band_of(face: i64, cuts: &[i64]) -> usize {
     cuts.iter().take_while(|&&cut| face > cut).count()
 }
 
-/// A rule's access to one trial.
+pub type Rule = Arc<dyn Fn(&mut Play) + Send + Sync>;
+
+/// A rule with what it touches. The engines run the rule once for each combination of values in
+/// `reads` and remember the result, so the fewer it reads, the faster it goes.
+#[derive(Clone)]
+pub struct Phase {
+    /// The phase is passed over where this is 0: its branch was not taken.
+    pub gate: Option<Slot>,
+    /// It is also passed over where all the slots of any one of these groups are 0.
+    pub needs: Vec<Vec<Slot>>,
+    pub reads: Vec<Slot>,
+    pub changes: Vec<Slot>,
+    /// The dice that it may roll, each at most once, in this order.
+    pub dice: Vec<Die>,
+    /// Index into the program's steps.
+    pub step: usize,
+    pub rule: Rule,
+}
+
+impl Phase {
+    pub fn applies(&self, value: impl Fn(Slot) -> i64) -> bool {
+        self.gate.is_none_or(|gate| value(gate) != 0)
+            && self.needs.iter().all(|group| group.iter().any(|&slot| value(slot) != 0))
+    }
+
+    /// Every slot on which what the phase does depends.
+    pub fn inputs(&self) -> impl Iterator<Item = Slot> {
+        self.gate.iter().chain(self.needs.iter().flatten()).chain(&self.reads).copied()
+    }
+}
+
+/// A rule's access to one trial. It panics at any use that the phase has not declared, in every
+/// build: the engines would remember the result under the wrong inputs.
 pub struct Play<'a> {
     state: &'a mut [i64],
     dice: &'a mut dyn Dice,
     phase: &'a Phase,
+    /// The phase's dice that come after the last one rolled.
+    unrolled: std::slice::Iter<'a, Die>,
 }
 
 impl<'a> Play<'a> {
     /// Runs a phase's rule on `state`.
     pub fn run(phase: &'a Phase, state: &'a mut [i64], dice: &'a mut dyn Dice) {
-        (phase.rule)(&mut Play { state, dice, phase });
+        (phase.rule)(&mut Play { state, dice, phase, unrolled: phase.dice.iter() });
     }
 
-    pub fn get(&self, slot: Slot) -> i64 {
-        debug_assert!(self.phase.reads.contains(&slot), "a rule reads an undeclared slot");
-        self.state[slot.index()]
+    #[track_caller]
+    pub fn get<T: Stored>(&self, slot: Slot<T>) -> T {
+        assert!(self.phase.reads.contains(&slot.raw()), "a rule reads an undeclared slot");
+        T::of(self.state[slot.index()])
     }
 
-    /// Whether the slot is not 0.
-    pub fn is(&self, slot: Slot) -> bool {
-        self.get(slot) != 0
+    /// Whether the slot is not empty: a count above 0, or a flag that is up.
+    #[track_caller]
+    pub fn is<T: Stored>(&self, slot: Slot<T>) -> bool {
+        self.get(slot).number() != 0
     }
 
-    /// Needs no reading of the slot, so a counter stays out of what the engines must remember.
+    /// Needs no reading of the slot, so a count stays out of what the engines must remember.
+    #[track_caller]
     pub fn add(&mut self, slot: Slot, amount: impl Into<i64>) {
         let amount = amount.into();
-        debug_assert!(
-            amount == 0 || self.phase.changes.contains(&slot),
-            "a rule changes an undeclared slot"
-        );
+        let is_declared = amount == 0 || self.phase.changes.contains(&slot);
+        assert!(is_declared, "a rule changes an undeclared slot");
         self.state[slot.index()] += amount;
     }
 
     /// Reads the slot as well as changing it.
-    pub fn set(&mut self, slot: Slot, value: impl Into<i64>) {
-        self.add(slot, value.into() - self.get(slot));
+    #[track_caller]
+    pub fn set<T: Stored>(&mut self, slot: Slot<T>, value: T) {
+        self.add(slot.raw(), value.number() - self.get(slot).number());
     }
 
+    /// Sets a slot that is known to be empty, without reading it.
+    #[track_caller]
+    pub fn fill<T: Stored>(&mut self, slot: Slot<T>, value: T) {
+        self.add(slot.raw(), value.number());
+    }
+
+    /// Lowers a flag that is known to be up, without reading it.
+    #[track_caller]
+    pub fn lower(&mut self, flag: Flag) {
+        self.add(flag.raw(), -1);
+    }
+
+    #[track_caller]
     pub fn roll(&mut self, die: Die) -> i64 {
-        debug_assert!(self.phase.dice.contains(&die), "a rule rolls an undeclared die");
+        self.take(die);
         self.dice.roll(die)
     }
 
     /// Rolls, and tells how many of the rising `cuts` the face is above.
+    #[track_caller]
     pub fn band(&mut self, die: Die, cuts: &[i64]) -> usize {
-        debug_assert!(self.phase.dice.contains(&die), "a rule rolls an undeclared die");
+        self.take(die);
         self.dice.band(die, cuts)
+    }
+
+    #[track_caller]
+    fn take(&mut self, die: Die) {
+        let is_due = self.unrolled.any(|&next| next == die);
+        assert!(is_due, "a rule rolls a die that is undeclared, out of order, or rolled already");
     }
 
     pub fn at_most(&mut self, die: Die, face: i64) -> bool {

@@ -1,49 +1,7 @@
 //! A trial as the engines see it: whole numbers in slots, changed by one phase after another.
 
-use std::sync::Arc;
-
-use super::play::{Die, Play};
-
-/// One whole number of a trial's state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Slot(pub(super) u32);
-
-impl Slot {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-pub type Rule = Arc<dyn Fn(&mut Play) + Send + Sync>;
-
-/// A rule with what it touches. The engines run the rule once for each combination of values in
-/// `reads` and remember the result, so the fewer it reads, the faster it goes.
-#[derive(Clone)]
-pub struct Phase {
-    /// The phase is passed over where this is 0: its branch was not taken.
-    pub gate: Option<Slot>,
-    /// It is also passed over where all the slots of any one of these groups are 0.
-    pub needs: Vec<Vec<Slot>>,
-    pub reads: Vec<Slot>,
-    pub changes: Vec<Slot>,
-    /// The dice that it may roll, each at most once, in this order.
-    pub dice: Vec<Die>,
-    /// Index into [`Program::steps`].
-    pub step: usize,
-    pub rule: Rule,
-}
-
-impl Phase {
-    pub fn applies(&self, value: impl Fn(Slot) -> i64) -> bool {
-        self.gate.is_none_or(|gate| value(gate) != 0)
-            && self.needs.iter().all(|group| group.iter().any(|&slot| value(slot) != 0))
-    }
-
-    /// Every slot on which what the phase does depends.
-    pub fn inputs(&self) -> impl Iterator<Item = Slot> {
-        self.gate.iter().chain(self.needs.iter().flatten()).chain(&self.reads).copied()
-    }
-}
+use super::play::Phase;
+use super::slot::Slot;
 
 #[derive(Clone, Debug)]
 pub enum Op {

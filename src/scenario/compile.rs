@@ -15,7 +15,8 @@ use crate::model::fault::Fault;
 use crate::model::limits;
 use crate::model::metric::{Gauge, Subject};
 use crate::model::plan::{Builder, Plan};
-use crate::model::program::{Op, Slot};
+use crate::model::program::Op;
+use crate::model::slot::Flag;
 use crate::model::words::grouped;
 use crate::table::Library;
 
@@ -51,16 +52,20 @@ pub fn compile(
 struct Condition<'a> {
     node: &'a Node,
     phase: usize,
-    /// The gate that it moves by `change` if it holds.
-    gate: Slot,
-    change: i64,
-    /// The gate that it opens if it does not.
-    otherwise: Option<Slot>,
+    effect: Effect,
+}
+
+/// What a condition does to the gates of the steps that depend on it.
+#[derive(Clone, Copy)]
+enum Effect {
+    /// If it holds, the first gate; or else the second.
+    Opens(Flag, Option<Flag>),
+    Shuts(Flag),
 }
 
 impl Condition<'_> {
     fn settle(self, plan: &mut Plan) -> Result<(), Fault> {
-        let Condition { node, phase, gate, change, otherwise } = self;
+        let Condition { node, phase, effect } = self;
         let expression = Expression::parse(node, plan)?;
         let text = format!("{} {node}", node.name());
         let phase = &mut plan.program.phases[phase];
@@ -68,10 +73,12 @@ impl Condition<'_> {
         phase.rule = Arc::new(move |play| {
             let holds = expression.holds(&|slot| play.get(slot));
             play.say(|| format!("{text}: {}", if holds { "yes" } else { "no" }));
-            match otherwise {
-                _ if holds => play.add(gate, change),
-                Some(otherwise) => play.add(otherwise, 1),
-                None => {}
+            match (effect, holds) {
+                (Effect::Opens(gate, _), true) | (Effect::Opens(_, Some(gate)), false) => {
+                    play.fill(gate, true)
+                }
+                (Effect::Shuts(gate), true) => play.lower(gate),
+                _ => {}
             }
         });
         Ok(())
@@ -102,23 +109,19 @@ impl<'a> Flow<'a> {
             }
             _ => None,
         };
-        self.judge(when, gate, 1, otherwise.map(|(gate, _)| gate), plan);
+        self.judge(when, Effect::Opens(gate, otherwise.map(|(gate, _)| gate)), plan);
         plan.gated(gate, |plan| self.body(item, true, plan));
         if let Some((gate, items)) = otherwise {
             plan.gated(gate, |plan| self.items(items, true, plan));
         }
     }
 
-    fn judge(
-        &mut self,
-        node: &'a Node,
-        gate: Slot,
-        change: i64,
-        otherwise: Option<Slot>,
-        plan: &mut Builder,
-    ) {
-        let phase = plan.phase().changes([gate]).changes(otherwise).rule(|_| {});
-        self.conditions.push(Condition { node, phase, gate, change, otherwise });
+    fn judge(&mut self, node: &'a Node, effect: Effect, plan: &mut Builder) {
+        let phase = match effect {
+            Effect::Opens(gate, otherwise) => plan.phase().changes([gate]).changes(otherwise),
+            Effect::Shuts(gate) => plan.phase().changes([gate]),
+        };
+        self.conditions.push(Condition { node, phase: phase.rule(|_| {}), effect });
     }
 
     fn body(&mut self, item: &Item<'a>, in_branch: bool, plan: &mut Builder) {
@@ -130,11 +133,11 @@ impl<'a> Flow<'a> {
             }
             (Body::Repeat { times, items }, Some(until)) => {
                 let going = plan.scratch();
-                plan.phase().changes([going]).rule(move |play| play.add(going, 1));
+                plan.phase().changes([going]).rule(move |play| play.fill(going, true));
                 plan.gated(going, |plan| {
                     plan.repeat(*times, |plan| {
                         self.items(items, in_branch, plan);
-                        self.judge(until, going, -1, None, plan);
+                        self.judge(until, Effect::Shuts(going), plan);
                     });
                 });
             }

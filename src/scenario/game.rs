@@ -14,7 +14,7 @@ use crate::model::limits;
 use crate::model::metric::{Gauge, Kind, Metric, MetricDef, Subject};
 use crate::model::place::Place;
 use crate::model::plan::Builder;
-use crate::model::program::Slot;
+use crate::model::slot::Slot;
 use crate::table::{BuiltIn, Library};
 
 /// All that the rest of the program knows of a game.

@@ -102,7 +102,7 @@ impl Variant {
     }
 
     pub fn flag(&self, name: &str) -> bool {
-        debug_assert!(matches!(self.values(name), Values::Flag));
+        assert!(matches!(self.values(name), Values::Flag));
         self.node(name).is_some_and(|node| matches!(node.value, Value::Flag(true)))
     }
 

@@ -9,7 +9,8 @@ use crate::engine::Control;
 use crate::engine::explore::{Changes, Tree};
 use crate::engine::rows::Rows;
 use crate::model::plan::Plan;
-use crate::model::program::{Phase, Slot};
+use crate::model::play::Phase;
+use crate::model::slot::Slot;
 
 /// A metric on its way.
 enum Total {

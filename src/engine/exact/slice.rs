@@ -3,7 +3,8 @@
 use super::Unsolved;
 use crate::model::metric::Topic;
 use crate::model::plan::Plan;
-use crate::model::program::{Program, Slot, Walker};
+use crate::model::program::{Program, Walker};
+use crate::model::slot::Slot;
 
 /// A program with its loops written out.
 pub struct Schedule<'a> {

@@ -8,7 +8,8 @@ use crate::engine::dice::{BLOCK, Stream, Tray};
 use crate::engine::explore::Tree;
 use crate::engine::rows::Rows;
 use crate::model::plan::Plan;
-use crate::model::program::{Program, Slot, Walker};
+use crate::model::program::{Program, Walker};
+use crate::model::slot::Slot;
 
 /// One look-up: from a node and the faces of some dice to a node of the next level.
 struct Level {

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::explore::{Changes, Tree};
 use crate::engine::rows::Rows;
-use crate::model::play::Die;
-use crate::model::program::{Phase, Slot};
+use crate::model::play::{Die, Phase};
+use crate::model::slot::Slot;
 
 /// At every level, and among the outcomes: nothing happens, whatever is rolled.
 pub const IDLE: u32 = 0;

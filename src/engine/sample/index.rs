@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::layout::Layout;
 use super::{lookup, vector};
-use crate::model::program::Slot;
+use crate::model::slot::Slot;
 
 /// No root is known for this key.
 pub const UNKNOWN: u32 = u32::MAX;

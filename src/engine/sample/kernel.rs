@@ -6,7 +6,8 @@ use super::index::Index;
 use super::layout::{Layout, Zeros};
 use super::lookup::{self, Visit};
 use super::vector::{self, Words};
-use crate::model::program::{Phase, Slot};
+use crate::model::play::Phase;
+use crate::model::slot::Slot;
 
 pub struct Kernel {
     /// The phase applies where each of these tests finds a slot that is not 0. An empty test

@@ -11,7 +11,8 @@ use crate::engine::plain::{self, Moment, Seeded, Table};
 use crate::model::metric::Gauge;
 use crate::model::plan::Plan;
 use crate::model::play::Die;
-use crate::model::program::{Program, Slot, Walker};
+use crate::model::program::{Program, Walker};
+use crate::model::slot::Slot;
 
 pub struct Lanes<'a> {
     program: &'a Program,

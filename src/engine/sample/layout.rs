@@ -6,7 +6,8 @@
 
 use std::cmp::Reverse;
 
-use crate::model::program::{Program, Slot};
+use crate::model::program::Program;
+use crate::model::slot::Slot;
 
 /// The lowest and highest value seen in each slot.
 pub struct Ranges(Vec<(i64, i64)>);

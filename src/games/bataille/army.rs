@@ -4,17 +4,17 @@ use crate::games::d66;
 use crate::model::limits;
 use crate::model::metric::{Gauge, MetricDef, Topic};
 use crate::model::plan::Builder;
-use crate::model::program::Slot;
+use crate::model::slot::{Slot, stored_enum};
 use crate::scenario::game::{Setup, thing};
 use crate::scenario::keys::Keys;
 
 pub const BEST_RATING: i64 = 4;
 pub const WORST_LEVEL: i64 = 3;
 
-/// A unit's state. Each failed check adds 1.
-pub const GOOD_ORDER: i64 = 0;
-pub const DISORDERED: i64 = 1;
-pub const ROUTED: i64 = 2;
+stored_enum! {
+    /// Each failed check takes a unit one further.
+    pub enum State { GoodOrder, Disordered, Routed }
+}
 
 pub const METRICS: [MetricDef; 4] = [
     MetricDef::chance("good_order", "in good order at the end", "it ends in good order")
@@ -78,7 +78,7 @@ pub struct Unit {
     pub organization_level: i64,
     pub overstacking: i64,
     pub steps: Slot,
-    pub state: Slot,
+    pub state: Slot<State>,
 }
 
 pub struct Army {
@@ -130,7 +130,11 @@ impl Unit {
             keys.refuse("lost", cause, "give `steps` at full strength");
         }
         let arms = [("infantry", false), ("cavalry", true), ("artillery", false)];
-        let states = [("good", GOOD_ORDER), ("disordered", DISORDERED), ("routed", ROUTED)];
+        let states = [
+            ("good", State::GoodOrder),
+            ("disordered", State::Disordered),
+            ("routed", State::Routed),
+        ];
         let formations =
             [("line", Formation::Line), ("square", Formation::Square), ("road", Formation::Road)];
         let fatigues = [
@@ -162,7 +166,8 @@ impl Unit {
             let cure = "remove it, or write `arm = \"cavalry\"`";
             plan.plan.warnings.extend(keys.get(key).map(|node| node.key_fault(cause, cure)));
         }
-        let states = [GOOD_ORDER, DISORDERED, ROUTED].map(|is| Gauge::equals([unit.state], is));
+        let states = [State::GoodOrder, State::Disordered, State::Routed]
+            .map(|is| Gauge::equals(unit.state, is));
         let subject = thing(&unit.id, "unit");
         for (def, gauge) in METRICS.iter().zip(states.into_iter().chain([Gauge::sum([unit.steps])]))
         {

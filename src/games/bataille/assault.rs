@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Field;
-use super::army::{Formation, ROUTED, Unit};
+use super::army::{Formation, State, Unit};
 use super::morale::{Check, Modifier};
 use super::tables::Morale;
 use crate::model::limits;
@@ -114,9 +114,8 @@ impl Assault {
         let units = self.units(field);
         match units.into_iter().find(|unit| !play.is(unit.steps)) {
             Some(unit) => Some(format!("{} has no steps", unit.id)),
-            None => {
-                (play.get(units[0].state) == ROUTED).then(|| format!("{} is routed", units[0].id))
-            }
+            None => (play.get(units[0].state) == State::Routed)
+                .then(|| format!("{} is routed", units[0].id)),
         }
     }
 
@@ -152,26 +151,28 @@ pub fn write(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> 
     plan.uses(&field.tables.odds.used);
     let [ran, breaks, balks, melee] =
         ["ran", "defender_breaks", "attacker_balks", "melee"].map(|name| counters[name]);
-    let going = plan.scratch();
+    let going = plan.scratch::<bool>();
 
-    let phase = plan.phase().reads([attacker.state, defender.steps]).updates([attacker.steps]);
-    phase.changes([ran, balks, going]).rule_on(field, move |field, play| {
+    let phase =
+        plan.phase().reads([attacker.state.raw(), defender.steps]).updates([attacker.steps]);
+    phase.changes([ran, balks, going.raw()]).rule_on(field, move |field, play| {
         if let Some(why) = assault.hindrance(field, play) {
             return play.say(|| format!("skipped: {why}"));
         }
         play.add(ran, 1);
         let goes_on = assault.survives_fire(field, play);
-        play.add(if goes_on { going } else { balks }, 1);
+        play.fill(going, goes_on);
+        play.add(balks, !goes_on);
     });
     let [closing, standing] = assault.units.map(|unit| Check::new(field, unit, plan));
     plan.gated(going, |plan| {
         let phase = standing.phase(field, plan).reads([attacker.steps]);
-        phase.changes([breaks, going]).rule_on(field, move |field, play| {
+        phase.changes([breaks, going.raw()]).rule_on(field, move |field, play| {
             let modifiers = assault.defender_modifiers(field, play);
             if !standing.passes(field, play, &modifiers) {
                 play.say(|| "the defender breaks".into());
                 play.add(breaks, 1);
-                play.add(going, -1);
+                play.lower(going);
             }
         });
         let phase = closing.phase(field, plan).reads([defender.steps]);

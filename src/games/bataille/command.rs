@@ -78,14 +78,14 @@ pub fn write_stoppage(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Op
     let number = field.tables.stoppage.table.number(level, rating);
     let counters = step.counters(plan, format!("{} at morale level {level}", commander.id));
     let [ran, stopped, held] = ["ran", "stopped", "turns_held"].map(|name| counters[name]);
-    let (going, dice) = (plan.scratch(), two_dice(step, commander, plan));
-    plan.phase().changes([ran, going]).rule(move |play| {
+    let (going, dice) = (plan.scratch::<bool>(), two_dice(step, commander, plan));
+    plan.phase().changes([ran, going.raw()]).rule(move |play| {
         play.say(|| format!("a rating of {rating} at morale level {level} needs {number} or more"));
         play.add(ran, 1);
-        play.add(going, 1);
+        play.fill(going, true);
     });
     let turn = |plan: &mut Builder| {
-        plan.phase().changes([stopped, held, going]).rolls(dice).rule(move |play| {
+        plan.phase().changes([stopped, held, going.raw()]).rolls(dice).rule(move |play| {
             let total: i64 = dice.map(|die| play.roll(die)).iter().sum();
             if total >= number {
                 play.say(|| format!("{total}: the attack goes on"));
@@ -93,7 +93,7 @@ pub fn write_stoppage(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Op
             } else {
                 play.say(|| format!("{total}: the attack stops, and he loses his orders"));
                 play.add(stopped, 1);
-                play.add(going, -1);
+                play.lower(going);
             }
         });
     };

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::Field;
-use super::army::{DISORDERED, Fatigue, Formation, GOOD_ORDER, ROUTED, Unit};
+use super::army::{Fatigue, Formation, State, Unit};
 use super::tables::Morale;
 use crate::games::d66;
 use crate::model::metric::{MetricDef, Topic};
-use crate::model::plan::{Builder, Draft};
+use crate::model::plan::{Builder, PhaseBuilder};
 use crate::model::play::{Die, Play};
 use crate::scenario::game::{Step, StepDef};
 use crate::scenario::keys::{KeyDef, key};
@@ -55,7 +55,7 @@ impl Check {
     }
 
     /// A phase in which it can be made.
-    pub fn phase<'a>(self, field: &Field, plan: &'a mut Builder) -> Draft<'a> {
+    pub fn phase<'a>(self, field: &Field, plan: &'a mut Builder) -> PhaseBuilder<'a> {
         let unit = &field.army.units[self.unit];
         plan.phase().reads([unit.steps]).updates([unit.state]).rolls(self.dice)
     }
@@ -80,8 +80,10 @@ impl Check {
             play.say(|| format!("{}: {} passes", said(), unit.id));
             return true;
         }
-        let state = ROUTED.min(play.get(unit.state) + 1);
-        let word = if state == ROUTED { "routed" } else { "disordered" };
+        let (state, word) = match play.get(unit.state) {
+            State::GoodOrder => (State::Disordered, "disordered"),
+            _ => (State::Routed, "routed"),
+        };
         play.say(|| format!("{}: {} fails, and is {word}", said(), unit.id));
         play.set(unit.state, state);
         false
@@ -100,8 +102,8 @@ fn general(field: &Field, unit: &Unit, play: &Play) -> Vec<Modifier> {
     let mut modifiers = table.that_apply([
         (Morale::HalfLost, is_halved && unit.morale > STEADY),
         (Morale::MixedOrganizations, unit.mixed_organizations),
-        (Morale::Disordered, state == DISORDERED),
-        (Morale::Routed, state == ROUTED),
+        (Morale::Disordered, state == State::Disordered),
+        (Morale::Routed, state == State::Routed),
         (Morale::Square, unit.formation == Formation::Square),
         (Morale::Tired, unit.is_cavalry && unit.fatigue == Fatigue::Tired),
         (Morale::Exhausted, unit.is_cavalry && unit.fatigue == Fatigue::Exhausted),
@@ -128,7 +130,7 @@ pub fn write(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> 
     let (ran, passed) = (counters["ran"], counters[step.def.metrics[0].name]);
     let check = Check::new(field, unit, plan);
     check.phase(field, plan).changes([ran, passed]).rule_on(field, move |field, play| {
-        if is_rally && play.get(state) == GOOD_ORDER {
+        if is_rally && play.get(state) == State::GoodOrder {
             return play.say(|| "skipped: the unit is in good order".into());
         }
         play.add(ran, 1);
@@ -136,7 +138,7 @@ pub fn write(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> 
             play.add(passed, 1);
             if is_rally {
                 play.say(|| "it is in good order again".into());
-                play.set(state, GOOD_ORDER);
+                play.set(state, State::GoodOrder);
             }
         }
     });

@@ -7,7 +7,7 @@ use super::{Field, MOST_TURNS};
 use crate::games::d66;
 use crate::model::metric::{MetricDef, Topic};
 use crate::model::plan::Builder;
-use crate::model::program::Slot;
+use crate::model::slot::Slot;
 use crate::scenario::game::{Counters, Step, StepDef};
 use crate::scenario::keys::key;
 

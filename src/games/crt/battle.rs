@@ -6,7 +6,7 @@ use super::forces::Force;
 use super::{Theater, round};
 use crate::model::metric::{Kind, MetricDef, Topic};
 use crate::model::plan::Builder;
-use crate::model::program::Slot;
+use crate::model::slot::{Flag, Slot};
 use crate::scenario::game::{Counters, Step, StepDef};
 use crate::scenario::keys::key;
 
@@ -67,8 +67,8 @@ pub struct Field {
     pub results: Vec<Slot>,
     /// The attacker's losses, elimination and retreats, then the defender's.
     pub fates: [[Slot; 3]; 2],
-    /// 1 until the battle ends.
-    pub going: Slot,
+    /// Up until the battle ends.
+    pub going: Flag,
 }
 
 impl Field {
@@ -120,10 +120,13 @@ impl Battle {
         let field = Arc::new(field);
 
         let left = field.forces().map(|force| force.left);
-        plan.phase().reads(left).changes([ran, going]).rule_on(&field, move |field, play| {
+        plan.phase().reads(left).changes([ran, going.raw()]).rule_on(&field, move |field, play| {
             match field.forces().into_iter().find(|force| !play.is(force.left)) {
                 Some(gone) => play.say(|| format!("skipped: {} is gone", gone.id)),
-                None => [ran, going].into_iter().for_each(|slot| play.add(slot, 1)),
+                None => {
+                    play.add(ran, 1);
+                    play.fill(going, true);
+                }
             }
         });
         // Even one round is a loop, so that it has the dice of a longer battle's first.

@@ -6,7 +6,7 @@ use crate::model::metric::{Gauge, MetricDef, Topic};
 use crate::model::name::{canonical, nearest};
 use crate::model::plan::Builder;
 use crate::model::play::Play;
-use crate::model::program::Slot;
+use crate::model::slot::{Flag, Slot};
 use crate::scenario::game::{Setup, thing};
 use crate::scenario::keys::Keys;
 use crate::scenario::node::Node;
@@ -25,7 +25,7 @@ pub struct Force {
     /// Its strength and steps at the start, with the slot of its strength now, if it counts steps.
     stepped: Option<(i64, i64, Slot)>,
     /// One for each of the [`Marks`].
-    pub marks: Vec<Slot>,
+    pub marks: Vec<Flag>,
 }
 
 impl Force {

@@ -8,7 +8,7 @@ use super::results::{Effect, Who};
 use super::rules::Rounding;
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
-use crate::model::program::Slot;
+use crate::model::slot::Slot;
 use crate::model::words::counted;
 
 /// Enough d100 to match any fraction to within 1e-14.
@@ -17,11 +17,11 @@ const ROUNDING_DICE: usize = 7;
 /// What one phase of a round tells the next.
 #[derive(Clone, Copy)]
 struct Round {
-    column: Slot,
+    column: Slot<usize>,
     /// The modifiers, and then the dice too.
     total: Slot,
     /// An index into the rules' cells.
-    cell: Slot,
+    cell: Slot<usize>,
 }
 
 pub fn write(field: &Arc<Field>, plan: &mut Builder) {
@@ -34,7 +34,7 @@ pub fn write(field: &Arc<Field>, plan: &mut Builder) {
     let d100s: Vec<Die> = (0..digits).map(|at| plan.die(100, nth("rounding die", at))).collect();
     let phase = plan.phase().reads(troops.clone()).rolls(d100s.clone());
     phase
-        .changes([round.column, round.total, field.going, field.counters["cancelled"]])
+        .changes([round.column.raw(), round.total, field.going.raw(), field.counters["cancelled"]])
         .rule_on(field, move |field, play| pick_column(field, round, &d100s, play));
 
     let watched = field.theater.modifiers.iter().flat_map(|modifier| {
@@ -54,9 +54,10 @@ pub fn write(field: &Arc<Field>, plan: &mut Builder) {
         });
     }
 
-    let phase = plan.phase().updates([round.column, round.total]).changes(field.results.clone());
+    let phase =
+        plan.phase().updates([round.column.raw(), round.total]).changes(field.results.clone());
     phase
-        .changes([round.cell, field.counters["rounds"]])
+        .changes([round.cell.raw(), field.counters["rounds"]])
         .rule_on(field, move |field, play| read_cell(field, round, play));
 
     let counters = field.fates.concat();
@@ -83,7 +84,7 @@ fn pick_column(field: &Field, round: Round, d100s: &[Die], play: &mut Play) {
             None => {
                 play.say(|| format!("{}, under {}: the attack is cancelled", said(), heading(0)));
                 play.add(field.counters["cancelled"], 1);
-                return play.add(field.going, -1);
+                return play.lower(field.going);
             }
         },
         Fall::Between(lower, way) => {
@@ -103,7 +104,7 @@ fn pick_column(field: &Field, round: Round, d100s: &[Die], play: &mut Play) {
     if modifier != 0 {
         play.say(|| format!("{modifier:+} to the roll for that"));
     }
-    play.add(round.column, column as i64);
+    play.fill(round.column, column);
     play.add(round.total, modifier);
 }
 
@@ -147,9 +148,10 @@ fn modify(field: &Field, round: Round, play: &mut Play) {
         }
     }
     let columns = &theater.rules.columns;
-    let column = (play.get(round.column) + shift).clamp(0, columns.len() as i64 - 1);
+    let column =
+        play.get(round.column).saturating_add_signed(shift as isize).min(columns.len() - 1);
     if shift != 0 {
-        play.say(|| format!("after shifts: column {}", columns[column as usize].heading));
+        play.say(|| format!("after shifts: column {}", columns[column].heading));
     }
     play.set(round.column, column);
     play.add(round.total, roll);
@@ -157,7 +159,7 @@ fn modify(field: &Field, round: Round, play: &mut Play) {
 
 fn read_cell(field: &Field, round: Round, play: &mut Play) {
     let rules = &field.theater.rules;
-    let (column, roll) = (play.get(round.column) as usize, rules.dice.roll(play.get(round.total)));
+    let (column, roll) = (play.get(round.column), rules.dice.roll(play.get(round.total)));
     let text = rules.table.cell(column, roll);
     let cell = rules.cells.iter().position(|(known, _)| known == text);
     let cell = cell.expect("the rules list every cell of their table");
@@ -165,14 +167,14 @@ fn read_cell(field: &Field, round: Round, play: &mut Play) {
     play.say(|| format!("roll {roll}{edge}, column {}: {text}", rules.columns[column].heading));
     play.add(field.counters["rounds"], 1);
     play.add(field.results[cell], 1);
-    play.add(round.cell, cell as i64);
+    play.fill(round.cell, cell);
     // Forgotten now, so that the exact engine can merge the rolls that give one cell.
     play.set(round.column, 0);
     play.set(round.total, 0);
 }
 
 fn apply(field: &Field, round: Round, play: &mut Play) {
-    let meaning = &field.theater.rules.cells[play.get(round.cell) as usize].1;
+    let meaning = &field.theater.rules.cells[play.get(round.cell)].1;
     let takes_other = field.battle.takes_other;
     let effects = if takes_other { &meaning.other } else { &meaning.first };
     if meaning.has_choice {
@@ -191,7 +193,7 @@ fn apply(field: &Field, round: Round, play: &mut Play) {
                 Effect::Retreats(more) => hexes += more,
                 Effect::Becomes(mark) => {
                     play.say(|| format!("{} is {}", force.id, field.theater.marks.0[mark]));
-                    play.set(force.marks[mark], 1);
+                    play.set(force.marks[mark], true);
                 }
                 _ => {}
             }
@@ -201,7 +203,9 @@ fn apply(field: &Field, round: Round, play: &mut Play) {
     if effects.is_empty() {
         play.say(|| "no effect".into());
     }
-    play.add(field.going, -i64::from(ends));
+    if ends {
+        play.lower(field.going);
+    }
 }
 
 /// Both sides' losses. They are simultaneous, and never more than a side has `left`.

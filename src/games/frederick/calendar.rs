@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::model::fault::Fault;
 use crate::model::name::{canonical, nearest};
+use crate::model::slot::stored_enum;
 use crate::scenario::node::Node;
 
 const MONTHS: [&str; 12] = [
@@ -26,18 +27,9 @@ const TURNS_A_YEAR: i64 = 24;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Date(i64);
 
-/// The parts of the year that any rule tells apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Season {
-    AprilToJuly,
-    AugustToOctober,
-    November,
-    Winter,
-}
-
-impl Season {
-    pub const ALL: [Season; 4] =
-        [Season::AprilToJuly, Season::AugustToOctober, Season::November, Season::Winter];
+stored_enum! {
+    /// The parts of the year that any rule tells apart.
+    pub enum Season { AprilToJuly, AugustToOctober, November, Winter }
 }
 
 impl Date {

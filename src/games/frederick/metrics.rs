@@ -71,14 +71,14 @@ pub fn declare(war: &War, absent: &[String], plan: &mut Builder) {
         declare(&leader.id, "leader", &LEADER, &mut gauges.into_iter().chain(ends));
     }
     for id in absent {
-        declare(id, "leader", &LEADER, &mut std::iter::repeat(Gauge::sum([])));
+        declare(id, "leader", &LEADER, &mut std::iter::repeat(Gauge::default()));
     }
     for force in &war.forces {
         let gauges = [Gauge::sum(force.strength_slots()), Gauge::sum([force.demoralized])];
         declare(&force.id, "force", &FORCE, &mut gauges.into_iter());
     }
     for fortress in &war.fortresses {
-        let gauges = [fortress.fallen, fortress.changed_hands].map(|slot| Gauge::sum([slot]));
+        let gauges = [Gauge::sum([fortress.fallen]), Gauge::sum([fortress.changed_hands])];
         declare(&fortress.id, "fortress", &FORTRESS, &mut gauges.into_iter());
     }
     declare("war", "war", &WAR, &mut [Gauge::sum([war.turn])].into_iter());

@@ -3,12 +3,11 @@
 
 use std::cmp::Reverse;
 
-use super::calendar::Season;
 use super::cast::Ratings;
 use super::nation::{Nation, Side};
-use super::war::{Force, Fortress, Leader, War};
+use super::war::{Force, Fortress, Leader, Post, War};
 use crate::model::play::{Die, Play};
-use crate::model::program::Slot;
+use crate::model::slot::Slot;
 
 /// SP by nation.
 pub type Troops = [i64; 8];
@@ -20,7 +19,7 @@ impl Force {
 
     /// What taking SP from it, or giving it some, reads and changes.
     pub fn troop_slots(&self) -> impl Iterator<Item = Slot> + use<'_> {
-        self.strength_slots().chain([self.demoralized])
+        self.strength_slots().chain([self.demoralized.raw()])
     }
 
     pub fn strength(&self, play: &Play) -> i64 {
@@ -105,10 +104,6 @@ fn from_largest(held: Troops, count: i64) -> Troops {
 }
 
 impl War {
-    pub fn season(&self, play: &Play) -> Season {
-        Season::ALL[play.get(self.season) as usize]
-    }
-
     /// Everyone who can ever be with the force, the highest-ranked first.
     pub fn staff<'a>(
         &'a self,
@@ -118,7 +113,7 @@ impl War {
     }
 
     pub fn leader_slots<'a>(&'a self, force: &'a Force) -> impl Iterator<Item = Slot> {
-        self.staff(force).map(|leader| leader.post)
+        self.staff(force).map(|leader| leader.post.raw())
     }
 
     /// The leaders with the force now, the highest-ranked first.
@@ -143,14 +138,15 @@ impl War {
     }
 
     pub fn initiative_slots(&self, force: &Force) -> Vec<Slot> {
-        let mut slots: Vec<Slot> = self.leader_slots(force).chain([force.demoralized]).collect();
+        let mut slots: Vec<Slot> =
+            self.leader_slots(force).chain([force.demoralized.raw()]).collect();
         for superior in self.staff(force).flat_map(|leader| self.superiors(leader)) {
             // With the same force he would be its commander, so only others count.
             if superior.forces != [force.index] {
                 let forces =
                     superior.forces.iter().map(|&index| &self.forces[index]).chain([force]);
                 slots.extend(forces.filter_map(|force| force.contingent(superior.nation)));
-                slots.push(superior.post);
+                slots.push(superior.post.raw());
             }
         }
         slots
@@ -164,12 +160,14 @@ impl War {
             play.say(|| format!("{}'s initiative is 0 while his force is demoralized", leader.id));
             return 0;
         }
-        let senior = self.superiors(leader).find(|senior| play.get(senior.post) > 0);
-        let eclipsed = senior.filter(|senior| {
-            let theirs = &self.forces[play.get(senior.post) as usize - 1];
+        let senior = self.superiors(leader).find_map(|senior| match play.get(senior.post) {
+            Post::Force(index) => Some((senior, &self.forces[index])),
+            _ => None,
+        });
+        let eclipsed = senior.filter(|(_, theirs)| {
             force.strength_of(play, leader.nation) > theirs.strength_of(play, leader.nation)
         });
-        if let Some(senior) = eclipsed {
+        if let Some((senior, _)) = eclipsed {
             play.say(|| {
                 format!(
                     "{} has more troops than his senior {}: initiative -1 (5.37)",
@@ -245,15 +243,16 @@ impl War {
 
     /// What [`War::capture_leaders`] changes; it reads [`War::leader_slots`].
     pub fn capture_slots<'a>(&'a self, force: &'a Force) -> impl Iterator<Item = Slot> {
-        self.staff(force).flat_map(|leader| [leader.post, leader.captive, leader.captures])
+        self.staff(force)
+            .flat_map(|leader| [leader.post.raw(), leader.captive.raw(), leader.captures])
     }
 
     /// Tells whether there were any.
     pub fn capture_leaders(&self, play: &mut Play, force: &Force) -> bool {
         let present = self.present(play, force);
         for leader in &present {
-            play.set(leader.post, 0);
-            play.add(leader.captive, force.post());
+            play.set(leader.post, Post::None);
+            play.fill(leader.captive, force.post());
             play.add(leader.captures, 1);
             play.say(|| format!("{} is captured", leader.id));
         }

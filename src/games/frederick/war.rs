@@ -1,12 +1,12 @@
 //! The pieces in play: what is fixed about each, and the slots that hold what changes.
 
-use super::calendar::Date;
+use super::calendar::{Date, Season};
 use super::cast::{Cast, ForceEntry, FortressEntry, LeaderEntry, Ratings};
 use super::nation::{Nation, Side};
 use super::switches::Rules;
 use super::tables::Tables;
 use crate::model::plan::Builder;
-use crate::model::program::Slot;
+use crate::model::slot::{Flag, Slot, Stored};
 
 pub struct War {
     pub rules: Rules,
@@ -23,7 +23,7 @@ pub struct War {
     pub turn_ends: i64,
     /// From 1.
     pub turn: Slot,
-    pub season: Slot,
+    pub season: Slot<Season>,
     /// See [`War::turns_ahead`].
     pub ahead: Slot,
     /// By side.
@@ -43,7 +43,7 @@ pub struct Force {
     pub first_declared: Nation,
     /// In nation order.
     pub contingents: Vec<(Nation, Slot)>,
-    pub demoralized: Slot,
+    pub demoralized: Flag,
     /// Everyone who can ever be with it, the highest-ranked first.
     pub leaders: Vec<usize>,
 }
@@ -55,22 +55,47 @@ pub struct Leader {
     pub ratings: Ratings,
     /// Every force that he can ever be with.
     pub forces: Vec<usize>,
-    /// His force's [`Force::post`]; 0 if he is out of action, or [`AWAY`].
-    pub post: Slot,
+    pub post: Slot<Post>,
     /// While a prisoner: the post that he will rejoin.
-    pub captive: Slot,
+    pub captive: Slot<Post>,
     /// While wounded: the post that he will rejoin, and the turn ends until he does.
-    pub sickbed: Slot,
+    pub sickbed: Slot<Post>,
     pub healing: Slot,
-    /// 1 until a `reinforce` step brings him.
-    pub awaited: Slot,
+    /// Until a `reinforce` step brings him.
+    pub awaited: Flag,
     pub killed: Slot,
     pub turns_wounded: Slot,
     pub captures: Slot,
 }
 
-/// The post of a leader who has left the scenario safely.
-pub const AWAY: i64 = -1;
+/// Where a leader is, or who holds a fortress.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Post {
+    /// He is out of action, or it has no garrison.
+    None,
+    /// Index into [`War::forces`].
+    Force(usize),
+    /// He has left the scenario safely.
+    Away,
+}
+
+impl Stored for Post {
+    fn number(self) -> i64 {
+        match self {
+            Post::None => 0,
+            Post::Force(index) => index as i64 + 1,
+            Post::Away => -1,
+        }
+    }
+
+    fn of(number: i64) -> Self {
+        match number {
+            0 => Post::None,
+            -1 => Post::Away,
+            _ => Post::Force(usize::of(number - 1)),
+        }
+    }
+}
 
 pub struct Fortress {
     pub id: String,
@@ -81,21 +106,15 @@ pub struct Fortress {
     pub besieged: bool,
     /// Every force that can ever be its garrison.
     pub garrisons: Vec<usize>,
-    /// Its garrison's [`Force::post`], or 0.
-    pub garrison: Slot,
-    /// 1 while the other side holds it.
-    pub fallen: Slot,
+    pub garrison: Slot<Post>,
+    /// The other side holds it.
+    pub fallen: Flag,
     pub changed_hands: Slot,
 }
 
-fn post(force: usize) -> i64 {
-    force as i64 + 1
-}
-
 impl Force {
-    /// What a slot holds to name this force.
-    pub fn post(&self) -> i64 {
-        post(self.index)
+    pub fn post(&self) -> Post {
+        Post::Force(self.index)
     }
 
     fn new(index: usize, entry: &ForceEntry, leaders: Vec<usize>, plan: &mut Builder) -> Force {
@@ -117,7 +136,7 @@ impl Force {
 
 impl Leader {
     fn new(entry: &LeaderEntry, plan: &mut Builder) -> Leader {
-        let post_if = |holds: bool| if holds { post(entry.force) } else { 0 };
+        let post_if = |holds: bool| if holds { Post::Force(entry.force) } else { Post::None };
         Leader {
             id: entry.id.clone(),
             nation: entry.nation,
@@ -126,7 +145,7 @@ impl Leader {
             forces: entry.forces.iter().copied().collect(),
             post: plan.slot(post_if(!entry.captive && !entry.arrives_later)),
             captive: plan.slot(post_if(entry.captive)),
-            sickbed: plan.slot(0),
+            sickbed: plan.slot(Post::None),
             healing: plan.slot(0),
             awaited: plan.slot(entry.arrives_later && !entry.captive),
             killed: plan.slot(0),
@@ -145,8 +164,8 @@ impl Fortress {
             points: entry.points,
             besieged: entry.besieged,
             garrisons: entry.garrisons.clone(),
-            garrison: plan.slot(entry.garrison.map_or(0, post)),
-            fallen: plan.slot(0),
+            garrison: plan.slot(entry.garrison.map_or(Post::None, Post::Force)),
+            fallen: plan.slot(false),
             changed_hands: plan.slot(0),
         }
     }
@@ -181,7 +200,7 @@ impl War {
             opens: opening.date,
             turn_ends,
             turn: plan.slot(1),
-            season: plan.slot(opening.date.season() as i64),
+            season: plan.slot(opening.date.season()),
             ahead: plan.slot(War::turns_ahead(turn_ends, 1)),
             points: opening.points.map(|points| plan.slot(points)),
             losses: [plan.slot(0), plan.slot(0)],

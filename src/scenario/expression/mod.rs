@@ -11,7 +11,7 @@ use super::node::Node;
 use crate::model::fault::Fault;
 use crate::model::metric::Gauge;
 use crate::model::plan::Plan;
-use crate::model::program::Slot;
+use crate::model::slot::Slot;
 
 #[derive(Clone, Debug)]
 pub enum Expression {
@@ -98,7 +98,7 @@ mod tests {
     fn value(text: &str) -> Result<i128, String> {
         let mut builder = Builder::default();
         for (id, name, value) in
-            [("red", "strength", 7), ("old_guard", "strength", 2), ("olmütz", "falls", 1)]
+            [("red", "strength", 7_i64), ("old_guard", "strength", 2), ("olmütz", "falls", 1)]
         {
             let gauge = Gauge::sum([builder.slot(value)]);
             builder.metric(&thing(id, "force"), &MetricDef::amount(name, "", ""), gauge);

@@ -2,7 +2,8 @@
 //! phases differ.
 
 use crate::engine::plain::Moment;
-use crate::model::program::{Op, Phase, Program};
+use crate::model::play::Phase;
+use crate::model::program::{Op, Program};
 
 /// Where a scene comes in a trial. Cues sort in the order of play.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

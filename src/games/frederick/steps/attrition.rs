@@ -8,7 +8,7 @@ use crate::games::frederick::cast::Cast;
 use crate::games::frederick::war::War;
 use crate::model::metric::{MetricDef, Topic};
 use crate::model::plan::Builder;
-use crate::model::program::Slot;
+use crate::model::slot::{Flag, Slot};
 use crate::scenario::game::{Step, StepDef};
 use crate::scenario::keys::key;
 
@@ -42,11 +42,11 @@ impl Orders for Attrition {
         let (ran, due) = (counters["ran"], winter_only.then(|| plan.scratch()));
         let season = winter_only.then_some(war.season);
         plan.phase().reads(season).changes([ran]).changes(due).rule_on(war, move |war, play| {
-            if winter_only && war.season(play) != Season::Winter {
+            if winter_only && play.get(war.season) != Season::Winter {
                 return play.say(|| "skipped: it is not winter".into());
             }
             play.add(ran, 1);
-            due.into_iter().for_each(|due| play.add(due, 1));
+            due.into_iter().for_each(|due| play.fill(due, true));
         });
         suffer(
             war,
@@ -60,8 +60,8 @@ impl Orders for Attrition {
 /// One occasion of attrition.
 pub struct Wear {
     pub force: usize,
-    /// It is suffered only where this is not 0.
-    pub due: Option<Slot>,
+    /// It is suffered only where this is up.
+    pub due: Option<Flag>,
     /// The step's metric.
     pub losses: Slot,
     /// Names the percentile die.

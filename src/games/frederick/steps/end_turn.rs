@@ -7,10 +7,10 @@ use super::Orders;
 use crate::games::frederick::calendar::Date;
 use crate::games::frederick::cast::Cast;
 use crate::games::frederick::nation::{Nation, Side};
-use crate::games::frederick::war::{Leader, War};
+use crate::games::frederick::war::{Leader, Post, War};
 use crate::model::plan::Builder;
 use crate::model::play::Play;
-use crate::model::program::Slot;
+use crate::model::slot::Slot;
 use crate::scenario::game::{Step, StepDef};
 use crate::scenario::keys::key;
 
@@ -58,10 +58,10 @@ impl Orders for EndTurn {
 }
 
 pub fn write_turn_end(war: &Arc<War>, plan: &mut Builder) {
-    plan.phase().updates([war.turn, war.season, war.ahead]).rule_on(war, advance_date);
+    plan.phase().updates([war.turn, war.season.raw(), war.ahead]).rule_on(war, advance_date);
     for index in (0..war.leaders.len()).filter(|_| war.rules.leaders_roll) {
         let Leader { healing, sickbed, post, .. } = war.leaders[index];
-        let phase = plan.phase().needs([healing]).updates([healing, sickbed]).changes([post]);
+        let phase = plan.phase().needs([healing]).updates([healing, sickbed.raw()]).changes([post]);
         phase.rule_on(war, move |war, play| heal(play, &war.leaders[index]));
     }
     for group in &war.exchange {
@@ -76,7 +76,7 @@ fn advance_date(war: &War, play: &mut Play) {
     let date = war.opens.after(turn - 1);
     play.say(|| format!("the turn ends: it is now {date}"));
     play.set(war.turn, turn);
-    play.set(war.season, date.season() as i64);
+    play.set(war.season, date.season());
     play.set(war.ahead, War::turns_ahead(war.turn_ends, turn));
 }
 
@@ -85,8 +85,8 @@ fn heal(play: &mut Play, leader: &Leader) {
     play.add(leader.healing, -1);
     if !play.is(leader.healing) {
         play.say(|| format!("{} has recovered from his wound (9.44)", leader.id));
-        play.add(leader.post, play.get(leader.sickbed));
-        play.set(leader.sickbed, 0);
+        play.fill(leader.post, play.get(leader.sickbed));
+        play.set(leader.sickbed, Post::None);
     }
 }
 
@@ -150,8 +150,8 @@ fn write_leader_exchange(war: &Arc<War>, group: &[Nation], plan: &mut Builder) {
             for (one, other) in ours.into_iter().zip(theirs) {
                 play.say(|| format!("{} is exchanged for {}", one.id, other.id));
                 for leader in [one, other] {
-                    play.add(leader.post, play.get(leader.captive));
-                    play.set(leader.captive, 0);
+                    play.fill(leader.post, play.get(leader.captive));
+                    play.set(leader.captive, Post::None);
                 }
             }
         });
@@ -172,6 +172,8 @@ fn write_recovery(war: &Arc<War>, index: usize, plan: &mut Builder) {
         let recovers = play.at_least(die, needed);
         let verdict = if recovers { "recovered" } else { "still demoralized" };
         play.say(|| format!("{}: {verdict}", force.id));
-        play.add(force.demoralized, -i64::from(recovers));
+        if recovers {
+            play.lower(force.demoralized);
+        }
     });
 }

@@ -12,7 +12,7 @@ use crate::model::limits;
 use crate::model::metric::{MetricDef, Topic};
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
-use crate::model::program::Slot;
+use crate::model::slot::Flag;
 use crate::scenario::game::{Counters, Step, StepDef};
 use crate::scenario::keys::key;
 
@@ -91,11 +91,11 @@ struct Road {
     march: March,
     counters: Counters,
     /// It rolled attrition.
-    worn: Slot,
+    worn: Flag,
     /// It rolled attrition with no SP, so those that it picks up will suffer it.
-    owing: Slot,
+    owing: Flag,
     /// It has arrived, and has not been captured.
-    there: Slot,
+    there: Flag,
 }
 
 impl Orders for March {
@@ -159,7 +159,7 @@ impl Road {
         }
         play.add(self.counters["ran"], 1);
         let cost = self.cost(play);
-        let winter = i64::from(war.season(play) == Season::Winter);
+        let winter = i64::from(play.get(war.season) == Season::Winter);
         let initiative = self.initiative_used(play, cost + winter - 1, cost);
         let cold = if winter > 0 { ", -1 for winter" } else { "" };
         play.say(|| format!("{cost} to cover, at +{initiative} for initiative{cold}"));
@@ -170,14 +170,14 @@ impl Road {
         play.say(|| format!("total {total}: moves {movement} of {cost}, and {verdict}"));
         play.add(self.counters["movement"], movement);
         play.add(self.counters["arrived"], arrived);
-        play.add(self.there, arrived);
+        play.fill(self.there, arrived);
         let limit = war.rules.forced_march_loss_at;
         if march.forced && total >= limit {
             play.say(|| {
                 format!("a total of {limit} or more on a forced march brings attrition (5.2)")
             });
-            play.add(self.worn, 1);
-            play.add(self.owing, self.passes_on_attrition() && force.strength(play) == 0);
+            play.fill(self.worn, true);
+            play.fill(self.owing, self.passes_on_attrition() && force.strength(play) == 0);
         }
     }
 
@@ -222,7 +222,7 @@ fn write_encounter(road: &Arc<Road>, enemy: usize, plan: &mut Builder) {
         if marcher.strength(play) > 0 && enemy.strength(play) == 0 {
             war.capture_leaders(play, enemy);
         } else if capture_if_alone(war, play, marcher, enemy) {
-            play.add(road.there, -1);
+            play.lower(road.there);
         }
     });
 }

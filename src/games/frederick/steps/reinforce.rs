@@ -63,8 +63,8 @@ impl Orders for Reinforce {
             for leader in leaders.iter().map(|&leader| &war.leaders[leader]) {
                 if play.is(leader.awaited) {
                     play.say(|| format!("{} joins {}", leader.id, force.id));
-                    play.set(leader.awaited, 0);
-                    play.add(leader.post, force.post());
+                    play.set(leader.awaited, false);
+                    play.fill(leader.post, force.post());
                 }
             }
         });

@@ -24,11 +24,12 @@ enum Verdict {
 pub fn write_verdict(field: &Arc<Field>, index: usize, plan: &mut Builder) {
     let (war, force) = (&field.war, field.force(index));
     let (army, enemy) = (&field.armies[index], &field.armies[1 - index]);
-    (plan.phase().reads([field.lead, army.overrun, enemy.overrun]))
+    (plan.phase().reads([field.lead]).reads([army.overrun, enemy.overrun]))
         .reads(war.rules.wipeout_victory.then_some(enemy.wiped_out))
         .updates(force.troop_slots())
         .changes(war.prison_slots(force))
-        .changes([field.counters["draw"], enemy.wins, army.captured, army.taken, army.beaten])
+        .changes([field.counters["draw"], enemy.wins, army.captured])
+        .changes([army.taken, army.beaten])
         .rule_on(field, move |field, play| field.conclude(play, index));
 }
 
@@ -101,7 +102,7 @@ impl Field {
                 self.defeat(play, index, by, || format!("ahead by {by} once losses are scored"))
             }
         }
-        play.add(army.taken, force.strength(play) == 0 && !matches!(verdict, Verdict::BothFall));
+        play.fill(army.taken, force.strength(play) == 0 && !matches!(verdict, Verdict::BothFall));
     }
 
     fn draw(&self, play: &mut Play, why: &str) {
@@ -117,6 +118,6 @@ impl Field {
         let captured = self.war.imprison(play, force, prisoners);
         play.add(army.captured, captured);
         force.demoralize(play);
-        play.add(army.beaten, self.battle.at.is_some() && play.is(force.demoralized));
+        play.fill(army.beaten, self.battle.at.is_some() && play.is(force.demoralized));
     }
 }

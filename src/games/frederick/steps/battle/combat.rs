@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::leaders::Faces;
 use super::{Field, Shift};
-use crate::games::frederick::tables::{CombatTable, Effect};
+use crate::games::frederick::tables::{CombatTable, Effect, Risk};
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
 
@@ -14,18 +13,25 @@ pub fn write_odds(field: &Arc<Field>, plan: &mut Builder) {
     (plan.phase().reads(field.force(0).troop_slots()).reads(field.force(1).strength_slots()))
         .reads(field.war.rules.counterattack.then_some(field.force(1).demoralized))
         .changes(counted)
-        .changes([field.joined, field.column, field.reversed])
+        .changes([field.joined, field.reversed])
+        .changes([field.column])
         .rule_on(field, Field::join);
 }
 
 pub fn write_roll(field: &Arc<Field>, plan: &mut Builder) {
     let (war, die) = (&field.war, plan.die(6, "combat"));
-    let mut phase =
-        plan.phase().reads([field.column, field.reversed]).changes([field.lead]).rolls([die]);
+    let mut phase = plan
+        .phase()
+        .reads([field.column])
+        .reads([field.reversed])
+        .changes([field.lead])
+        .rolls([die]);
     for (index, army) in field.armies.iter().enumerate() {
         let force = field.force(index);
-        phase =
-            phase.reads(war.leader_slots(force)).changes([army.percent, army.risk, army.overrun]);
+        phase = phase
+            .reads(war.leader_slots(force))
+            .changes(army.risk)
+            .changes([army.percent, army.overrun.raw()]);
         if !war.rules.bonus_decides {
             phase = phase.reads(war.initiative_slots(force));
         }
@@ -56,10 +62,10 @@ pub fn write_losses(field: &Arc<Field>, plan: &mut Builder) {
     for (index, army) in field.armies.iter().enumerate() {
         let (force, toll) = (field.force(index), tolls.map(|tolls| tolls[index]));
         let (cause, d100) = (toll.unwrap_or(army.percent), dice[index].filter(|_| toll.is_none()));
-        (plan.phase().needs([cause]).reads([cause, field.armies[1 - index].overrun]))
+        (plan.phase().needs([cause]).reads([cause, field.armies[1 - index].overrun.raw()]))
             .updates(force.troop_slots())
             .changes(war.loss_slots(force))
-            .changes([army.losses, army.wiped_out, field.lead])
+            .changes([army.losses, army.wiped_out.raw(), field.lead])
             .rolls(d100)
             .rule_on(field, move |field, play| {
                 let count = match toll {
@@ -94,13 +100,13 @@ impl Field {
         play.add(self.counters["ran"], 1);
         let Some((attacker, column)) = self.engage(play, strengths) else { return };
         play.add(self.counters["fought"], 1);
-        play.add(self.joined, 1);
-        play.add(self.reversed, attacker == 1);
-        play.add(self.column, column as i64);
+        play.fill(self.joined, true);
+        play.fill(self.reversed, attacker == 1);
+        play.fill(self.column, column);
     }
 
     fn fight(&self, play: &mut Play, die: Die) {
-        let (attacker, column) = (play.get(self.reversed) as usize, play.get(self.column) as usize);
+        let (attacker, column) = (usize::from(play.get(self.reversed)), play.get(self.column));
         let order = [attacker, 1 - attacker];
         let [attack, defense] = order.map(|army| self.war.ratings(play, self.force(army)));
         let bonuses = [attack.attack, defense.defense];
@@ -217,11 +223,15 @@ impl Field {
     /// Notes an army's result. After a `P` the other side risks no leader (9.4).
     fn mark(&self, play: &mut Play, index: usize, effect: Effect, overrun: bool) {
         let army = &self.armies[index];
-        let Effect::Loss { percent, risk } = effect else { return play.add(army.overrun, 1) };
+        let Effect::Loss { percent, risk } = effect else { return play.fill(army.overrun, true) };
         play.add(army.percent, percent);
-        if !overrun {
-            play.add(army.risk, Faces::pack(risk));
-        }
+        let (first, last) = match risk {
+            Risk::Certain if !overrun => (1, 6),
+            Risk::Faces(first, last) if !overrun => (first, last),
+            _ => return,
+        };
+        play.fill(army.risk[0], first);
+        play.fill(army.risk[1], last);
     }
 
     /// The SP that an army's percentage comes to: of its own strength, or the enemy's (9.32).
@@ -264,10 +274,10 @@ impl Field {
     fn take_losses(&self, play: &mut Play, index: usize, count: i64) {
         let (force, army) = (self.force(index), &self.armies[index]);
         let strength = force.strength(play);
-        let kept = play.get(self.armies[1 - index].overrun);
+        let kept = i64::from(play.get(self.armies[1 - index].overrun));
         let lost = self.war.lose(play, force, count.min(strength - kept));
         play.add(army.losses, lost);
-        play.add(army.wiped_out, lost == strength);
+        play.fill(army.wiped_out, lost == strength);
         self.score(play, 1 - index, lost);
     }
 }

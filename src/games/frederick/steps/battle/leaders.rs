@@ -3,32 +3,11 @@
 use std::sync::Arc;
 
 use super::Field;
-use crate::games::frederick::tables::Risk;
-use crate::games::frederick::war::Leader;
+
+use crate::games::frederick::war::{Leader, Post};
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
 use crate::model::words::counted;
-
-/// The faces of a d6 that put a leader at risk.
-pub struct Faces {
-    from: i64,
-    to: i64,
-}
-
-impl Faces {
-    /// As one number for a slot; 0 for no risk.
-    pub fn pack(risk: Risk) -> i64 {
-        match risk {
-            Risk::None => 0,
-            Risk::Certain => 6,
-            Risk::Faces(from, to) => 6 * (from - 1) + to,
-        }
-    }
-
-    fn unpack(packed: i64) -> Faces {
-        Faces { from: (packed - 1) / 6 + 1, to: (packed - 1) % 6 + 1 }
-    }
-}
 
 /// The dice of one army's risk.
 struct Hazards {
@@ -57,19 +36,21 @@ pub fn write_risk(field: &Arc<Field>, index: usize, plan: &mut Builder) {
             })
             .collect(),
     };
-    (plan.phase().needs([army.risk]).reads([army.risk]))
+    (plan.phase().needs([army.risk[0]]).reads(army.risk))
         .reads(war.rules.leaders_roll.then_some(war.ahead))
         .updates(war.leader_slots(force))
         .changes(war.staff(force).map(|leader| leader.killed))
-        .changes(rolling.flat_map(|leader| [leader.turns_wounded, leader.sickbed, leader.healing]))
-        .changes([army.leader_lost, army.bereaved])
+        .changes(
+            rolling.flat_map(|leader| [leader.turns_wounded, leader.sickbed.raw(), leader.healing]),
+        )
+        .changes([army.leader_lost, army.bereaved.raw()])
         .rolls(hazards.risk.into_iter().chain(hazards.fates.concat()))
         .rule_on(field, move |field, play| {
             if field.is_at_risk(play, index, hazards.risk)
                 && field.strike(play, index, &hazards.fates)
             {
                 play.add(field.armies[index].leader_lost, 1);
-                play.add(field.armies[index].bereaved, 1);
+                play.fill(field.armies[index].bereaved, true);
             }
         });
 }
@@ -81,7 +62,7 @@ impl Field {
         if self.war.commander(play, force).is_none() {
             return false;
         }
-        let Faces { from, to } = Faces::unpack(play.get(self.armies[index].risk));
+        let [from, to] = self.armies[index].risk.map(|face| play.get(face));
         let Some(die) = die.filter(|_| (from, to) != (1, 6)) else {
             play.say(|| format!("{}: a leader is at risk (L)", force.id));
             return true;
@@ -123,15 +104,15 @@ impl Field {
         play.say(|| format!("{} is out for {} (9.44)", leader.id, counted(turns, "more turn")));
         play.add(leader.turns_wounded, turns);
         if turns < play.get(self.war.ahead) {
-            play.add(leader.sickbed, play.get(leader.post));
+            play.fill(leader.sickbed, play.get(leader.post));
             play.add(leader.healing, turns + 1);
         }
-        play.set(leader.post, 0);
+        play.set(leader.post, Post::None);
     }
 }
 
 fn kill(play: &mut Play, leader: &Leader, why: &str) {
     play.say(|| format!("{} is killed {why}", leader.id));
-    play.set(leader.post, 0);
+    play.set(leader.post, Post::None);
     play.add(leader.killed, 1);
 }

@@ -12,7 +12,7 @@ use crate::games::frederick::cast::Cast;
 use crate::games::frederick::war::{Force, War};
 use crate::model::metric::{MetricDef, Topic};
 use crate::model::plan::{Builder, Remark};
-use crate::model::program::Slot;
+use crate::model::slot::{Flag, Slot};
 use crate::scenario::game::{Counters, Step, StepDef};
 use crate::scenario::keys::key;
 
@@ -145,11 +145,11 @@ struct Field {
     counters: Counters,
     armies: [Army; 2],
     /// The battle is fought.
-    joined: Slot,
+    joined: Flag,
     /// The step's defender is the one who attacks.
-    reversed: Slot,
+    reversed: Flag,
     /// Before any shift.
-    column: Slot,
+    column: Slot<usize>,
     /// The first army's score less the second's.
     lead: Slot,
 }
@@ -158,18 +158,18 @@ struct Field {
 struct Army {
     /// Its result on the table.
     percent: Slot,
-    /// The faces that put a leader at risk: see `leaders::Faces`.
-    risk: Slot,
+    /// The first and the last face of a d6 that put a leader at risk, if any does.
+    risk: [Slot; 2],
     /// It rolled `P`.
-    overrun: Slot,
+    overrun: Flag,
     /// Its losses left it no SP.
-    wiped_out: Slot,
+    wiped_out: Flag,
     /// A leader of its has been counted as lost.
-    bereaved: Slot,
+    bereaved: Flag,
     /// Its leaders are to be captured.
-    taken: Slot,
+    taken: Flag,
     /// It lost the battle, and has SP.
-    beaten: Slot,
+    beaten: Flag,
     wins: Slot,
     losses: Slot,
     captured: Slot,
@@ -181,16 +181,14 @@ impl Army {
         let [wins, losses, captured, leader_lost] =
             ["_wins", "_losses", "_captured", "_leader_lost"]
                 .map(|name| counters[&[role, name].concat()]);
-        let [percent, risk, overrun, wiped_out, bereaved, taken, beaten] =
-            [(); 7].map(|()| plan.scratch());
         Army {
-            percent,
-            risk,
-            overrun,
-            wiped_out,
-            bereaved,
-            taken,
-            beaten,
+            percent: plan.scratch(),
+            risk: [plan.scratch(), plan.scratch()],
+            overrun: plan.scratch(),
+            wiped_out: plan.scratch(),
+            bereaved: plan.scratch(),
+            taken: plan.scratch(),
+            beaten: plan.scratch(),
             wins,
             losses,
             captured,

@@ -8,10 +8,10 @@ use super::{Lines, Modifier, reaches, when};
 use crate::games::frederick::calendar::Season;
 use crate::games::frederick::nation::{Nation, Side};
 use crate::games::frederick::terms::Troops;
-use crate::games::frederick::war::{AWAY, Force, Fortress};
+use crate::games::frederick::war::{Force, Fortress, Post};
 use crate::model::plan::Builder;
 use crate::model::play::Play;
-use crate::model::program::Slot;
+use crate::model::slot::Slot;
 
 pub fn write_terms(lines: &Arc<Lines>, plan: &mut Builder) {
     let war = &lines.war;
@@ -32,7 +32,7 @@ pub fn write_terms(lines: &Arc<Lines>, plan: &mut Builder) {
         play.say(|| {
             if granted { "honors of war are granted" } else { "surrender is demanded" }.into()
         });
-        play.add(if granted { lines.granted } else { lines.summoned }, 1);
+        play.fill(if granted { lines.granted } else { lines.summoned }, true);
     });
 }
 
@@ -55,7 +55,7 @@ impl Lines {
     pub(super) fn standing_slots(&self) -> impl Iterator<Item = Slot> {
         let prisoners = self.war.prisoners.iter().map(|&(_, slot)| slot);
         let forces = self.garrisons().chain([self.besieger()]).flat_map(Force::strength_slots);
-        forces.chain(prisoners).chain([self.war.season, self.fortress().garrison])
+        forces.chain(prisoners).chain([self.war.season.raw(), self.fortress().garrison.raw()])
     }
 
     fn others(&self) -> impl Iterator<Item = &Fortress> {
@@ -65,7 +65,7 @@ impl Lines {
     fn haven_slots(&self) -> impl Iterator<Item = Slot> {
         self.others().flat_map(|fortress| {
             let garrisons = self.war.garrisons(fortress, self.defender());
-            garrisons.flat_map(|force| force.strength_slots().chain([fortress.garrison]))
+            garrisons.flat_map(|force| force.strength_slots().chain([fortress.garrison.raw()]))
         })
     }
 
@@ -127,7 +127,7 @@ impl Lines {
                 2,
                 "its side has no other garrison",
             ),
-            when(self.war.season(play) == Season::Winter, 2, "winter"),
+            when(play.get(self.war.season) == Season::Winter, 2, "winter"),
         ]
     }
 
@@ -143,7 +143,7 @@ impl Lines {
 
     fn withdraw(&self, play: &mut Play) {
         self.count(play, "honors", 1);
-        play.add(self.falls, 1);
+        play.fill(self.falls, true);
         let Some(garrison) = self.garrison(play) else { return };
         let refuges = Nation::ALL.map(|nation| self.refuge(play, nation));
         let troops = garrison.remove(play, garrison.strength(play));
@@ -174,7 +174,7 @@ impl Lines {
                     refuge.map_or("safety", |(place, _)| &place.id)
                 )
             });
-            play.set(leader.post, refuge.map_or(AWAY, |(_, hosts)| hosts.post()));
+            play.set(leader.post, refuge.map_or(Post::Away, |(_, hosts)| hosts.post()));
         }
     }
 }

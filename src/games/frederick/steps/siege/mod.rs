@@ -15,7 +15,7 @@ use crate::model::limits;
 use crate::model::metric::{MetricDef, Topic};
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
-use crate::model::program::Slot;
+use crate::model::slot::{Flag, Slot};
 use crate::scenario::game::{Counters, Step, StepDef};
 use crate::scenario::keys::key;
 
@@ -145,16 +145,16 @@ struct Lines {
     siege: Siege,
     counters: Counters,
     /// The siege goes on.
-    open: Slot,
+    open: Flag,
     /// Turns of work that the depot still needs.
     work: Slot,
-    breached: Slot,
+    breached: Flag,
     /// Honors are granted.
-    granted: Slot,
+    granted: Flag,
     /// Surrender is demanded.
-    summoned: Slot,
+    summoned: Flag,
     /// The fortress changes hands, and any leaders still in it are captured.
-    falls: Slot,
+    falls: Flag,
 }
 
 impl Orders for Siege {
@@ -164,13 +164,13 @@ impl Orders for Siege {
             (&war.forces[self.besieger].id, &war.fortresses[self.fortress].id);
         let counters = step.counters(plan, format!("{besieger} besiege {fortress}"));
         counters.defeat(plan, "repulsed", format!("forces.{besieger}.strength"));
-        let [open, work, breached, granted, summoned, falls] = [(); 6].map(|()| plan.scratch());
+        let [open, breached, granted, summoned, falls] = [(); 5].map(|()| plan.scratch());
         let lines = Arc::new(Lines {
             war: war.clone(),
             siege: *self,
             counters,
             open,
-            work,
+            work: plan.scratch(),
             breached,
             granted,
             summoned,
@@ -223,7 +223,7 @@ impl Lines {
         let own = self
             .garrisons()
             .flat_map(|force| force.troop_slots().chain(self.war.leader_slots(force)));
-        own.chain([self.fortress().garrison])
+        own.chain([self.fortress().garrison.raw()])
     }
 
     /// What losses on either side change.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Lines, Modifier, Refuse, reaches, when};
 use crate::games::frederick::calendar::Season;
 use crate::games::frederick::nation::{Nation, Side};
-use crate::games::frederick::war::Force;
+use crate::games::frederick::war::{Force, Post};
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
 
@@ -26,7 +26,7 @@ pub fn write_summons(lines: &Arc<Lines>, plan: &mut Builder) {
 
 pub fn write_fall(lines: &Arc<Lines>, plan: &mut Builder) {
     let (war, fortress) = (&lines.war, lines.fortress());
-    (plan.phase().updates([fortress.garrison, fortress.fallen]))
+    (plan.phase().updates([fortress.garrison]).updates([fortress.fallen]))
         .reads(lines.garrisons().flat_map(|force| war.leader_slots(force)))
         .changes(lines.garrisons().flat_map(|force| war.capture_slots(force)))
         .changes(war.points.into_iter().chain([fortress.changed_hands]))
@@ -44,7 +44,7 @@ impl Lines {
         let captured = self.war.imprison(play, garrison, strength);
         self.count(play, "surrendered", 1);
         self.count(play, "garrison_captured", captured);
-        play.add(self.falls, 1);
+        play.fill(self.falls, true);
     }
 
     fn refuses(&self, play: &mut Play, garrison: &Force, die: Option<Die>) -> bool {
@@ -61,7 +61,7 @@ impl Lines {
         } else {
             self.weak_modifiers(play, garrison)
         };
-        modifiers.push(match self.war.season(play) {
+        modifiers.push(match play.get(self.war.season) {
             Season::AprilToJuly => (-1, "April to July"),
             Season::AugustToOctober => (0, "August to October"),
             Season::November => (1, "November"),
@@ -117,7 +117,7 @@ impl Lines {
         if besieger.strength(play) > 0 {
             play.say(|| "the fortress is stormed".into());
             self.count(play, "stormed", 1);
-            return play.add(self.falls, 1);
+            return play.fill(self.falls, true);
         }
         play.say(|| "the besieger is repulsed".into());
         self.count(play, "repulsed", 1);
@@ -135,10 +135,7 @@ impl Lines {
         play.say(|| {
             format!("{} falls: {} points pass to {}", fortress.id, fortress.points, side.name())
         });
-        play.set(
-            fortress.garrison,
-            self.siege.garrison_with.map_or(0, |force| war.forces[force].post()),
-        );
+        play.set(fortress.garrison, self.siege.garrison_with.map_or(Post::None, Post::Force));
         play.set(fortress.fallen, side != fortress.first_side);
         play.add(fortress.changed_hands, 1);
         play.add(war.points[side as usize], fortress.points);

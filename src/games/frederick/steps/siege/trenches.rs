@@ -12,7 +12,7 @@ const DEPOT_SP: i64 = 10;
 
 pub fn write_opening(lines: &Arc<Lines>, plan: &mut Builder) {
     (plan.phase().reads(lines.besieger().troop_slots()).reads([lines.fortress().fallen]))
-        .changes([lines.counters["ran"], lines.open, lines.work])
+        .changes([lines.counters["ran"], lines.open.raw(), lines.work])
         .rule_on(lines, Lines::invest);
 }
 
@@ -40,7 +40,7 @@ impl Lines {
             "the besieger's side holds the fortress"
         } else {
             self.count(play, "ran", 1);
-            play.add(self.open, 1);
+            play.fill(self.open, true);
             return play.add(self.work, if self.siege.depot { 0 } else { DEPOT_TURNS });
         };
         play.say(|| format!("skipped: {obstacle}"));
@@ -51,7 +51,7 @@ impl Lines {
         let Some(garrison) =
             self.garrison(play).filter(|garrison| self.holds_the_walls(play, garrison))
         else {
-            play.add(self.falls, 1);
+            play.fill(self.falls, true);
             return self.end(
                 play,
                 "unopposed",
@@ -74,7 +74,7 @@ impl Lines {
             play.set(self.work, DEPOT_TURNS);
         }
         if cell.breach {
-            play.add(self.breached, 1);
+            play.fill(self.breached, true);
             self.end(play, "breached", "the walls are breached");
         }
     }
@@ -82,7 +82,7 @@ impl Lines {
     fn end(&self, play: &mut Play, metric: &str, how: &str) {
         play.say(|| how.to_owned());
         self.count(play, metric, 1);
-        play.add(self.open, -1);
+        play.lower(self.open);
         play.set(self.work, 0);
     }
 
