@@ -26,7 +26,7 @@ impl Scenario {
         path: impl AsRef<Path>,
         options: &Options,
     ) -> Result<Scenario, Error> {
-        scenario::Scenario::read(source, path.as_ref(), options, GAMES).map(Scenario)
+        scenario::Scenario::read(source, path.as_ref(), options, &*GAMES).map(Scenario)
     }
 
     /// As [`Scenario::read`], from the disk.
@@ -38,7 +38,7 @@ impl Scenario {
     /// As [`Scenario::load`], as if `text` were the file at `path`.
     #[cfg(feature = "files")]
     pub fn parse(path: impl AsRef<Path>, text: &str, options: &Options) -> Result<Scenario, Error> {
-        scenario::Scenario::from_text(&Source::folder(""), path.as_ref(), text, options, GAMES)
+        scenario::Scenario::from_text(&Source::folder(""), path.as_ref(), text, options, &*GAMES)
             .map(Scenario)
     }
 

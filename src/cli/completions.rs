@@ -1,7 +1,6 @@
 //! `crtlab completions`
 
 use crate::model::fault::Error;
-use clap::CommandFactory;
 
 use super::console::{Exit, print};
 
@@ -16,7 +15,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "crtlab", &mut script);
+    clap_complete::generate(args.shell, &mut super::command(), "crtlab", &mut script);
     print(&String::from_utf8_lossy(&script))?;
     Ok(Exit::Done)
 }

@@ -16,7 +16,7 @@ mod why;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// A Monte Carlo rules-balance simulator for board wargames.
 #[derive(Parser)]
@@ -36,7 +36,8 @@ enum Command {
     Run(run::Args),
     Why(why::Args),
     Check(check::Args),
-    Odds(Box<odds::Args>),
+    /// A player's odds, at once and with no file
+    Odds,
     Replay(replay::Args),
     Table(table::Args),
     Validate(validate::Args),
@@ -45,13 +46,20 @@ enum Command {
     Completions(completions::Args),
 }
 
+fn command() -> clap::Command {
+    Cli::command()
+        .mut_subcommands(|own| if own.get_name() == "odds" { odds::command(own) } else { own })
+}
+
 /// Runs the command that the process was started with.
 pub fn command_line() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let matches = command().get_matches();
+    let outcome = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
+    {
         Command::Run(args) => run::run(&args),
         Command::Why(args) => why::run(&args),
         Command::Check(args) => check::run(&args),
-        Command::Odds(args) => odds::run(&args),
+        Command::Odds => odds::run(matches.subcommand_matches("odds").expect("it is the command")),
         Command::Replay(args) => replay::run(&args),
         Command::Table(args) => table::run(&args),
         Command::Validate(args) => validate::run(&args),

@@ -4,7 +4,7 @@ use super::console::{self, Exit};
 use super::flags::Format;
 use crate::games::GAMES;
 use crate::model::fault::Error;
-use crate::report::rules::{self, Reference};
+use crate::report::rules::{self};
 use crate::scenario::document::argument;
 
 /// List a game's switches, variants, steps, metrics and tables
@@ -13,7 +13,7 @@ use crate::scenario::document::argument;
 #[command(mut_args(Format::among([Format::Table, Format::Markdown, Format::Json])))]
 pub struct Args {
     /// As a scenario's `game` names it
-    #[arg(default_value = GAMES[0].name)]
+    #[arg(default_value = &*GAMES[0].name)]
     game: String,
     /// How it is printed
     #[arg(long)]
@@ -21,12 +21,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let names: Vec<&str> = GAMES.iter().map(|game| game.name).collect();
-    let game = GAMES[argument("GAME", &args.game).choice("game", &names)?];
-    let reference = Reference::of(game);
+    let names: Vec<&str> = GAMES.iter().map(|game| &*game.name).collect();
+    let game = &GAMES[argument("GAME", &args.game).choice("game", &names)?];
+
     match args.format {
-        Format::Json => console::print(&format!("{:#}\n", serde_json::json!(reference)))?,
-        format => console::show(&rules::document(&reference, &names), format)?,
+        Format::Json => console::print(&format!("{:#}\n", rules::json(game)))?,
+        format => console::show(&rules::document(game, &names), format)?,
     }
     Ok(Exit::Done)
 }

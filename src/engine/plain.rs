@@ -2,7 +2,7 @@
 //! with it.
 
 use super::dice::{BLOCK, Stream, Tray};
-use crate::model::play::{Dice, Die, Phase, Play};
+use crate::model::play::{Choice, Dice, Die, Phase, Play};
 use crate::model::program::{Program, Walker};
 use crate::model::slot::Slot;
 
@@ -27,6 +27,8 @@ pub trait Table {
     fn roll(&mut self, at: Moment, die: Die) -> i64;
 
     fn narrate(&mut self, _at: Moment, _line: &dyn Fn() -> String) {}
+
+    fn hear(&mut self, _choice: &dyn Fn() -> Choice) {}
 
     /// Sees the state after each phase that applied.
     fn watch(&mut self, _at: Moment, _state: &[i64]) {}
@@ -66,6 +68,10 @@ impl<T: Table> Dice for Cup<'_, T> {
 
     fn narrate(&mut self, line: &dyn Fn() -> String) {
         self.0.narrate(self.1, line);
+    }
+
+    fn hear(&mut self, choice: &dyn Fn() -> Choice) {
+        self.0.hear(choice);
     }
 }
 

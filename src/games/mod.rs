@@ -5,9 +5,15 @@ pub mod crt;
 mod d66;
 pub mod frederick;
 
-pub use frederick::{Allegiance, Muster};
+use std::sync::{Arc, LazyLock};
 
 use crate::scenario::game::Game;
+use crate::table::BuiltIn;
 
 /// Every game. The first is the default.
-pub static GAMES: &[&Game] = &[&frederick::GAME, &bataille::GAME, &crt::GAME];
+pub static GAMES: LazyLock<[Arc<Game>; 3]> =
+    LazyLock::new(|| [frederick::game(), bataille::game(), crt::game()].map(Arc::new));
+
+pub fn tables() -> impl Iterator<Item = &'static BuiltIn> {
+    GAMES.iter().flat_map(|game| game.tables)
+}

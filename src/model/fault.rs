@@ -148,6 +148,14 @@ impl Faults {
         self.0.borrow_mut().extend(error.into().faults);
     }
 
+    pub fn extend(&self, faults: &[Fault]) {
+        self.0.borrow_mut().extend_from_slice(faults);
+    }
+
+    pub fn take(&self) -> Vec<Fault> {
+        self.0.take()
+    }
+
     /// The value, or `None` with the fault kept.
     pub fn keep<T>(&self, result: Result<T, impl Into<Error>>) -> Option<T> {
         result.map_err(|error| self.add(error)).ok()

@@ -1,6 +1,6 @@
 //! What is measured: a whole number in each trial.
 
-use std::borrow::Cow;
+use super::words::Text;
 use std::sync::Arc;
 
 use super::slot::{Slot, Stored};
@@ -41,41 +41,45 @@ pub enum Topic {
 }
 
 /// A metric as a game declares it, once, for its rules and for `crtlab rules`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct MetricDef {
-    pub name: &'static str,
+    pub name: Text,
     /// A few words that a player knows: "attacker wins".
-    pub label: &'static str,
-    pub meaning: &'static str,
+    pub label: Text,
+    pub meaning: Text,
     /// It is 0 or 1, or for a step adds 0 or 1 each time that the step runs.
     pub yes_no: bool,
     pub topic: Topic,
     pub headline: bool,
     /// For a step: the metric that counts the occasions of this one.
-    pub per: &'static str,
+    pub per: Text,
+}
+
+pub fn chance(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
+    let [name, label, meaning, per] = [name, label, meaning, "ran"].map(Text::from);
+    MetricDef { name, label, meaning, yes_no: true, topic: Topic::Detail, headline: false, per }
+}
+
+pub fn amount(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
+    MetricDef { yes_no: false, ..chance(name, label, meaning) }
 }
 
 impl MetricDef {
-    pub const fn chance(name: &'static str, label: &'static str, meaning: &'static str) -> Self {
-        let (topic, per) = (Topic::Detail, "ran");
-        MetricDef { name, label, meaning, yes_no: true, topic, headline: false, per }
+    pub fn kind(&self) -> Kind {
+        if self.yes_no { Kind::Chance } else { Kind::Amount }
     }
 
-    pub const fn amount(name: &'static str, label: &'static str, meaning: &'static str) -> Self {
-        MetricDef { yes_no: false, ..Self::chance(name, label, meaning) }
-    }
-
-    pub const fn topic(self, topic: Topic) -> Self {
+    pub fn topic(self, topic: Topic) -> Self {
         MetricDef { topic, ..self }
     }
 
     /// Shown first, and by default.
-    pub const fn headline(self, topic: Topic) -> Self {
+    pub fn headline(self, topic: Topic) -> Self {
         MetricDef { topic, headline: true, ..self }
     }
 
-    pub const fn per(self, per: &'static str) -> Self {
-        MetricDef { per, ..self }
+    pub fn per(self, per: &'static str) -> Self {
+        MetricDef { per: per.into(), ..self }
     }
 }
 
@@ -84,7 +88,7 @@ impl MetricDef {
 pub struct Subject {
     pub id: String,
     /// The kind of step or thing: "battle", "leader", "questions".
-    pub noun: &'static str,
+    pub noun: Text,
     /// More about it, or empty: "prussians attack austrians".
     pub caption: String,
     pub is_step: bool,
@@ -95,7 +99,7 @@ pub struct Metric {
     /// `ID.NAME`.
     pub name: String,
     pub subject: Arc<Subject>,
-    pub label: Cow<'static, str>,
+    pub label: Text,
     pub kind: Kind,
     /// A chance, or a count of a repeated step's yes-or-no results: a chance for each run.
     pub yes_no: bool,

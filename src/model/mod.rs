@@ -1,7 +1,9 @@
 //! What every other part shares. Imports none of them.
 
+pub mod answer;
 pub mod counts;
 pub mod fault;
+pub mod figure;
 pub mod limits;
 pub mod metric;
 pub mod name;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::fault::Fault;
-use super::metric::{Gauge, Kind, Metric, MetricDef, Subject};
+use super::metric::{Gauge, Metric, MetricDef, Subject};
 use super::play::{Die, Phase, Play};
 use super::program::{Op, Program, Role, mix_text};
 use super::slot::{Slot, Stored};
@@ -152,10 +152,10 @@ impl Builder {
     pub fn metric(&mut self, subject: &Arc<Subject>, def: &MetricDef, gauge: Gauge) -> &mut Metric {
         self.plan.gauges.push(gauge);
         self.plan.metrics.push_mut(Metric {
-            name: [&subject.id, ".", def.name].concat(),
+            name: [&subject.id, ".", &def.name].concat(),
             subject: subject.clone(),
-            label: def.label.into(),
-            kind: if def.yes_no { Kind::Chance } else { Kind::Amount },
+            label: def.label.clone(),
+            kind: def.kind(),
             yes_no: def.yes_no,
             topic: def.topic,
             headline: def.headline,

@@ -25,6 +25,20 @@ pub trait Dice {
 
     /// Takes a line of narration. Only a replay asks for the text.
     fn narrate(&mut self, _line: &dyn Fn() -> String) {}
+
+    /// Likewise hears of a choice. Only advice asks what it was.
+    fn hear(&mut self, _choice: &dyn Fn() -> Choice) {}
+}
+
+/// What a rule chose on a player's behalf.
+pub struct Choice {
+    /// The key of the step that decides it: `shift`.
+    pub key: &'static str,
+    /// The id of whoever chose.
+    pub by: String,
+    pub value: i64,
+    /// What was chosen, for a sentence.
+    pub words: String,
 }
 
 pub fn band_of(face: i64, cuts: &[i64]) -> usize {
@@ -147,5 +161,10 @@ impl<'a> Play<'a> {
     /// Tells a replay what is happening. Costs nothing otherwise.
     pub fn say(&mut self, line: impl Fn() -> String) {
         self.dice.narrate(&line);
+    }
+
+    /// Tells advice what was chosen. Costs nothing otherwise.
+    pub fn chose(&mut self, choice: impl Fn() -> Choice) {
+        self.dice.hear(&choice);
     }
 }

@@ -293,7 +293,7 @@ pub struct Perturbation {
     pub sampled: u64,
     pub trials: u64,
     /// What a redrawing may change, in whole sentences.
-    pub bounds: &'static str,
+    pub bounds: String,
     /// The stand-ins in use that no redrawing changed.
     pub unchanged: Vec<String>,
     /// In the order of `comparison`. Empty if no table changed.
@@ -306,7 +306,7 @@ pub struct Results {
     /// The scenario file's stem.
     pub scenario: String,
     pub title: String,
-    pub game: &'static str,
+    pub game: String,
     /// SHA-256 of the scenario as it was understood, `--set` included.
     pub scenario_hash: String,
     pub method: Method,

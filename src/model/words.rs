@@ -1,5 +1,14 @@
 //! Numbers, lists and plurals as a sentence has them.
 
+use std::borrow::Cow;
+
+/// Text that is written into the program, or that was read at run time.
+pub type Text = Cow<'static, str>;
+
+pub fn texts(all: impl IntoIterator<Item = impl Into<Text>>) -> Vec<Text> {
+    all.into_iter().map(Into::into).collect()
+}
+
 /// A whole number with thousands separators: `1,000,000`.
 pub fn grouped(number: impl TryInto<i128>) -> String {
     let number = number.try_into().unwrap_or(i128::MAX);

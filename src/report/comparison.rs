@@ -1,9 +1,9 @@
 //! The comparison that a designer reads at a glance: variants side by side, the baseline first.
 
 use super::document::{Block, Cell, Document, Grid, Group, Line};
-use super::figure::Figure;
 use super::story::{self, Reading, Row, Section, Spread, Story, View};
 use super::{perturb, perverse};
+use crate::model::figure::Figure;
 use crate::model::results::{CaseResult, POOLED, Results};
 use crate::model::words::{capitalized, counted, grouped, listed, plural};
 
@@ -89,7 +89,7 @@ fn by_section(story: &Story, lines_of: impl Fn(&Row) -> Vec<Line>) -> Grid {
             lines.extend(own);
             last_basis = basis;
         }
-        let shared = || capitalized(&plural(sections[0].subject.noun));
+        let shared = || capitalized(&plural(&sections[0].subject.noun));
         Group { heading: if shares_heading { shared() } else { sections[0].heading() }, lines }
     });
     grid(story, String::new(), groups.collect())

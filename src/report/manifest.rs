@@ -75,7 +75,7 @@ impl Manifest {
             dice_version: DICE_VERSION,
             scenario: results.scenario.clone(),
             title: results.title.clone(),
-            game: results.game.to_owned(),
+            game: results.game.clone(),
             scenario_hash: results.scenario_hash.clone(),
             method: results.method.name().to_owned(),
             seed: results.seed,
@@ -147,7 +147,7 @@ impl VariantEntry {
 }
 
 /// A switch's value as JSON would have it: `true`, `6` or `"roll"`.
-fn typed(value: &str) -> Value {
+pub fn typed(value: &str) -> Value {
     let (flag, number) = (value.parse::<bool>(), value.parse::<i64>());
     flag.map(Value::from).or(number.map(Value::from)).unwrap_or_else(|_| value.into())
 }

@@ -4,7 +4,7 @@ pub mod comparison;
 pub mod document;
 pub mod drift;
 pub mod escape;
-pub mod figure;
+
 pub mod html;
 pub mod json;
 #[cfg(feature = "cli")]

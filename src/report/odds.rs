@@ -1,134 +1,62 @@
-//! The table that answers a player's question: chosen figures, with a column for each variant
-//! or each choice.
+//! The answer to a player's quick question, to read or as JSON.
 
-use super::document::{Block, Cell, Grid, Group, Line};
-use super::figure::Figure;
-use super::story::settled;
-use crate::model::results::VariantResult;
+use serde_json::{Value, json};
 
-/// A metric as one row shows it.
-#[derive(Clone, Default)]
-pub struct Item {
-    label: String,
-    metric: String,
-    /// The metric that counts its occasions, if it is given for each.
-    per: Option<&'static str>,
-    is_chance: bool,
-    /// Also given as "1 in N", however common it is.
-    is_risk: bool,
-    /// Left out where it is 0 in every column.
-    is_optional: bool,
-    indented: bool,
+use super::comparison;
+use super::document::{Block, Cell, Document, Grid, Group, Line};
+use crate::model::answer::{Advice, Answer, Sheet, SheetRow};
+use crate::model::figure::Figure;
+use crate::model::results::Results;
+
+pub fn document(results: &Results, answer: &Answer, advice: &[Advice]) -> Document {
+    let mut blocks = comparison::opening(results).0;
+    blocks.extend(answer.preface.clone().map(Block::Paragraph));
+    blocks.extend((!answer.reasons.is_empty()).then(|| Block::Bullets(answer.reasons.clone())));
+    blocks.extend(table(&answer.sheet));
+    for Advice { heading, verdict, sheet, .. } in advice {
+        blocks.push(Block::Heading(heading.clone()));
+        blocks.extend(verdict.clone().map(Block::Paragraph).into_iter().chain(table(sheet)));
+    }
+    Document(blocks)
 }
 
-impl Item {
-    pub fn amount(label: impl Into<String>, metric: impl Into<String>) -> Self {
-        Item { label: label.into(), metric: metric.into(), ..Item::default() }
-    }
+/// The table, unless it is empty, and a word on any figure that is not exact.
+fn table(sheet: &Sheet) -> Vec<Block> {
+    let line = |(item, figures): &SheetRow| {
+        let cells = figures.iter().map(|&figure| Cell::from(item.text(figure))).collect();
+        Line { label: item.label.clone(), indented: item.indented, cells }
+    };
+    let groups = sheet.parts().map(|(heading, rows)| Group {
+        heading: heading.clone(),
+        lines: rows.iter().map(line).collect(),
+    });
+    let header = [String::new()].into_iter().chain(sheet.names.clone()).collect();
+    let grid = Grid { header, repeated: 0, groups: groups.collect() };
+    let mut figures = sheet.parts().flat_map(|(_, rows)| rows).flat_map(|row| &row.1).flatten();
+    let note = figures.find(|figure| figure.trials.is_some()).map(|&Figure { trials, .. }| {
+        let unseen = Figure { trials, ..Figure::exact(0.0, true) };
+        format!("This table has sampled figures. What was {unseen} may still be possible.")
+    });
+    let grid = (!grid.groups.is_empty()).then_some(Block::Grid(grid));
+    grid.into_iter().chain(note.map(Block::Paragraph)).collect()
+}
 
-    pub fn chance(label: impl Into<String>, metric: impl Into<String>) -> Self {
-        Item { is_chance: true, ..Item::amount(label, metric) }
-    }
-
-    pub fn risk(label: impl Into<String>, metric: impl Into<String>) -> Self {
-        Item { is_risk: true, ..Item::chance(label, metric) }
-    }
-
-    pub fn per(self, occasions: &'static str) -> Self {
-        Item { per: Some(occasions), ..self }
-    }
-
-    pub fn if_ever(self) -> Self {
-        Item { is_optional: true, ..self }
-    }
-
-    pub fn indented(self) -> Self {
-        Item { indented: true, ..self }
-    }
-
-    pub fn labelled(self, label: &str) -> Self {
-        Item { label: label.to_owned(), ..self }
-    }
-
-    /// The metrics that a run must keep to show `items`.
-    pub fn metrics(items: &[Item]) -> Vec<String> {
-        let names = items.iter().flat_map(|item| item.per.into_iter().chain([&*item.metric]));
-        names.map(str::to_owned).collect()
-    }
-
-    /// 0 if there was nothing to count.
-    pub fn mean(&self, result: &VariantResult) -> f64 {
-        self.figure(result).map_or(0.0, |figure| figure.value)
-    }
-
-    pub fn text(&self, result: &VariantResult) -> String {
-        let Some(figure) = self.figure(result) else { return "-".to_owned() };
-        match if self.is_risk { figure.one_in() } else { figure.rarity() } {
-            Some(one_in) => format!("{} ({one_in})", figure.short()),
-            None => figure.short(),
-        }
-    }
-
-    fn figure(&self, result: &VariantResult) -> Option<Figure> {
-        let measure = result.measure(&self.metric)?;
-        let occasions = match self.per {
-            Some(per) => Some(result.measure(per)?.estimate?.mean).filter(|&mean| mean > 0.0)?,
-            None => 1.0,
+pub fn json(Advice { topic, variant, heading, verdict, best, sheet }: &Advice) -> Value {
+    let rows = sheet.parts().flat_map(|(part, rows)| rows.iter().map(move |row| (part, row)));
+    let rows = rows.map(|(part, (item, figures))| {
+        let each = |of: fn(Figure) -> Option<f64>| -> Value {
+            figures.iter().map(|figure| figure.and_then(of)).collect()
         };
-        let estimate = measure.estimate?;
-        Some(Figure {
-            value: settled(estimate.mean / occasions),
-            std_error: estimate.std_error.map(|error| error / occasions),
-            is_chance: self.is_chance,
-            trials: measure.trials,
+        json!({
+            "part": part, "label": item.label, "metric": item.metric,
+            "means": each(|figure| Some(figure.value)),
+            "std_errors": each(|figure| figure.std_error),
         })
-    }
-}
-
-/// A table being filled.
-pub struct Sheet<'a> {
-    columns: &'a [VariantResult],
-    grid: Grid,
-    /// The trials behind any figure that was sampled.
-    trials: Option<u64>,
-}
-
-impl<'a> Sheet<'a> {
-    /// With a column for each variant.
-    pub fn of(columns: &'a [VariantResult]) -> Self {
-        Sheet::named(columns.iter().map(|column| column.rules.name.clone()).collect(), columns)
-    }
-
-    pub fn named(mut names: Vec<String>, columns: &'a [VariantResult]) -> Self {
-        names.insert(0, String::new());
-        Sheet { columns, grid: Grid { header: names, ..Grid::default() }, trials: None }
-    }
-
-    pub fn part(&mut self, heading: &str, items: &[Item]) {
-        self.grid.groups.push(Group { heading: heading.to_owned(), lines: Vec::new() });
-        items.iter().for_each(|item| self.add(item, self.columns));
-    }
-
-    /// Adds to the last part a row whose figures come from `columns`.
-    pub fn add(&mut self, item: &Item, columns: &[VariantResult]) {
-        let figures = || columns.iter().filter_map(|column| item.figure(column));
-        let is_shown = figures().any(|figure| !item.is_optional || figure.value != 0.0);
-        let Some(group) = self.grid.groups.last_mut().filter(|_| is_shown) else { return };
-        let cells = columns.iter().map(|column| Cell::from(item.text(column))).collect();
-        group.lines.push(Line { label: item.label.clone(), indented: item.indented, cells });
-        self.trials = self.trials.or(figures().find_map(|figure| figure.trials));
-    }
-
-    /// The table, unless it is empty, and a word on any figure that is not exact.
-    pub fn blocks(mut self) -> Vec<Block> {
-        self.grid.groups.retain(|group| !group.lines.is_empty());
-        if self.grid.groups.is_empty() {
-            return Vec::new();
-        }
-        let note = self.trials.map(|trials| {
-            let unseen = Figure { trials: Some(trials), ..Figure::exact(0.0, true) };
-            format!("This table has sampled figures. What was {unseen} may still be possible.")
-        });
-        [Block::Grid(self.grid)].into_iter().chain(note.map(Block::Paragraph)).collect()
-    }
+    });
+    json!({
+        "topic": topic, "variant": variant, "heading": heading, "verdict": verdict,
+        "best": best.map(|column| &sheet.names[column]),
+        "columns": sheet.names,
+        "rows": rows.collect::<Value>(),
+    })
 }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::io;
 
-use super::figure::Figure;
 use super::rows::{Keys, ResultTable, RowSink, Type, Value, ends, stand_ins};
 use super::story::{self, Row, Story};
+use crate::model::figure::Figure;
 use crate::model::words::{counted, for_count, grouped, listed};
 
 use super::document::{Block, Cell, Grid, Group, Line};

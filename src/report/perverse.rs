@@ -2,9 +2,9 @@
 
 use std::io;
 
-use super::figure::Figure;
 use super::rows::{Keys, ResultTable, RowSink, Type, Value, stand_ins};
 use super::story::{Row, Story, View};
+use crate::model::figure::Figure;
 use crate::model::words::{counted, for_count, grouped, listed};
 
 use super::document::Block;

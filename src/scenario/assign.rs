@@ -54,7 +54,8 @@ pub fn check_scope(change: &Node, who: &str, also: &[&str]) -> Result<(), Fault>
 }
 
 /// Gives the key that `change` is named for its value. A step is `steps.ID`, however deep it is.
-pub fn apply(root: &mut Node, change: &Node) -> Result<(), Fault> {
+/// Tells the parts of that key.
+pub fn apply(root: &mut Node, change: &Node) -> Result<Vec<String>, Fault> {
     let path: Vec<&str> =
         change.key.written.split('.').map(|part| part.trim().trim_matches('"')).collect();
     if path.contains(&"") {
@@ -82,7 +83,7 @@ pub fn apply(root: &mut Node, change: &Node) -> Result<(), Fault> {
     if BODIES.contains(&key.canonical.as_str()) {
         name_steps(root);
     }
-    Ok(())
+    Ok(path.into_iter().map(canonical).collect())
 }
 
 /// The entry `name` of a table, made if it is missing.

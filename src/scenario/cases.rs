@@ -175,7 +175,8 @@ fn values(axis: &Node, room: u64, faults: &Faults) -> Option<Vec<Node>> {
     let keys = Keys::of(axis, "a range", &["from", "to", "step"], faults);
     let bounds = || -limits::ANSWER..=limits::ANSWER;
     let [from, to] = ["from", "to"].map(|key| faults.keep(keys.require(key)?.integer(bounds())));
-    let (from, to, step) = (from?, to?, keys.integer("step", bounds()).unwrap_or(1));
+    let (from, to, step) =
+        (from?, to?, keys.read("step", |step| step.integer(bounds())).unwrap_or(1));
     let runs = step != 0 && (to - from).signum() * step.signum() >= 0;
     let count = if runs { (to - from) / step + 1 } else { 0 };
     faults.keep(check_count(count as u64))?;

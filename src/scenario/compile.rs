@@ -1,50 +1,59 @@
 //! One situation under one variant to a [`Plan`]: the game's steps inside the scenario's
 //! control flow, and then its questions.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::expression::Expression;
-use super::game::{Game, Ids, RAN, Setup, Step, World};
-use super::keys::Keys;
+use super::game::{Ids, Setup, Step, World, ran};
 use super::node::Node;
-use super::outline::{Body, Item, Outline};
-use super::questions;
-use super::switch::Variant;
-use crate::model::fault::Fault;
+use super::outline::{Body, Item};
+use super::script::Script;
+use super::variant::Variant;
+use super::{Scenario, questions};
+use crate::model::fault::{Fault, Faults};
 use crate::model::limits;
 use crate::model::metric::{Gauge, Subject};
 use crate::model::plan::{Builder, Plan};
 use crate::model::program::Op;
 use crate::model::slot::Flag;
 use crate::model::words::grouped;
-use crate::table::Library;
 
-/// Gives up only after keeping a fault in `root.faults`, which may hold some even if it does not.
+/// Gives up only after keeping a fault in `faults`, which may hold some even if it does not.
 pub fn compile(
-    game: &'static Game,
-    root: Keys,
+    scenario: &Scenario,
+    script: &Script,
     variant: &Variant,
-    library: &Library,
-    folder: &Path,
+    faults: &Faults,
 ) -> Option<Plan> {
-    let (faults, ids) = (root.faults, &Ids::new(game));
-    let (outline, items) = Outline::read(game, root);
-    let steps = &outline.steps;
-    let mut plan = Builder::default();
-    let world =
-        (game.world)(&Setup { root, variant, steps, library, folder, faults, ids }, &mut plan);
-    outline.claim_ids(ids);
+    let Scenario { game, library, folder, .. } = scenario;
+    let Script { written: root, outline, .. } = script;
+    faults.extend(&script.faults);
+    faults.extend(&outline.faults);
+    let sections = game.sections.iter().zip(&script.sections).map(|(def, section)| {
+        faults.extend(&section.faults);
+        (&*def.key.name, section.records.iter().map(|record| record.open(faults)).collect())
+    });
+    let steps = outline.steps.iter().enumerate().map(|(index, step)| {
+        let (def, keys) = (&game.steps[step.kind], step.record.open(faults));
+        Step { index, id: &step.id, def, keys, passes: step.passes }
+    });
+    let (sections, steps) = (&sections.collect::<Vec<_>>(), &steps.collect::<Vec<_>>());
+    let (ids, mut plan) = (&Ids::new(game), Builder::default());
+    let setup = Setup { root, sections, variant, steps, library, folder, faults, ids };
+    let world = (game.world)(&setup, &mut plan);
+    for (id, place) in outline.ids.iter() {
+        faults.keep(ids.claim(id, place));
+    }
     let things = plan.plan.metrics.len();
     let mut flow = Flow { world: world?, steps, conditions: Vec::new(), turns: 0 };
-    flow.items(&items, false, &mut plan);
+    flow.items(&outline.items, false, &mut plan);
     // What happened comes before how things stand at the end.
     plan.plan.metrics.rotate_left(things);
     plan.plan.gauges.rotate_left(things);
     for condition in flow.conditions {
         faults.keep(condition.settle(&mut plan.plan));
     }
-    questions::ask(root, &mut plan);
+    questions::ask(root, faults, &mut plan);
     Some(plan.plan)
 }
 
@@ -94,14 +103,14 @@ struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     /// `in_branch`: some condition decides whether these run.
-    fn items(&mut self, items: &[Item<'a>], in_branch: bool, plan: &mut Builder) {
+    fn items(&mut self, items: &'a [Item], in_branch: bool, plan: &mut Builder) {
         for item in items {
             plan.step(&item.id, |plan| self.item(item, in_branch, plan));
         }
     }
 
-    fn item(&mut self, item: &Item<'a>, in_branch: bool, plan: &mut Builder) {
-        let Some(when) = item.keys.get("when") else { return self.body(item, in_branch, plan) };
+    fn item(&mut self, item: &'a Item, in_branch: bool, plan: &mut Builder) {
+        let Some(when) = &item.when else { return self.body(item, in_branch, plan) };
         let gate = plan.scratch();
         let otherwise = match &item.body {
             Body::If { otherwise, .. } if !otherwise.is_empty() => {
@@ -124,14 +133,14 @@ impl<'a> Flow<'a> {
         self.conditions.push(Condition { node, phase: phase.rule(|_| {}), effect });
     }
 
-    fn body(&mut self, item: &Item<'a>, in_branch: bool, plan: &mut Builder) {
-        match (&item.body, item.keys.get("until")) {
-            (Body::Game(index), _) => self.step(&self.steps[*index], in_branch, plan),
-            (Body::If { then, .. }, _) => self.items(then, true, plan),
-            (Body::Repeat { times, items }, None) => {
+    fn body(&mut self, item: &'a Item, in_branch: bool, plan: &mut Builder) {
+        match &item.body {
+            Body::Game(index) => self.step(&self.steps[*index], in_branch, plan),
+            Body::If { then, .. } => self.items(then, true, plan),
+            Body::Repeat { times, items, until: None } => {
                 plan.repeat(*times, |plan| self.items(items, in_branch, plan));
             }
-            (Body::Repeat { times, items }, Some(until)) => {
+            Body::Repeat { times, items, until: Some(until) } => {
                 let going = plan.scratch();
                 plan.phase().changes([going]).rule(move |play| play.fill(going, true));
                 plan.gated(going, |plan| {
@@ -164,12 +173,16 @@ impl<'a> Flow<'a> {
 
 /// Counts the runs of a step that has no metrics, to warn if there are none.
 fn watch(step: &Step, plan: &mut Builder) {
-    let subject =
-        Subject { id: step.id.clone(), noun: step.def.name, caption: String::new(), is_step: true };
-    let ran = plan.slot(0);
-    let name = plan.metric(&Arc::new(subject), &RAN, Gauge::any([ran])).name.clone();
+    let subject = Subject {
+        id: step.id.into(),
+        noun: step.def.name.clone(),
+        caption: String::new(),
+        is_step: true,
+    };
+    let runs = plan.slot(0);
+    let name = plan.metric(&Arc::new(subject), &ran(), Gauge::any([runs])).name.clone();
     plan.plan.hidden.push(name);
-    plan.phase().changes([ran]).rule(move |play| play.add(ran, 1));
+    plan.phase().changes([runs]).rule(move |play| play.add(runs, 1));
 }
 
 fn longest_loop(ops: &[Op]) -> u64 {

@@ -6,38 +6,45 @@ use std::ops::Index;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::keys::{KeyDef, Keys};
+use super::key_def::KeyDef;
+use super::keys::Keys;
 use super::node::Node;
-use super::switch::{Switch, Variant};
+use super::quick::QuickQuestion;
+use super::variant::Variant;
 use crate::model::fault::{Fault, Faults};
-use crate::model::limits;
-use crate::model::metric::{Gauge, Kind, Metric, MetricDef, Subject};
+use crate::model::metric::{Gauge, Kind, Metric, MetricDef, Subject, chance};
 use crate::model::place::Place;
 use crate::model::plan::Builder;
 use crate::model::slot::Slot;
+use crate::model::words::Text;
 use crate::table::{BuiltIn, Library};
 
 /// All that the rest of the program knows of a game.
 pub struct Game {
     /// The scenario's `game`.
-    pub name: &'static str,
-    pub title: &'static str,
-    pub switches: &'static [Switch],
-    pub variants: &'static [Preset],
+    pub name: Text,
+    pub title: Text,
+    pub switches: Arc<[KeyDef]>,
+    pub variants: Vec<Preset>,
     /// What a scenario that names no variants runs. If empty, its own `[rules.*]`.
-    pub default_variants: &'static [&'static str],
+    pub default_variants: Vec<Text>,
     /// The top-level keys that are the game's own.
-    pub sections: &'static [KeyDef],
-    pub steps: &'static [StepDef],
+    pub sections: Vec<SectionDef>,
+    pub steps: Vec<StepDef>,
     /// The metrics of each kind of thing, for `crtlab rules`.
-    pub things: &'static [(&'static str, &'static [MetricDef])],
+    pub things: Vec<(Text, Vec<MetricDef>)>,
     /// Ids that the game's own metrics use.
-    pub reserved: &'static [&'static str],
+    pub reserved: Vec<Text>,
     pub tables: &'static [BuiltIn],
-    /// Reads the game's sections, makes their slots and declares their metrics. It gives up
-    /// only after keeping a fault, and goes on past faults where it can.
-    pub world: fn(&Setup, &mut Builder) -> Option<Box<dyn World>>,
+    /// What `--perturb` may change in its stand-in tables, in whole sentences.
+    pub redrawing: Text,
+    pub questions: Vec<QuickQuestion>,
+    pub world: Box<MakeWorld>,
 }
+
+/// Makes the slots of the game's sections, and declares their metrics. It gives up only after
+/// keeping a fault, and goes on past faults where it can.
+type MakeWorld = dyn Fn(&Setup, &mut Builder) -> Option<Box<dyn World>> + Send + Sync;
 
 /// A game's pieces as one scenario sets them up.
 pub trait World {
@@ -46,30 +53,81 @@ pub trait World {
 }
 
 /// A built-in variant.
-#[derive(Clone, Copy, Debug)]
 pub struct Preset {
-    pub name: &'static str,
-    pub meaning: &'static str,
-    pub extends: &'static [&'static str],
+    pub name: Text,
+    pub meaning: Text,
+    pub extends: Vec<Text>,
     /// Switches and their values.
-    pub sets: &'static [(&'static str, &'static str)],
+    pub sets: Vec<(Text, Text)>,
+}
+
+pub fn preset(name: &'static str, meaning: &'static str) -> Preset {
+    Preset { name: name.into(), meaning: meaning.into(), extends: vec![], sets: vec![] }
+}
+
+impl Preset {
+    pub fn extends(mut self, variant: &'static str) -> Self {
+        self.extends.push(variant.into());
+        self
+    }
+
+    pub fn set(mut self, switch: &'static str, value: &'static str) -> Self {
+        self.sets.push((switch.into(), value.into()));
+        self
+    }
+
+    pub fn turns_on(self, flags: &[&'static str]) -> Self {
+        flags.iter().fold(self, |preset, flag| preset.set(flag, "true"))
+    }
+}
+
+/// A top-level key of the game's own, such as `[forces]`.
+pub struct SectionDef {
+    pub key: KeyDef,
+    pub form: Form,
+    /// One of its tables, in a fault: "a force".
+    pub what: Text,
+    pub keys: Vec<KeyDef>,
+}
+
+/// Where a section's tables are.
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// It is one itself.
+    One,
+    /// Each is under its id.
+    Things,
+    List,
+    /// The game reads it itself.
+    Custom,
+}
+
+impl SectionDef {
+    pub fn new(key: KeyDef, form: Form, what: &'static str, keys: Vec<KeyDef>) -> Self {
+        SectionDef { key, form, what: what.into(), keys }
+    }
 }
 
 /// A kind of step: a value of `do`.
-#[derive(Clone, Copy, Debug)]
 pub struct StepDef {
-    pub name: &'static str,
-    pub meaning: &'static str,
-    pub keys: &'static [KeyDef],
-    /// A step with any also has [`RAN`].
-    pub metrics: &'static [MetricDef],
+    pub name: Text,
+    pub meaning: Text,
+    pub keys: Vec<KeyDef>,
+    /// A step with any also has [`ran`].
+    pub metrics: Vec<MetricDef>,
 }
 
-pub const RAN: MetricDef = MetricDef::chance("ran", "takes place", "the step was not skipped");
+pub const RAN: &str = "ran";
+
+pub fn ran() -> MetricDef {
+    chance(RAN, "takes place", "the step was not skipped")
+}
 
 /// One scenario under one variant, with every `set` applied.
 pub struct Setup<'a> {
-    pub root: Keys<'a>,
+    pub root: &'a Node,
+    /// The tables of each of the game's sections.
+    pub sections: &'a [(&'a str, Vec<Keys<'a>>)],
     pub variant: &'a Variant,
     /// Every step of the game's own, in the file's order, out of its `repeat` or `if`.
     pub steps: &'a [Step<'a>],
@@ -77,40 +135,38 @@ pub struct Setup<'a> {
     /// What the scenario's paths are relative to.
     pub folder: &'a Path,
     pub faults: &'a Faults,
-    pub ids: &'a Ids,
+    pub ids: &'a Ids<'a>,
 }
 
 impl<'a> Setup<'a> {
-    /// The entries of a section such as `[forces]`, their ids claimed and their number checked.
-    pub fn things(&self, section: &str) -> &'a [Node] {
-        let entries = self.root.entries(section);
-        if let Some(extra) = entries.get(limits::THINGS) {
-            let cause = format!("more than the limit of {} {section}", limits::THINGS);
-            self.faults.add(extra.key_fault(cause, "split the scenario, or leave some out"));
-        }
-        let entries = &entries[..entries.len().min(limits::THINGS)];
-        for entry in entries {
-            self.faults.keep(self.ids.claim(entry.name(), &entry.key.place));
-        }
-        entries
+    pub fn section(&self, name: &str) -> &'a [Keys<'a>] {
+        let found = self.sections.iter().find(|(known, _)| *known == name);
+        &found.expect("a game asks only for its own sections").1
+    }
+
+    /// The tables of a section such as `[forces]`, their ids claimed.
+    pub fn things(&self, section: &str) -> impl Iterator<Item = Keys<'a>> {
+        self.section(section).iter().copied().inspect(|Keys { node, .. }| {
+            self.faults.keep(self.ids.claim(node.name(), &node.key.place));
+        })
     }
 }
 
 /// The ids taken so far. One names one thing or step in the whole scenario.
-pub struct Ids {
-    reserved: &'static [&'static str],
+pub struct Ids<'a> {
+    reserved: &'a [Text],
     taken: RefCell<HashSet<String>>,
 }
 
-impl Ids {
-    pub fn new(game: &Game) -> Self {
-        Ids { reserved: game.reserved, taken: RefCell::default() }
+impl<'a> Ids<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        Ids { reserved: &game.reserved, taken: RefCell::default() }
     }
 
     /// Takes a canonical id.
     pub fn claim(&self, id: &str, place: &Place) -> Result<(), Fault> {
         check_id(id, place)?;
-        let cause = if id == "questions" || self.reserved.contains(&id) {
+        let cause = if id == "questions" || self.reserved.iter().any(|own| own == id) {
             format!("the id `{id}` is reserved for the metrics `{id}.*`")
         } else if !self.taken.borrow_mut().insert(id.to_owned()) {
             format!("the id `{id}` is used twice, and ids are unique across a scenario")
@@ -138,15 +194,20 @@ pub fn check_id(id: &str, place: &Place) -> Result<(), Fault> {
 
 /// What the metrics of a thing, such as a leader, are about.
 pub fn thing(id: &str, noun: &'static str) -> Arc<Subject> {
-    Arc::new(Subject { id: id.to_owned(), noun, caption: String::new(), is_step: false })
+    Arc::new(Subject {
+        id: id.to_owned(),
+        noun: noun.into(),
+        caption: String::new(),
+        is_step: false,
+    })
 }
 
-/// One of the game's own steps. Its keys are known to be among those of its `def`.
+/// One of the game's own steps.
 pub struct Step<'a> {
     /// Its place in [`Setup::steps`].
     pub index: usize,
-    pub id: String,
-    pub def: &'static StepDef,
+    pub id: &'a str,
+    pub def: &'a StepDef,
     pub keys: Keys<'a>,
     /// The most times that it can run in a trial.
     pub passes: u64,
@@ -155,13 +216,14 @@ pub struct Step<'a> {
 impl Step<'_> {
     /// Declares the step's metrics. `caption` says who does what: "prussians attack austrians".
     pub fn counters(&self, plan: &mut Builder, caption: String) -> Counters {
-        let subject = Subject { id: self.id.clone(), noun: self.def.name, caption, is_step: true };
+        let subject =
+            Subject { id: self.id.into(), noun: self.def.name.clone(), caption, is_step: true };
         let first = plan.plan.metrics.len();
         let mut counters =
             Counters { subject: Arc::new(subject), once: self.passes <= 1, first, slots: vec![] };
-        for def in std::iter::once(&RAN).chain(self.def.metrics) {
+        for def in std::iter::once(&ran()).chain(&self.def.metrics) {
             let (slot, _) = counters.extra(plan, def);
-            counters.slots.push((def.name, slot));
+            counters.slots.push((def.name.clone(), slot));
         }
         counters
     }
@@ -172,7 +234,7 @@ pub struct Counters {
     subject: Arc<Subject>,
     once: bool,
     first: usize,
-    slots: Vec<(&'static str, Slot)>,
+    slots: Vec<(Text, Slot)>,
 }
 
 impl Counters {
@@ -184,7 +246,7 @@ impl Counters {
             metric.kind = Kind::Amount;
         }
         if def.name != def.per {
-            metric.per = Some([&self.subject.id, ".", def.per].concat());
+            metric.per = Some([&self.subject.id, ".", &def.per].concat());
         }
         (slot, metric)
     }
@@ -196,7 +258,7 @@ impl Counters {
     }
 
     fn position(&self, name: &str) -> usize {
-        let found = self.slots.iter().position(|&(known, _)| known == name);
+        let found = self.slots.iter().position(|(known, _)| known == name);
         found.expect("a step counts only the metrics that it declares")
     }
 }

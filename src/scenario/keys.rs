@@ -1,21 +1,46 @@
-//! Reads the keys of one TOML table, keeping every fault for later.
+//! The keys of one table of a scenario: checked once, and then read by a game.
 
-use std::ops::RangeInclusive;
-
-use super::node::Node;
+use super::key_def::{Checked, KeyDef};
+use super::node::{Node, Value};
 use crate::model::fault::{Fault, Faults};
-use crate::model::limits;
 use crate::model::name::{nearest, suggest};
+use crate::model::words::Text;
 
-/// A key that a table may have, for checking and for `crtlab rules`.
-#[derive(Clone, Copy, Debug)]
-pub struct KeyDef {
-    pub name: &'static str,
-    pub meaning: &'static str,
+/// A step or a thing, checked against the keys that its game declares.
+pub struct Record {
+    pub node: Node,
+    what: Text,
+    values: Vec<(Text, Option<Value>)>,
+    /// They count only if a plan is made of it: a case or a variant may yet mend it.
+    faults: Vec<Fault>,
 }
 
-pub const fn key(name: &'static str, meaning: &'static str) -> KeyDef {
-    KeyDef { name, meaning }
+impl Record {
+    pub fn read<'a>(
+        node: &Node,
+        what: Text,
+        defs: impl Iterator<Item = &'a KeyDef> + Clone,
+    ) -> Record {
+        let (faults, known) = (Faults::default(), defs.clone().map(|def| &*def.name));
+        let keys = Keys::of(node, &what, &known.collect::<Vec<_>>(), &faults);
+        let value = |def: &KeyDef| {
+            let given = if def.required { keys.require(&def.name) } else { keys.get(&def.name) };
+            let checked = given.and_then(|given| faults.keep(def.check(given)));
+            (def.name.clone(), checked.or_else(|| def.default.clone()))
+        };
+        Record {
+            node: node.clone(),
+            values: defs.map(value).collect(),
+            faults: faults.take(),
+            what,
+        }
+    }
+
+    /// Its faults are kept in `faults`.
+    pub fn open<'a>(&'a self, faults: &'a Faults) -> Keys<'a> {
+        faults.extend(&self.faults);
+        Keys { node: &self.node, faults, what: &self.what, values: &self.values }
+    }
 }
 
 /// Each getter gives `None` if the key is absent, or if it is bad and a fault was kept.
@@ -24,6 +49,15 @@ pub struct Keys<'a> {
     pub node: &'a Node,
     pub faults: &'a Faults,
     what: &'a str,
+    /// Those of a [`Record`].
+    values: &'a [(Text, Option<Value>)],
+}
+
+impl Checked for Keys<'_> {
+    fn value(&self, key: &str) -> Option<&Value> {
+        let found = self.values.iter().find(|(name, _)| name == key);
+        found.expect("a game asks only for keys that it declares").1.as_ref()
+    }
 }
 
 impl<'a> Keys<'a> {
@@ -35,7 +69,7 @@ impl<'a> Keys<'a> {
                 faults.add(entry.key_fault(cause, suggest(entry.name(), known)));
             }
         }
-        Keys { node, faults, what }
+        Keys { node, faults, what, values: &[] }
     }
 
     pub fn get(&self, key: &str) -> Option<&'a Node> {
@@ -59,36 +93,13 @@ impl<'a> Keys<'a> {
         self.faults.keep(read(self.get(key)?))
     }
 
-    pub fn integer(&self, key: &str, range: RangeInclusive<i64>) -> Option<i64> {
-        self.read(key, |node| node.integer(range))
-    }
-
-    /// A modifier to a die; 0 if absent.
-    pub fn modifier(&self, key: &str) -> i64 {
-        self.integer(key, -limits::MODIFIER..=limits::MODIFIER).unwrap_or(0)
-    }
-
-    pub fn flag(&self, key: &str, default: bool) -> bool {
-        self.read(key, Node::flag).unwrap_or(default)
-    }
-
     pub fn text(&self, key: &str) -> Option<String> {
         self.read(key, Node::text)
-    }
-
-    /// The meaning of the key's word; the first of `words` is the default.
-    pub fn word<T: Copy>(&self, key: &str, words: &[(&str, T)]) -> T {
-        self.read(key, |node| node.word(words)).unwrap_or(words[0].1)
     }
 
     /// Which of `names` the key names, if it is there.
     pub fn choice<S: AsRef<str>>(&self, key: &str, what: &str, names: &[S]) -> Option<usize> {
         self.read(key, |node| node.choice(what, names))
-    }
-
-    /// Which of `names` the key names. It must be there.
-    pub fn named<S: AsRef<str>>(&self, key: &str, what: &str, names: &[S]) -> Option<usize> {
-        self.faults.keep(self.require(key)?.choice(what, names))
     }
 
     pub fn items(&self, key: &str) -> &'a [Node] {

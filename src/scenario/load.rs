@@ -11,8 +11,9 @@ use super::filter::Filter;
 use super::game::Game;
 use super::keys::Keys;
 use super::node::{Node, Value, whole_number};
+use super::rulebook::Rulebook;
+use super::script::{Script, top_level};
 use super::targets::{CheckSettings, Expectation};
-use super::variants::Rulebook;
 use super::{Scenario, assign, survey};
 use crate::model::fault::{Error, Faults};
 use crate::model::limits;
@@ -44,43 +45,6 @@ pub struct Options {
     pub default_tables: Option<PathBuf>,
 }
 
-const COMMON_KEYS: [&str; 15] = [
-    "title",
-    "game",
-    "variants",
-    "trials",
-    "seed",
-    "method",
-    "metrics",
-    "tables",
-    "rules",
-    "steps",
-    "questions",
-    "expect",
-    "check",
-    "cases",
-    "sweep",
-];
-
-/// Refuses unknown top-level keys.
-pub fn top_level<'a>(root: &'a Node, game: &Game, faults: &'a Faults) -> Keys<'a> {
-    let known: Vec<&str> = game.sections.iter().map(|key| key.name).chain(COMMON_KEYS).collect();
-    let entries = root.written_entries().unwrap_or_default();
-    let is_switch =
-        |name: &str| !known.contains(&name) && game.switches.iter().any(|s| s.name == name);
-    let mut allowed = known.clone();
-    for switch in entries.iter().filter(|entry| is_switch(entry.name())) {
-        let name = switch.name();
-        let cure =
-            format!("set it in a variant, as `rules.mine.{name}`, and run the variant `mine`");
-        faults.add(
-            switch.key_fault(format!("`{name}` is a switch, which belongs to a variant"), cure),
-        );
-        allowed.push(name);
-    }
-    Keys::of(root, "the scenario", &allowed, faults)
-}
-
 /// Reads a number of trials: `1000000`, `1,000,000`, `10M`, `2.5k`, `1e7`.
 pub fn trial_count(text: &str) -> Result<u64, String> {
     let text = text.trim().to_lowercase();
@@ -106,7 +70,7 @@ impl Scenario {
         source: &Source,
         path: &Path,
         options: &Options,
-        games: &[&'static Game],
+        games: &[Arc<Game>],
     ) -> Result<Self, Error> {
         Self::from_text(source, path, &document::read(source, path)?, options, games)
     }
@@ -117,27 +81,43 @@ impl Scenario {
         path: &Path,
         text: &str,
         options: &Options,
-        games: &[&'static Game],
+        games: &[Arc<Game>],
+    ) -> Result<Self, Error> {
+        Self::from_tree(
+            source,
+            path,
+            document::parse(&path.display().to_string(), text)?,
+            options,
+            games,
+        )
+    }
+
+    /// As if `root` had been read from the file at `path`.
+    pub(crate) fn from_tree(
+        source: &Source,
+        path: &Path,
+        mut root: Node,
+        options: &Options,
+        games: &[Arc<Game>],
     ) -> Result<Self, Error> {
         let faults = Faults::default();
-        let mut root = document::parse(&path.display().to_string(), text)?;
         assign::name_steps(&mut root);
         let pinned =
             options.set.iter().filter_map(|text| faults.keep(document::assignment("--set", text)));
         let pinned: Vec<Node> = pinned
             .filter(|change| faults.keep(assign::apply(&mut root, change)).is_some())
             .collect();
-        let names: Vec<&str> = games.iter().map(|game| game.name).collect();
-        let game = games[root.get("game").map_or(Ok(0), |game| game.choice("game", &names))?];
+        let names: Vec<&str> = games.iter().map(|game| &*game.name).collect();
+        let game = &games[root.get("game").map_or(Ok(0), |game| game.choice("game", &names))?];
         let keys = top_level(&root, game, &faults);
 
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
         let own_tables = keys.text("tables").map(|tables| folder.join(tables.replace('\\', "/")));
         let folders = [options.tables.clone(), own_tables, options.default_tables.clone()];
-        let library = Library::new(source, folders.into_iter().flatten().collect());
-        let known: Vec<_> = games.iter().flat_map(|game| game.tables).collect();
-        let mut warnings = faults.keep(library.survey(&known)).unwrap_or_default();
+        let known = games.iter().flat_map(|game| game.tables).collect();
+        let library = Library::new(source, folders.into_iter().flatten().collect(), known);
+        let mut warnings = faults.keep(library.survey()).unwrap_or_default();
 
         let trials = |node: &Node| {
             trial_count(&node.to_string())
@@ -147,9 +127,9 @@ impl Scenario {
         let trials = options
             .trials
             .and_then(|count| faults.keep(trials(&argument("--trials", &count.to_string()))));
-        let own_seed = keys.integer("seed", 0..=i64::MAX).map(|seed| seed as u64);
-        let method =
-            keys.word("method", &[Method::MonteCarlo, Method::Exact].map(|m| (m.name(), m)));
+        let own_seed = keys.read("seed", |seed| seed.integer(0..=i64::MAX)).map(|seed| seed as u64);
+        let methods = [Method::MonteCarlo, Method::Exact].map(|method| (method.name(), method));
+        let method = keys.read("method", |method| method.word(&methods));
         let own_filter = Filter::read(keys.items("metrics"), &faults);
         let chosen: Vec<Node> =
             options.metrics.iter().map(|glob| argument("--metrics", glob)).collect();
@@ -173,9 +153,10 @@ impl Scenario {
         let mut scenario = Scenario {
             title: keys.text("title").unwrap_or_else(|| stem.clone()),
             stem,
-            game,
+            game: game.clone(),
+            redrawing: games.iter().map(|game| &*game.redrawing).collect(),
             hash: hash(&root),
-            method: options.method.unwrap_or(method),
+            method: options.method.or(method).unwrap_or(Method::MonteCarlo),
             trials: trials.or(own_trials).unwrap_or(1_000_000),
             seed: options.seed.or(own_seed).unwrap_or(1),
             filter: if chosen.is_empty() { own_filter } else { Filter::read(&chosen, &faults) },
@@ -187,7 +168,7 @@ impl Scenario {
             metrics: Vec::new(),
             names: if asked.is_empty() { listed } else { asked },
             variants: Vec::new(),
-            root: root.clone(),
+            script: Script::read(game, root.clone()),
             pinned,
             folder,
         };

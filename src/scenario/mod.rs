@@ -1,23 +1,28 @@
-//! TOML to a validated plan: variants, cases, control flow and conditions.
+//! Text to a typed scenario, once; then any of its cases, under any variant, to a plan.
 
 pub mod assign;
 pub mod cases;
 pub mod cells;
 mod compile;
 pub mod document;
+pub mod draft;
 mod expression;
 pub mod filter;
 pub mod game;
+pub mod key_def;
 pub mod keys;
 pub mod load;
 pub mod node;
 pub mod outline;
 mod questions;
+pub mod quick;
+mod rulebook;
+mod script;
 mod survey;
-pub mod switch;
 pub mod targets;
-mod variants;
+pub mod variant;
 
+use script::Script;
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -26,9 +31,9 @@ use cases::{Case, Cases};
 use filter::Filter;
 use game::Game;
 use node::Node;
-use switch::{SET, Variant};
+use rulebook::Rulebook;
 use targets::{CheckSettings, Expectation};
-use variants::Rulebook;
+use variant::{SET, Variant};
 
 use crate::model::fault::{Error, Fault, Faults};
 use crate::model::metric::Metric;
@@ -43,7 +48,7 @@ pub struct Scenario {
     /// The file's name without its ending.
     pub(crate) stem: String,
     pub(crate) title: String,
-    pub(crate) game: &'static Game,
+    pub(crate) game: Arc<Game>,
     pub(crate) hash: String,
     pub(crate) method: Method,
     pub(crate) trials: u64,
@@ -59,8 +64,10 @@ pub struct Scenario {
     pub(crate) metrics: Vec<Metric>,
     /// The variants to run, the baseline first, as they are unless a case changes `rules`.
     pub(crate) variants: Vec<Variant>,
+    /// What `--perturb` may change, in whole sentences.
+    pub(crate) redrawing: String,
     names: Vec<Node>,
-    root: Node,
+    script: Script,
     /// The command line's changes, which win over a case's.
     pinned: Vec<Node>,
     folder: PathBuf,
@@ -70,25 +77,26 @@ pub struct Scenario {
 pub struct Situation<'a> {
     pub case: Case,
     pub variants: Cow<'a, [Variant]>,
-    root: Node,
+    script: Script,
 }
 
 impl Scenario {
     /// The case numbered `index`, of `self.cases.count()`.
     pub(crate) fn situation(&self, index: usize) -> Result<Situation<'_>, Error> {
         let (case, faults) = (self.cases.get(index), Faults::default());
-        let mut root = self.root.clone();
+        let mut script = self.script.clone();
         for change in &case.changes {
             let change =
                 self.pinned.iter().rfind(|pin| pin.name() == change.name()).unwrap_or(change);
-            faults.keep(assign::apply(&mut root, change));
+            faults.keep(script.edit(&self.game, change));
         }
         let mut variants = Cow::Borrowed(self.variants.as_slice());
         if case.changes.iter().any(|change| change.name().starts_with("rules")) {
-            let mut rulebook = Rulebook::new(self.game, &root, &faults);
+            let mut rulebook = Rulebook::new(&self.game, &script.written, &faults);
             variants = self.names.iter().filter_map(|name| rulebook.variant(name)).collect();
-            let is_new =
-                |rules: &Node| self.root.get("rules").and_then(|r| r.get(rules.name())).is_none();
+            let is_new = |rules: &Node| {
+                self.script.written.get("rules").and_then(|r| r.get(rules.name())).is_none()
+            };
             for rules in rulebook.own().iter().filter(|rules| is_new(rules)) {
                 let cause = format!("there is no rule set `{}` to change", rules.name());
                 faults.add(
@@ -96,7 +104,7 @@ impl Scenario {
                 );
             }
         }
-        faults.finish(Some(Situation { case, variants, root }))
+        faults.finish(Some(Situation { case, variants, script }))
     }
 
     /// What a run's progress comes to: trials of each case, or cases if it is exact.
@@ -110,9 +118,14 @@ impl Scenario {
         self.metrics.iter().filter(|metric| self.filter.keeps(&metric.name))
     }
 
+    /// The scenario as it is written, with the command line's changes.
+    pub(crate) fn written(&self) -> &Node {
+        &self.script.written
+    }
+
     /// Where the step `id` is written.
     pub(crate) fn step_place(&self, id: &str) -> Place {
-        let mut root = self.root.clone();
+        let mut root = self.script.written.clone();
         assign::find_step(&mut root, id, &mut Vec::new())
             .map(|step| step.place.clone())
             .unwrap_or_default()
@@ -121,12 +134,11 @@ impl Scenario {
     /// The plan of a situation under any variant of the game, with all of its metrics.
     pub(crate) fn plan(&self, situation: &Situation, variant: &Variant) -> Result<Plan, Error> {
         let faults = Faults::default();
-        let mut root = situation.root.clone();
+        let mut script = Cow::Borrowed(&situation.script);
         for (_, change) in variant.under(SET) {
-            faults.keep(assign::apply(&mut root, change));
+            faults.keep(script.to_mut().edit(&self.game, change));
         }
-        let keys = load::top_level(&root, self.game, &faults);
-        let plan = compile::compile(self.game, keys, variant, &self.library, &self.folder);
+        let plan = compile::compile(self, &script, variant, &faults);
         faults.finish(plan)
     }
 }

@@ -19,6 +19,30 @@ pub enum Value {
     Table(Arc<Vec<Node>>),
 }
 
+impl From<Vec<Node>> for Value {
+    fn from(items: Vec<Node>) -> Self {
+        Value::List(Arc::new(items))
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Value::Text(text.into())
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Value::Integer(number)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Value::Flag(flag)
+    }
+}
+
 /// The key that a value was given under. The items of a list share the list's.
 #[derive(Debug)]
 pub struct Key {
@@ -79,6 +103,19 @@ impl Node {
         match &self.value {
             Value::Table(entries) => entries.iter().find(|entry| entry.name() == key),
             _ => None,
+        }
+    }
+
+    /// As [`Node::get`], for a dotted key.
+    pub fn find(&self, key: &str) -> Option<&Node> {
+        key.split('.').try_fold(self, |node, part| node.get(part))
+    }
+
+    /// A table's entries or a list's items, to change.
+    pub fn inside(&mut self) -> &mut [Node] {
+        match &mut self.value {
+            Value::Table(nodes) | Value::List(nodes) => Arc::make_mut(nodes).as_mut_slice(),
+            _ => &mut [],
         }
     }
 
@@ -219,13 +256,13 @@ pub fn whole_number(text: &str) -> Option<i64> {
 }
 
 /// As TOML on one line, except that text on its own has no quotes.
-impl fmt::Display for Node {
+impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let inner = |node: &Node| match &node.value {
             Value::Text(text) => format!("{text:?}"),
             _ => node.to_string(),
         };
-        match &self.value {
+        match self {
             Value::Text(text) => f.write_str(text),
             Value::Integer(number) => number.fmt(f),
             Value::Float(number) => number.fmt(f),
@@ -238,5 +275,11 @@ impl fmt::Display for Node {
                 write!(f, "{{ {} }}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
             }
         }
+    }
+}
+
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
     }
 }

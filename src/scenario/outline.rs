@@ -1,138 +1,163 @@
 //! `[[steps]]` to a tree: which steps there are, and which lie inside which.
 
-use super::game::{Game, Ids, Step, StepDef};
-use super::keys::{KeyDef, Keys, key};
+use std::sync::{Arc, LazyLock};
+
+use super::game::{Game, StepDef};
+use super::key_def::{Checked, KeyDef, key};
+use super::keys::{Keys, Record};
 use super::node::Node;
-use crate::model::fault::Faults;
+use crate::model::fault::{Fault, Faults};
 use crate::model::limits;
 use crate::model::name::canonical;
 use crate::model::place::Place;
 use crate::model::words::grouped;
 
 /// The keys that any step may have.
-pub const COMMON_KEYS: [KeyDef; 3] = [
-    key("do", "the kind of step"),
-    key("id", "its name in metrics; by default its kind, then `battle_2`, `battle_3`"),
-    key("when", "a condition, judged once, before the step"),
-];
+pub static COMMON_KEYS: LazyLock<[KeyDef; 3]> = LazyLock::new(|| {
+    [
+        key("do", "the kind of step"),
+        key("id", "its name in metrics; by default its kind, then `battle_2`, `battle_3`"),
+        key("when", "a condition, judged once, before the step"),
+    ]
+});
 
 /// The steps that every game has.
-pub const FLOW: [StepDef; 2] = [
-    StepDef {
-        name: "repeat",
-        meaning: "plays the same steps again and again",
-        keys: &[
-            key("times", "the most passes"),
-            key("until", "a condition that ends it, judged after each pass"),
-            key("steps", "the steps of one pass"),
-        ],
-        metrics: &[],
-    },
-    StepDef {
-        name: "if",
-        meaning: "chooses between two lists of steps",
-        keys: &[key("then", "the steps if `when` holds"), key("else", "the steps if it does not")],
-        metrics: &[],
-    },
-];
+pub static FLOW: LazyLock<[StepDef; 2]> = LazyLock::new(|| {
+    [
+        StepDef {
+            name: "repeat".into(),
+            meaning: "plays the same steps again and again".into(),
+            keys: vec![
+                key("times", "the most passes").integer(0..=i64::MAX).required(),
+                key("until", "a condition that ends it, judged after each pass"),
+                key("steps", "the steps of one pass").required(),
+            ],
+            metrics: vec![],
+        },
+        StepDef {
+            name: "if".into(),
+            meaning: "chooses between two lists of steps".into(),
+            keys: vec![
+                key("then", "the steps if `when` holds").required(),
+                key("else", "the steps if it does not"),
+            ],
+            metrics: vec![],
+        },
+    ]
+});
 
-pub struct Item<'a> {
+pub struct Item {
     pub id: String,
-    pub keys: Keys<'a>,
-    pub body: Body<'a>,
+    pub when: Option<Node>,
+    pub body: Body,
 }
 
-pub enum Body<'a> {
+pub enum Body {
     /// Index into [`Outline::steps`].
     Game(usize),
     Repeat {
         times: u32,
-        items: Vec<Item<'a>>,
+        until: Option<Node>,
+        items: Vec<Item>,
     },
     If {
-        then: Vec<Item<'a>>,
-        otherwise: Vec<Item<'a>>,
+        then: Vec<Item>,
+        otherwise: Vec<Item>,
     },
 }
 
-pub struct Outline<'a> {
-    game: &'static Game,
+/// One of the game's own steps.
+pub struct GameStep {
+    pub id: String,
+    /// Index into the game's kinds of step.
+    pub kind: usize,
+    pub record: Record,
+    /// The most times that it can run in a trial.
+    pub passes: u64,
+}
+
+#[derive(Clone, Default)]
+pub struct Outline {
+    pub items: Arc<[Item]>,
+    /// In the file's order, out of their `repeat` or `if`.
+    pub steps: Vec<Arc<GameStep>>,
+    pub ids: Arc<[(String, Place)]>,
+    pub faults: Vec<Fault>,
+}
+
+impl Outline {
+    pub fn read(game: &Game, root: &Node) -> Outline {
+        let faults = &Faults::default();
+        let mut reader = Reader { game, faults, steps: vec![], ids: vec![], played: 0 };
+        let nodes = root.get("steps").map_or(&[][..], Node::items);
+        if nodes.is_empty() {
+            let cure = format!("add one: [[steps]] with do = \"{}\"", game.steps[0].name);
+            faults.add(root.get("steps").unwrap_or(root).fault("the scenario has no steps", cure));
+        }
+        let items = reader.items(nodes, 1, 0).into();
+        Outline { items, steps: reader.steps, ids: reader.ids.into(), faults: faults.take() }
+    }
+}
+
+pub fn record(node: &Node, def: &StepDef) -> Record {
+    Record::read(node, "this step".into(), def.keys.iter().chain(&*COMMON_KEYS))
+}
+
+struct Reader<'a> {
+    game: &'a Game,
     faults: &'a Faults,
-    /// The game's own steps, in the file's order.
-    pub steps: Vec<Step<'a>>,
-    ids: Vec<(String, &'a Place)>,
+    steps: Vec<Arc<GameStep>>,
+    ids: Vec<(String, Place)>,
     played: u64,
 }
 
-impl<'a> Outline<'a> {
-    pub fn read(game: &'static Game, root: Keys<'a>) -> (Outline<'a>, Vec<Item<'a>>) {
-        let mut outline =
-            Outline { game, faults: root.faults, steps: vec![], ids: vec![], played: 0 };
-        if root.items("steps").is_empty() {
-            let cure = format!("add one: [[steps]] with do = \"{}\"", game.steps[0].name);
-            root.refuse("steps", "the scenario has no steps", cure);
-        }
-        let items = outline.items(root.items("steps"), 1, 0);
-        (outline, items)
-    }
-
-    pub fn claim_ids(&self, ids: &Ids) {
-        for (id, place) in &self.ids {
-            self.faults.keep(ids.claim(id, place));
-        }
-    }
-
-    fn items(&mut self, nodes: &'a [Node], passes: u64, depth: usize) -> Vec<Item<'a>> {
+impl Reader<'_> {
+    fn items(&mut self, nodes: &[Node], passes: u64, depth: usize) -> Vec<Item> {
         nodes.iter().filter_map(|node| self.item(node, passes, depth)).collect()
     }
 
-    fn item(&mut self, node: &'a Node, passes: u64, depth: usize) -> Option<Item<'a>> {
+    fn item(&mut self, node: &Node, passes: u64, depth: usize) -> Option<Item> {
         let faults = self.faults;
         faults.keep(node.written_entries())?;
-        let defs: Vec<&StepDef> = self.game.steps.iter().chain(&FLOW).collect();
-        let kinds: Vec<&str> = defs.iter().map(|def| def.name).collect();
+        let defs: Vec<&StepDef> = self.game.steps.iter().chain(&*FLOW).collect();
+        let kinds: Vec<&str> = defs.iter().map(|def| &*def.name).collect();
         let Some(kind) = node.get("do") else {
             let cure = format!("add `do`, one of: {}", kinds.join(", "));
             faults.add(node.fault("this step does not say what to do", cure));
             return None;
         };
         let kind = faults.keep(kind.choice("step", &kinds))?;
-        let def = self.game.steps.get(kind);
-        let known: Vec<&str> =
-            defs[kind].keys.iter().chain(&COMMON_KEYS).map(|key| key.name).collect();
-        let keys = Keys::of(node, "this step", &known, faults);
-        let id = canonical(&keys.text("id")?);
-        self.ids.push((id.clone(), &keys.get("id")?.place));
-        let body = if let Some(def) = def {
+        let (record, named) = (record(node, defs[kind]), node.get("id")?);
+        let id = canonical(&faults.keep(named.text())?);
+        self.ids.push((id.clone(), named.place.clone()));
+        let body = if kind < self.game.steps.len() {
             self.count(node, self.played + passes)?;
             self.played += passes;
-            self.steps.push(Step { index: self.steps.len(), id: id.clone(), def, keys, passes });
+            self.steps.push(Arc::new(GameStep { id: id.clone(), kind, record, passes }));
             Body::Game(self.steps.len() - 1)
-        } else if depth == limits::NESTING {
+        } else {
+            self.flow(kinds[kind], record.open(faults), passes, depth)?
+        };
+        Some(Item { id, when: node.get("when").cloned(), body })
+    }
+
+    fn flow(&mut self, kind: &str, keys: Keys, passes: u64, depth: usize) -> Option<Body> {
+        if depth == limits::NESTING {
             let cause = format!("`repeat` and `if` are nested over the limit of {depth} deep");
             keys.refuse("do", cause, "join two of them into one");
             return None;
-        } else if kinds[kind] == "repeat" {
-            self.repeat(keys, passes, depth)?
-        } else {
+        } else if kind == "if" {
             keys.require("when");
-            keys.require("then");
             let [then, otherwise] =
                 ["then", "else"].map(|key| self.items(keys.items(key), passes, depth + 1));
-            Body::If { then, otherwise }
-        };
-        Some(Item { id, keys, body })
-    }
-
-    fn repeat(&mut self, keys: Keys<'a>, passes: u64, depth: usize) -> Option<Body<'a>> {
-        let times = keys.require("times").and_then(|node| {
-            let times = self.faults.keep(node.integer(0..=i64::MAX))? as u64;
-            self.count(node, passes.max(1).saturating_mul(times))?;
-            Some(times)
+            return Some(Body::If { then, otherwise });
+        }
+        let times = keys.given("times").zip(keys.get("times")).and_then(|(times, node)| {
+            self.count(node, passes.max(1).saturating_mul(times as u64)).map(|()| times as u64)
         });
         let times = times.unwrap_or(1);
-        let items = self.items(keys.require("steps")?.items(), passes * times, depth + 1);
-        Some(Body::Repeat { times: times as u32, items })
+        let items = self.items(keys.items("steps"), passes * times, depth + 1);
+        Some(Body::Repeat { times: times as u32, until: keys.get("until").cloned(), items })
     }
 
     /// Refuses a trial of `steps` steps if that is too many.

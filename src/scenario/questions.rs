@@ -4,18 +4,19 @@ use super::expression::Expression;
 use super::game::{check_id, thing};
 use super::keys::Keys;
 use super::node::Node;
+use crate::model::fault::Faults;
 use crate::model::limits;
-use crate::model::metric::{Gauge, MetricDef, Scale, Topic};
+use crate::model::metric::{Gauge, MetricDef, Scale, Topic, amount};
 use crate::model::plan::Builder;
 
-pub fn ask(root: Keys, plan: &mut Builder) {
-    for node in root.entries("questions") {
-        question(node, root, plan);
+pub fn ask(root: &Node, faults: &Faults, plan: &mut Builder) {
+    let questions = root.get("questions").and_then(|all| faults.keep(all.entries()));
+    for node in questions.unwrap_or_default() {
+        question(node, faults, plan);
     }
 }
 
-fn question(node: &Node, root: Keys, plan: &mut Builder) -> Option<()> {
-    let faults = root.faults;
+fn question(node: &Node, faults: &Faults, plan: &mut Builder) -> Option<()> {
     faults.keep(check_id(node.name(), &node.key.place))?;
     let (ask_node, given_node) = if node.is_table() {
         let keys = Keys::of(node, "a question", &["ask", "given"], faults);
@@ -27,7 +28,7 @@ fn question(node: &Node, root: Keys, plan: &mut Builder) -> Option<()> {
     let ask = faults.keep(Expression::parse(ask_node, &plan.plan))?;
 
     let answer = plan.slot(0);
-    let def = MetricDef { yes_no: ask.is_chance(), ..MetricDef::amount("", "", "") };
+    let def = MetricDef { yes_no: ask.is_chance(), ..amount("", "", "") };
     let scale = if given.is_some() { Scale::Given } else { Scale::Plain };
     let gauge = Gauge { slots: vec![answer], scale };
     let metric =

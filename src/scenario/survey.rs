@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::Scenario;
 use super::node::Node;
-use super::switch::Variant;
-use super::variants::Rulebook;
+use super::rulebook::Rulebook;
+use super::variant::Variant;
 use crate::model::fault::{Fault, Faults, distinct};
 use crate::model::plan::Plan;
 
@@ -19,7 +19,7 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
     let mut whole = !scenario.variants.is_empty();
     if !whole && !scenario.game.variants.is_empty() {
         // No variant could be read. The rest of the file may have faults of its own.
-        let switches = scenario.game.switches;
+        let switches = scenario.game.switches.clone();
         scenario.variants.push(Variant { name: String::new(), switches, settings: Vec::new() });
     }
     for index in scenario.cases.probes() {
@@ -51,7 +51,7 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
     let mut unused = unused.filter(|unused| !unused.is_empty());
     if let (Some(_), Ok(situation)) = (&unused, scenario.situation(0)) {
         let ignored = Faults::default();
-        let mut rulebook = Rulebook::new(scenario.game, &situation.root, &ignored);
+        let mut rulebook = Rulebook::new(&scenario.game, &situation.script.written, &ignored);
         for variant in others.iter().filter_map(|name| rulebook.variant(name)) {
             scenario.plan(&situation, &variant).iter().for_each(|plan| narrow(&mut unused, plan));
         }

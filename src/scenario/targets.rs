@@ -5,7 +5,7 @@ use super::expression::suggest_metric;
 use super::filter::Filter;
 use super::keys::Keys;
 use super::node::Node;
-use super::variants::Rulebook;
+use super::rulebook::Rulebook;
 use crate::model::fault::{Fault, Faults};
 use crate::model::metric::Kind;
 use crate::model::name::same;
@@ -103,6 +103,6 @@ impl CheckSettings {
             keys.refuse("tolerance", cause, "write one such as 0.1");
         }
         let metrics = Filter::read(keys.items("metrics"), root.faults);
-        CheckSettings { tolerance, metrics, skip: keys.flag("skip", false) }
+        CheckSettings { tolerance, metrics, skip: keys.read("skip", Node::flag).unwrap_or(false) }
     }
 }

@@ -1,27 +1,39 @@
 //! An engine's counts or odds to estimates and differences.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::contest::Contest;
+use super::case_plans::{CasePlans, is_reported};
 use crate::engine::exact::Odds;
 use crate::model::counts::{Counts, Histogram};
 use crate::model::metric::{Kind, Metric, Scale};
-use crate::model::plan::Plan;
+use crate::model::plan::{Plan, Remark};
 use crate::model::results::{CaseResult, Measure, RuleSet, Share, VariantResult};
+use crate::scenario::Scenario;
 use crate::stats;
+
+/// What results say of a case besides its figures, so that its plans need not be kept.
+pub struct Described {
+    name: String,
+    point: Vec<usize>,
+    variants: Vec<(Arc<RuleSet>, Vec<Arc<Metric>>)>,
+}
 
 /// One copy of each description, which thousands of cases share.
 #[derive(Default)]
 pub struct Catalog {
-    metrics: Mutex<FxHashSet<Arc<Metric>>>,
-    rules: Mutex<FxHashSet<Arc<RuleSet>>>,
+    metrics: FxHashSet<Arc<Metric>>,
+    rules: FxHashSet<Arc<RuleSet>>,
+    /// Caveats on the comparison.
+    pub remarks: BTreeSet<&'static str>,
+    /// Metrics that are measured, and not reported.
+    pub unreported: FxHashSet<String>,
 }
 
-fn shared<T: Clone + Eq + Hash>(known: &Mutex<FxHashSet<Arc<T>>>, value: &T) -> Arc<T> {
-    let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+fn shared<T: Clone + Eq + Hash>(known: &mut FxHashSet<Arc<T>>, value: &T) -> Arc<T> {
     known.get(value).cloned().unwrap_or_else(|| {
         let value = Arc::new(value.clone());
         known.insert(value.clone());
@@ -30,72 +42,81 @@ fn shared<T: Clone + Eq + Hash>(known: &Mutex<FxHashSet<Arc<T>>>, value: &T) -> 
 }
 
 impl Catalog {
-    pub fn sampled(&self, contest: &Contest, counts: &[Counts], trials: u64) -> CaseResult {
-        let plans = &contest.plans;
-        self.case(contest, |variant, index, metric| {
+    pub fn describe(&mut self, scenario: &Scenario, case: &CasePlans) -> Described {
+        let remarks = || case.plans.iter().flat_map(|plan| &plan.remarks);
+        let is_opposed =
+            |own: &&Remark| remarks().any(|other| other.text == own.text && other.side != own.side);
+        self.remarks.extend(remarks().filter(is_opposed).map(|remark| remark.text));
+        let variants = case.plans.iter().zip(&case.rules).map(|(plan, rules)| {
+            let unreported = plan.metrics.iter().filter(|own| !is_reported(scenario, plan, own));
+            self.unreported.extend(unreported.map(|metric| metric.name.clone()));
+            let metrics = plan.metrics.iter().map(|metric| shared(&mut self.metrics, metric));
+            (shared(&mut self.rules, rules), metrics.collect())
+        });
+        Described {
+            name: case.case.name.clone(),
+            point: case.case.point.clone(),
+            variants: variants.collect(),
+        }
+    }
+}
+
+impl Described {
+    pub fn sampled(&self, counts: &[Counts], trials: u64) -> CaseResult {
+        self.case(|variant, index, metric| {
             let histogram = &counts[variant].histograms[index];
             let difference = counts[variant].pairings[index].as_ref().and_then(|pairing| {
-                let partner = partner(&plans[0], index, &metric)?;
-                let kind = if plans[0].metrics[partner].kind == metric.kind {
-                    metric.kind
-                } else {
-                    Kind::Amount
-                };
+                let partner = self.partner(index, &metric)?;
+                let is_alike = self.variants[0].1[partner].kind == metric.kind;
+                let kind = if is_alike { metric.kind } else { Kind::Amount };
                 stats::difference(kind, &counts[0].histograms[partner], histogram, pairing)
             });
             Measure { difference, ..sampled(metric, histogram, trials) }
         })
     }
 
-    pub fn exact(&self, contest: &Contest, odds: &[Vec<Odds>]) -> CaseResult {
-        let mut case = self.case(contest, |variant, index, metric| {
-            exact(metric, &odds[variant][index], contest.plans[variant].gauges[index].scale)
+    pub fn exact(&self, plans: &[Plan], odds: &[Vec<Odds>]) -> CaseResult {
+        let mut case = self.case(|variant, index, metric| {
+            exact(metric, &odds[variant][index], plans[variant].gauges[index].scale)
         });
         let (baseline, others) = case.variants.split_at_mut(1);
-        for (index, measure) in
-            others.iter_mut().flat_map(|variant| variant.measures.iter_mut().enumerate())
-        {
-            let before = partner(&contest.plans[0], index, &measure.metric)
-                .and_then(|at| baseline[0].measures[at].estimate);
-            measure.difference =
-                before.zip(measure.estimate).map(|(a, b)| stats::exact_difference(a.mean, b.mean));
+        for (index, measure) in others.iter_mut().flat_map(|v| v.measures.iter_mut().enumerate()) {
+            let before = self.partner(index, &measure.metric);
+            let both =
+                before.and_then(|at| baseline[0].measures[at].estimate).zip(measure.estimate);
+            measure.difference = both.map(|(a, b)| stats::exact_difference(a.mean, b.mean));
         }
         case
     }
 
     /// `measure` takes the indexes of a variant and of its metric.
-    fn case(
-        &self,
-        contest: &Contest,
-        measure: impl Fn(usize, usize, Arc<Metric>) -> Measure,
-    ) -> CaseResult {
-        let variant = |(variant, (plan, rules)): (usize, (&Plan, &RuleSet))| {
-            let metrics = plan.metrics.iter().map(|metric| shared(&self.metrics, metric));
-            let mut measures: Vec<Measure> =
-                metrics.enumerate().map(|(index, m)| measure(variant, index, m)).collect();
-            for index in 0..measures.len() {
+    fn case(&self, measure: impl Fn(usize, usize, Arc<Metric>) -> Measure) -> CaseResult {
+        let variants = self.variants.iter().enumerate().map(|(variant, (rules, metrics))| {
+            let mut measures: Vec<Measure> = Vec::with_capacity(metrics.len());
+            for (index, metric) in metrics.iter().enumerate() {
                 // A step's metrics follow the one that counts its occasions.
-                let per = plan.metrics[index].per.as_ref();
-                let per = per.and_then(|per| {
-                    plan.metrics[..index].iter().rposition(|metric| metric.name == *per)
-                });
-                measures[index].occasions =
-                    per.and_then(|per| measures[per].estimate).map(|estimate| estimate.mean);
+                let count =
+                    |per: &str| measures.iter().rfind(|count| count.metric.name == *per)?.estimate;
+                let occasions = metric.per.as_deref().and_then(count).map(|count| count.mean);
+                measures.push(Measure { occasions, ..measure(variant, index, metric.clone()) });
             }
-            VariantResult { rules: shared(&self.rules, rules), measures }
-        };
+            VariantResult { rules: rules.clone(), measures }
+        });
         CaseResult {
-            name: contest.case.name.clone(),
-            point: contest.case.point.clone(),
-            variants: contest.plans.iter().zip(&contest.rules).enumerate().map(variant).collect(),
+            name: self.name.clone(),
+            point: self.point.clone(),
+            variants: variants.collect(),
         }
     }
-}
 
-/// The baseline's metric of the same name, which is nearly always at the same index.
-fn partner(baseline: &Plan, index: usize, metric: &Metric) -> Option<usize> {
-    let in_place = baseline.metrics.get(index).is_some_and(|own| own.name == metric.name);
-    in_place.then_some(index).or_else(|| baseline.metric(&metric.name))
+    /// The baseline's metric of the same name, which is nearly always at the same index.
+    fn partner(&self, index: usize, metric: &Metric) -> Option<usize> {
+        let baseline = &self.variants[0].1;
+        let in_place = baseline.get(index).is_some_and(|own| own.name == metric.name);
+        in_place
+            .then_some(index)
+            .or_else(|| baseline.iter().position(|own| own.name == metric.name))
+    }
 }
 
 fn sampled(metric: Arc<Metric>, histogram: &Histogram, all_trials: u64) -> Measure {

@@ -1,8 +1,9 @@
 //! What is built from runs: comparisons, sweeps, attribution, perturbation and drift.
 
-pub mod contest;
+mod case_plans;
 pub mod drift;
 mod measure;
+pub mod odds;
 mod perturb;
 mod perverse;
 mod pool;

@@ -13,7 +13,6 @@ use crate::model::plan::TableUse;
 use crate::model::results::{Difference, Method, Perturbation, Results, Robustness, Sign};
 use crate::model::words::grouped;
 use crate::scenario::Scenario;
-use crate::table::Library;
 
 /// About what sampling a redrawing would cost.
 const CHEAP: Budget = Budget { work: 20_000_000, ..Budget::FULL };
@@ -26,7 +25,7 @@ pub fn perturb(scenario: &Scenario, results: &mut Results, draws: u64, control: 
     let trials = results.trials.unwrap_or(scenario.trials);
     let mut found = Perturbation {
         trials: (trials / 10).max(trials.min(FEWEST_TRIALS)),
-        bounds: Library::BOUNDS,
+        bounds: scenario.redrawing.clone(),
         ..Perturbation::default()
     };
     if scenario.variants.len() > 1 && tables(results).any(|table| table.stand_in) {

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::contest::Contest;
+use super::case_plans::CasePlans;
+use super::measure::Described;
 use crate::engine::Control;
 use crate::engine::dice::BLOCK;
 use crate::engine::sample::sample;
@@ -15,16 +16,36 @@ use crate::scenario::Scenario;
 pub struct Rounds<'a> {
     scenario: &'a Scenario,
     control: Control<'a>,
-    /// For each case and variant; empty before the first round.
-    pub counts: Vec<Vec<Counts>>,
+    describe: &'a (dyn Fn(&CasePlans) -> Described + Sync),
+    /// Each case, with each variant's counts; empty before the first round.
+    pub cases: Vec<(Described, Vec<Counts>)>,
     pub trials: u64,
     /// How many trials the next round of a sweep plays.
     stride: u64,
 }
 
+/// One case's part of a round.
+struct Round {
+    /// In the first round alone.
+    described: Option<Described>,
+    counts: Vec<Counts>,
+    reached: u64,
+}
+
 impl<'a> Rounds<'a> {
-    pub fn new(scenario: &'a Scenario, control: Control<'a>) -> Self {
-        Rounds { scenario, control, counts: Vec::new(), trials: 0, stride: 16 * BLOCK as u64 }
+    pub fn new(
+        scenario: &'a Scenario,
+        control: Control<'a>,
+        describe: &'a (dyn Fn(&CasePlans) -> Described + Sync),
+    ) -> Self {
+        Rounds {
+            scenario,
+            control,
+            describe,
+            cases: Vec::new(),
+            trials: 0,
+            stride: 16 * BLOCK as u64,
+        }
     }
 
     /// Plays on to `goal` trials, unless it is stopped. Only the last goal may end within a block.
@@ -39,19 +60,20 @@ impl<'a> Rounds<'a> {
             };
             let began = (self.control.clock)();
             let played = self.round(end)?;
-            let reached = played.first().map_or(0, |&(_, reached)| reached);
-            if reached == self.trials || played.iter().any(|&(_, own)| own != reached) {
+            let Some(played) = played.into_iter().collect::<Option<Vec<_>>>() else { break };
+            let reached = played[0].reached;
+            if reached == self.trials || played.iter().any(|own| own.reached != reached) {
                 break;
             }
-            let more = played.into_iter().map(|(counts, _)| counts);
-            self.counts = match std::mem::take(&mut self.counts) {
-                earlier if earlier.is_empty() => more.collect(),
-                earlier => earlier
-                    .into_iter()
-                    .zip(more)
-                    .map(|(all, more)| Counts::merge_each(all, more))
-                    .collect(),
-            };
+            for (case, Round { described, counts, .. }) in played.into_iter().enumerate() {
+                match described {
+                    Some(described) => self.cases.push((described, counts)),
+                    None => {
+                        let all = &mut self.cases[case].1;
+                        *all = Counts::merge_each(std::mem::take(all), counts);
+                    }
+                }
+            }
             self.trials = reached;
             self.pace(began);
         }
@@ -67,21 +89,22 @@ impl<'a> Rounds<'a> {
         self.stride = self.stride.min(1 << 40);
     }
 
-    /// Each case's counts, and how far it got.
-    fn round(&self, end: u64) -> Result<Vec<(Vec<Counts>, u64)>, Error> {
+    /// `None` for each case that was not begun.
+    fn round(&self, end: u64) -> Result<Vec<Option<Round>>, Error> {
         let (scenario, cases, threads) =
             (self.scenario, self.scenario.cases.count(), rayon::current_num_threads());
         let play = |case, threads| {
             if cases > 1 && self.control.is_stopped() {
-                return Ok((Vec::new(), self.trials));
+                return Ok(None);
             }
-            Ok(sample(
-                &Contest::of(scenario, case)?.plans,
-                scenario.seed,
-                self.trials..end,
-                threads,
-                self.control,
-            ))
+            let case = CasePlans::of(scenario, case)?;
+            let (counts, reached) =
+                sample(&case.plans, scenario.seed, self.trials..end, threads, self.control);
+            Ok(Some(Round {
+                described: self.cases.is_empty().then(|| (self.describe)(&case)),
+                counts,
+                reached,
+            }))
         };
         if cases >= 4 * threads {
             (0..cases).into_par_iter().with_max_len(1).map(|case| play(case, 1)).collect()

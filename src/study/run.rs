@@ -1,12 +1,12 @@
 //! Plays every case of a scenario under each variant, and compares them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-use super::contest::{Contest, counts_runs, is_reported};
+use super::case_plans::{CasePlans, counts_runs};
 use super::measure::Catalog;
 use super::rounds::Rounds;
 use super::{perverse, pool, targets};
@@ -52,7 +52,7 @@ pub fn validate(scenario: &Scenario) -> Result<(), Error> {
     check_rows(foreseen_rows(scenario))?;
     let cases = (0..scenario.cases.count()).into_par_iter();
     let errors: Vec<Error> =
-        cases.filter_map(|case| Contest::of(scenario, case).err()).take_any(1000).collect();
+        cases.filter_map(|case| CasePlans::of(scenario, case).err()).take_any(1000).collect();
     let faults = Faults::default();
     errors.into_iter().for_each(|error| faults.add(error));
     faults.check()
@@ -62,28 +62,22 @@ pub fn validate(scenario: &Scenario) -> Result<(), Error> {
 /// is exact, of each case. A sampled run that is stopped gives the trials finished so far.
 pub fn run(scenario: &Scenario, effort: Effort, control: Control) -> Result<Results, Error> {
     check_rows(foreseen_rows(scenario))?;
-    let study = Study {
-        scenario,
-        catalog: Catalog::default(),
-        notes: Mutex::default(),
-        rows: AtomicU64::new(0),
-    };
+    let study = Study { scenario, catalog: Mutex::default(), rows: AtomicU64::new(0) };
     if scenario.method == Method::Exact {
-        return study.results(|_, contest| study.solve(contest, effort.budget, control), None);
+        return study.results(|case| study.solve(case, effort.budget, control), None);
     }
     const FIRST_CHECK: u64 = 65_536;
-    let mut rounds = Rounds::new(scenario, control);
+    let describe = |case: &CasePlans| study.catalog().describe(scenario, case);
+    let mut rounds = Rounds::new(scenario, control, &describe);
     let mut goal = if effort.precision.is_some() { FIRST_CHECK } else { scenario.trials };
     loop {
         goal = goal.min(scenario.trials);
         rounds.play_to(goal)?;
-        let Rounds { counts, trials, .. } = &rounds;
+        let Rounds { cases, trials, .. } = &rounds;
         if *trials == 0 {
             return Err(Error::stopped());
         }
-        let measure = |case: usize, contest: &Contest| {
-            Ok(study.catalog.sampled(contest, &counts[case], *trials))
-        };
+        let measure = |case: usize| Ok(cases[case].0.sampled(&cases[case].1, *trials));
         let mut results = study.results(measure, Some(*trials))?;
         results.finished = *trials == goal;
         let widest = widest_chance(&results);
@@ -136,48 +130,39 @@ fn check_rows(rows: u64) -> Result<(), Fault> {
 
 struct Study<'a> {
     scenario: &'a Scenario,
-    catalog: Catalog,
-    notes: Mutex<Notes>,
+    catalog: Mutex<Catalog>,
     /// Of `distribution`, so far.
     rows: AtomicU64,
 }
 
-/// What the cases have to say of the whole.
-#[derive(Default)]
-struct Notes {
-    remarks: BTreeSet<&'static str>,
-    /// Metrics that are measured, and not reported.
-    unreported: HashSet<String>,
-}
-
 impl Study<'_> {
-    fn solve(
-        &self,
-        contest: &Contest,
-        budget: Budget,
-        control: Control,
-    ) -> Result<CaseResult, Error> {
+    fn catalog(&self) -> MutexGuard<'_, Catalog> {
+        self.catalog.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn solve(&self, case: usize, budget: Budget, control: Control) -> Result<CaseResult, Error> {
+        let case = CasePlans::of(self.scenario, case)?;
         let solve = |variant: usize| {
-            exact::solve(&contest.plans[variant], budget, control)
-                .map_err(|why| unsolved(self.scenario, &contest.rules[variant].name, why))
+            exact::solve(&case.plans[variant], budget, control)
+                .map_err(|why| unsolved(self.scenario, &case.rules[variant].name, why))
         };
         let odds: Vec<_> =
-            (0..contest.plans.len()).into_par_iter().map(solve).collect::<Result<_, _>>()?;
+            (0..case.plans.len()).into_par_iter().map(solve).collect::<Result<_, _>>()?;
         (control.progress)(1);
-        Ok(self.catalog.exact(contest, &odds))
+        let described = self.catalog().describe(self.scenario, &case);
+        Ok(described.exact(&case.plans, &odds))
     }
 
     fn results(
         &self,
-        measure: impl Fn(usize, &Contest) -> Result<CaseResult, Error> + Sync,
+        measure: impl Fn(usize) -> Result<CaseResult, Error> + Sync,
         trials: Option<u64>,
     ) -> Result<Results, Error> {
         let scenario = self.scenario;
         self.rows.store(0, Ordering::Relaxed);
         let case = |index| {
-            let contest = Contest::of(scenario, index)?;
-            let result = measure(index, &contest)?;
-            self.note(&contest, &result)?;
+            let result = measure(index)?;
+            self.check_size(&result)?;
             Ok(result)
         };
         let mut cases: Vec<CaseResult> =
@@ -196,8 +181,7 @@ impl Study<'_> {
             &cases,
         );
         let warnings = scenario.warnings.iter().cloned().chain(self.idle_steps(&cases)).collect();
-        let Notes { remarks, unreported } =
-            std::mem::take(&mut *self.notes.lock().unwrap_or_else(PoisonError::into_inner));
+        let unreported = self.catalog().unreported.clone();
         cases.par_iter_mut().for_each(|case| {
             for variant in &mut case.variants {
                 variant.measures.retain(|measure| !unreported.contains(&measure.metric.name));
@@ -210,7 +194,7 @@ impl Study<'_> {
         Ok(Results {
             scenario: scenario.stem.clone(),
             title: scenario.title.clone(),
-            game: scenario.game.name,
+            game: scenario.game.name.to_string(),
             scenario_hash: scenario.hash.clone(),
             method: scenario.method,
             seed: scenario.seed,
@@ -223,13 +207,13 @@ impl Study<'_> {
             perturbation: None,
             cases,
             judgments,
-            remarks: remarks.into_iter().map(str::to_owned).collect(),
+            remarks: self.catalog().remarks.iter().map(|&remark| remark.into()).collect(),
             warnings,
         })
     }
 
-    /// Takes in one case, and refuses results that have outgrown a limit.
-    fn note(&self, contest: &Contest, result: &CaseResult) -> Result<(), Fault> {
+    /// Refuses results that have outgrown a limit with this case.
+    fn check_size(&self, result: &CaseResult) -> Result<(), Fault> {
         let measures = || measures(std::slice::from_ref(result));
         let is_vast = |measure: &&Measure| {
             measure.shares.iter().any(|share| share.value.abs() > limits::ANSWER)
@@ -245,20 +229,7 @@ impl Study<'_> {
             return Err(Fault::general(cause, "ask it with smaller numbers"));
         }
         let rows = measures().map(|measure| measure.shares.len() as u64).sum();
-        check_rows(self.rows.fetch_add(rows, Ordering::Relaxed) + rows)?;
-
-        let remarks = || contest.plans.iter().flat_map(|plan| &plan.remarks);
-        let opposed = remarks()
-            .filter(|own| remarks().any(|other| other.text == own.text && other.side != own.side));
-        let plans = contest.plans.iter();
-        let unreported = plans.flat_map(|plan| {
-            plan.metrics.iter().filter(|metric| !is_reported(self.scenario, plan, metric))
-        });
-        let unreported: Vec<String> = unreported.map(|metric| metric.name.clone()).collect();
-        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        notes.remarks.extend(opposed.map(|remark| remark.text));
-        notes.unreported.extend(unreported);
-        Ok(())
+        check_rows(self.rows.fetch_add(rows, Ordering::Relaxed) + rows)
     }
 
     /// Warns of each step that ran under no variant, in no case.

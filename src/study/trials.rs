@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::contest::{Contest, is_reported};
+use super::case_plans::{CasePlans, is_reported};
 use crate::engine::Control;
 use crate::engine::dice::BLOCK;
 use crate::engine::sample::{NO_VALUE, each_block};
@@ -33,7 +33,7 @@ pub fn stream(
     while done < scenario.trials && !control.is_stopped() {
         let trials = done..scenario.trials.min(done + stride);
         for case in 0..cases {
-            let Contest { case, plans, rules } = Contest::of(scenario, case)?;
+            let CasePlans { case, plans, rules } = CasePlans::of(scenario, case)?;
             let flow = each_block(
                 &plans,
                 scenario.seed,

@@ -15,33 +15,32 @@ use crate::model::name::{canonical, nearest};
 use crate::model::place::Place;
 
 /// A table that was found, and what came of reading it.
-pub struct Examined<'a> {
+pub struct Examined {
     /// Its file or sheet, or the name of a built-in table.
     pub label: String,
     /// The built-in table that it is, or is called after.
-    pub called: Option<&'a BuiltIn>,
+    pub called: Option<&'static BuiltIn>,
     pub outcome: Result<(&'static Kind, Loaded<dyn Table>), Error>,
 }
 
 /// Looks at whatever a user names.
 pub struct Examiner<'a> {
     pub library: &'a Library,
-    /// The tables of every game.
-    pub known: &'a [&'a BuiltIn],
+
     /// The kind that files are read as, if the user has said.
     pub kind: Option<&'static Kind>,
 }
 
-impl<'a> Examiner<'a> {
+impl Examiner<'_> {
     /// The tables that `written` names: a built-in one, a file, `book.xlsx#sheet`, or a folder.
-    pub fn examine(&self, written: &str) -> Result<Vec<Examined<'a>>, Fault> {
+    pub fn examine(&self, written: &str) -> Result<Vec<Examined>, Fault> {
         let source = self.library.source();
         if let Some(table) = self.called(written).filter(|_| !source.is_file(Path::new(written))) {
             return Ok(vec![self.built_in(table)]);
         }
         let Some((path, tab)) = folder::locate(source, Path::new(""), written) else {
             let mut fault = missing(source, written, Path::new(""), &Place::Nowhere);
-            let names: Vec<&str> = self.shipped().map(|table| table.name).collect();
+            let names: Vec<&str> = self.library.shipped().map(|table| table.name).collect();
             if !fault.cure.ends_with('?') {
                 fault.cure = match nearest(written, &names) {
                     Some(name) => format!("did you mean `{name}`?"),
@@ -69,29 +68,19 @@ impl<'a> Examiner<'a> {
         Ok(all)
     }
 
-    pub fn shipped(&self) -> impl Iterator<Item = &'a BuiltIn> + use<'a> {
-        self.known.iter().copied().filter(|table| table.ships())
-    }
-
     /// A built-in table, or what replaces it.
-    pub fn built_in(&self, table: &'a BuiltIn) -> Examined<'a> {
-        let outcome = self.library.replaced(table, self.known).map(|loaded| (table.kind, loaded));
+    pub fn built_in(&self, table: &'static BuiltIn) -> Examined {
+        let outcome = self.library.replaced(table).map(|loaded| (table.kind, loaded));
         let origin = outcome.as_ref().ok().map(|(_, loaded)| loaded.used.origin.as_str());
         let label = origin.filter(|&origin| origin != "built-in").unwrap_or(table.name).to_owned();
         Examined { label, called: Some(table), outcome }
     }
 
-    /// The stand-in that a table is a copy of.
-    pub fn stand_in(&self, loaded: &Loaded<dyn Table>) -> Option<&'a BuiltIn> {
-        let copied = loaded.likeness.filter(|likeness| likeness.is_copy())?;
-        self.shipped().find(|table| table.name == copied.name)
+    fn called(&self, name: &str) -> Option<&'static BuiltIn> {
+        self.library.shipped().find(|table| is_called(name, table.name))
     }
 
-    fn called(&self, name: &str) -> Option<&'a BuiltIn> {
-        self.shipped().find(|table| is_called(name, table.name))
-    }
-
-    fn file(&self, file: &TableFile, tab: Option<&str>) -> Result<Vec<Examined<'a>>, Fault> {
+    fn file(&self, file: &TableFile, tab: Option<&str>) -> Result<Vec<Examined>, Fault> {
         let grids = file.grids()?;
         let by_name = self.called(&folder::stem(&file.path));
         let grids = match (tab, self.kind.or(by_name.map(|table| table.kind))) {
@@ -112,7 +101,7 @@ impl<'a> Examiner<'a> {
             let read = || {
                 let kind = kind.map_or_else(|| self.likeliest_kind(grid), Ok)?;
                 let (name, origin) = (folder::stem(&file.path), grid.name.clone());
-                Ok((kind, self.library.understood(kind, grid, name, origin, self.known)?))
+                Ok((kind, self.library.understood(kind, grid, name, origin)?))
             };
             Examined { label: grid.name.clone(), called, outcome: read() }
         };
@@ -124,7 +113,8 @@ impl<'a> Examiner<'a> {
     fn likeliest_kind(&self, grid: &Grid) -> Result<&'static Kind, Fault> {
         let grid = &grid.sample();
         let rank = |name: &&str| {
-            let mut tables = self.known.iter().filter(|table| table.kind.name == *name).peekable();
+            let mut tables =
+                self.library.known().iter().filter(|table| table.kind.name == *name).peekable();
             let (kind, is_open) = tables.peek().map(|table| (table.kind, !table.ships()))?;
             let (fit, sheet) = layout::find(grid, kind.shape)?;
             let alike = match kind.recognizes {
@@ -134,7 +124,8 @@ impl<'a> Examiner<'a> {
             let sound = kind.read_sheet(sheet).is_ok();
             (alike || is_open || sound).then_some(((alike, is_open, sound, fit), kind))
         };
-        let best = kind_names(self.known).iter().filter_map(rank).max_by_key(|&(rank, _)| rank);
+        let best =
+            kind_names(self.library.known()).iter().filter_map(rank).max_by_key(|&(rank, _)| rank);
         best.map(|(_, kind)| kind).ok_or_else(|| {
             Fault::new(
                 Place::file(&grid.name),
@@ -142,7 +133,7 @@ impl<'a> Examiner<'a> {
                 format!(
                     "a table needs a row of headings and a column of them; to see what is wrong, \
                      give --kind with one of: {}",
-                    kind_names(self.known).join(", ")
+                    kind_names(self.library.known()).join(", ")
                 ),
             )
         })

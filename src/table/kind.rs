@@ -2,14 +2,14 @@
 
 use std::any::Any;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use sha2::{Digest, Sha256};
 
 use super::grid::Grid;
-use super::library::Library;
+
 use super::shape::Shape;
 use super::sheet::Sheet;
 use super::span::Span;
@@ -31,7 +31,7 @@ pub trait Table: Any + Send + Sync {
     fn printed(&self) -> Printed;
 
     /// What `table lint` says of a table that could be read.
-    fn lint(&self, _library: &Library) -> Vec<Finding> {
+    fn lint(&self, _others: Others) -> Vec<Finding> {
         Vec::new()
     }
 
@@ -52,6 +52,9 @@ pub trait Table: Any + Send + Sync {
         None
     }
 }
+
+/// Gives the table in use under a built-in table's name, unless it cannot be read.
+pub type Others<'a> = &'a dyn Fn(&str) -> Option<Arc<dyn Table>>;
 
 impl dyn Table {
     /// The table as the type of its kind.
@@ -196,7 +199,6 @@ impl Kind {
 }
 
 /// A table that ships with a game.
-#[derive(Clone)]
 pub struct BuiltIn {
     /// Unique among all games. A file of this name in a tables folder replaces it.
     pub name: &'static str,
@@ -207,12 +209,25 @@ pub struct BuiltIn {
     pub csv: &'static str,
     /// We made it up, for want of the printed one.
     pub stand_in: bool,
+    parsed: OnceLock<Arc<dyn Table>>,
+    /// Apart, since printing a table may ask for the one that ships.
+    hash: OnceLock<String>,
 }
 
 impl BuiltIn {
+    pub const fn new(
+        name: &'static str,
+        kind: &'static Kind,
+        title: &'static str,
+        csv: &'static str,
+        stand_in: bool,
+    ) -> BuiltIn {
+        BuiltIn { name, title, kind, csv, stand_in, parsed: OnceLock::new(), hash: OnceLock::new() }
+    }
+
     /// Makes known to `crtlab table` a kind of which the game ships no table.
     pub const fn none_of(kind: &'static Kind, title: &'static str) -> BuiltIn {
-        BuiltIn { name: kind.name, title, kind, csv: "", stand_in: false }
+        BuiltIn::new(kind.name, kind, title, "", false)
     }
 
     pub fn ships(&self) -> bool {
@@ -225,8 +240,18 @@ impl BuiltIn {
     }
 
     /// The table as it ships, whatever replaces it.
-    pub fn table(&self) -> Arc<dyn Table> {
-        let read = self.kind.read(&self.grid());
-        read.unwrap_or_else(|error| panic!("a built-in table is sound: {error}")).0
+    pub fn table(&self) -> &dyn Table {
+        &**self.parsed()
+    }
+
+    pub(super) fn parsed(&self) -> &Arc<dyn Table> {
+        self.parsed.get_or_init(|| {
+            let read = self.kind.read(&self.grid());
+            read.unwrap_or_else(|error| panic!("a built-in table is sound: {error}")).0
+        })
+    }
+
+    pub(super) fn hash(&self) -> &str {
+        self.hash.get_or_init(|| self.table().printed().hash())
     }
 }

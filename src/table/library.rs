@@ -1,17 +1,18 @@
-//! Finds, reads and remembers tables.
+//! Finds, reads and remembers tables. A plan takes its tables from a library, so another library
+//! gives the same scenario other tables.
 
 use std::any::Any;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::folder::{self, Folder, TableFile};
 use super::grid::Grid;
 use super::kind::{BuiltIn, Draw, Edit, Kind, Table};
 use super::likeness::Likeness;
+use super::span::Span;
 use crate::model::fault::{Error, Fault, FaultKind};
 use crate::model::name::{nearest, same};
 use crate::model::place::Place;
@@ -45,242 +46,205 @@ impl Loaded<dyn Table> {
         Loaded { table, used: self.used, warnings: self.warnings, likeness: self.likeness }
     }
 
-    /// For a table that results will rest on. `crtlab table` has its own words for this.
-    fn warned_if_mostly_ours(mut self) -> Self {
-        self.warnings.extend(self.likeness.and_then(|like| like.warning(&self.used.origin)));
-        self
+    /// The stand-in that it equals in every cell, if any.
+    pub fn copy_of(&self) -> Option<&'static BuiltIn> {
+        self.likeness.filter(|likeness| likeness.is_copy()).map(|likeness| likeness.ours)
     }
 }
 
-/// A table and its hash.
-type Hashed = (Arc<dyn Table>, String);
 type Outcome = Result<Loaded<dyn Table>, Error>;
 
-/// Answers by key. A hit allocates nothing for the key.
-struct Memo<K, V>(RwLock<HashTable<(u64, K, V)>>);
+struct Memo<K, V>(RwLock<FxHashMap<K, V>>);
 
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    fn new() -> Self {
         Memo(RwLock::default())
     }
-}
 
-impl<K, V: Clone> Memo<K, V> {
-    fn get(&self, hash: u64, is_key: impl Fn(&K) -> bool) -> Option<V> {
-        let known = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        known.find(hash, |entry| is_key(&entry.1)).map(|entry| entry.2.clone())
-    }
-
-    fn put(&self, hash: u64, key: K, value: V) {
+    fn get<E>(&self, key: K, make: impl FnOnce() -> Result<V, E>) -> Result<V, E> {
         // A sweep over `cells` can make a table for every case.
         const MOST: usize = 4096;
+        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return Ok(known.clone());
+        }
+        let made = make()?;
         let mut known = self.0.write().unwrap_or_else(PoisonError::into_inner);
         if known.len() == MOST {
             known.clear();
         }
-        known.insert_unique(hash, (hash, key, value), |entry| entry.0);
+        Ok(known.entry(key).or_insert(made).clone())
     }
 }
 
-/// What a library shares with its redrawings, so that no file is read twice.
-struct Shelf {
+/// A table's kind, its name as written, and the folder that this starts from.
+type Name = (&'static str, String, Option<PathBuf>);
+
+/// A table's hash, and each edit's column, roll and result.
+type Edited = (String, Vec<(String, Span, String)>);
+
+/// Gives the table to use in place of one that was read, if any.
+type Swap = dyn Fn(&Loaded<dyn Table>) -> Option<Arc<dyn Table>> + Send + Sync;
+
+/// What a library shares with those made from it, so that nothing is read twice.
+struct Files {
     source: Source,
     folders: Vec<Folder>,
-    files: Mutex<FxHashMap<PathBuf, Arc<TableFile>>>,
-    /// Each built-in table as it ships.
-    shipped: Mutex<FxHashMap<&'static str, Hashed>>,
-    /// Every game's built-in tables, once [`Library::survey`] has been told of them.
-    surveyed: OnceLock<Vec<BuiltIn>>,
+    known: Vec<&'static BuiltIn>,
+    files: Memo<PathBuf, Arc<TableFile>>,
+    tables: Memo<Name, Outcome>,
+    edited: Memo<Edited, (Arc<dyn Table>, String)>,
 }
 
 pub struct Library {
-    shelf: Arc<Shelf>,
-    draw: Option<Draw>,
-    /// By kind, name and folder.
-    loaded: Memo<(&'static str, String, Option<PathBuf>), Outcome>,
-    /// By the table and the edits to it.
-    edited: Memo<(Arc<dyn Table>, Vec<Edit>), Hashed>,
+    shared: Arc<Files>,
+    swap: Option<Box<Swap>>,
+    swapped: Memo<Name, Loaded<dyn Table>>,
 }
 
 impl Library {
-    /// The bounds within which [`Library::perturbed`] redraws.
-    pub const BOUNDS: &str = "Each stand-in is redrawn within these bounds: percentages by up to \
-        5 either way, the L's to any rows of their column, risk ranges by one face, the breach \
-        roll by 1, and the point at which losses round up. Cells that a source gives, and your \
-        own tables, stay as they are.";
-
-    /// A file in one of `folders` replaces the built-in table of its name; the first folder wins.
-    pub fn new(source: &Source, folders: Vec<PathBuf>) -> Self {
+    /// `known` is every game's tables. A file in one of `folders` replaces the one of its name;
+    /// the first folder wins.
+    pub fn new(source: &Source, folders: Vec<PathBuf>, known: Vec<&'static BuiltIn>) -> Self {
         let folders = folders.into_iter().map(|path| Folder::new(source, path)).collect();
-        let shelf = Shelf {
-            source: source.clone(),
-            folders,
-            files: Mutex::default(),
-            shipped: Mutex::default(),
-            surveyed: OnceLock::new(),
-        };
-        Library::on(Arc::new(shelf), None)
+        let (files, tables, edited) = (Memo::new(), Memo::new(), Memo::new());
+        let shared =
+            Arc::new(Files { source: source.clone(), folders, known, files, tables, edited });
+        Library { shared, swap: None, swapped: Memo::new() }
+    }
+
+    /// The same tables, but for those that `swap` gives others for. None is parsed again.
+    pub fn swapping(&self, swap: Box<Swap>) -> Library {
+        Library { shared: self.shared.clone(), swap: Some(swap), swapped: Memo::new() }
+    }
+
+    /// The same tables, with each stand-in redrawn as a function of `seed` and `number`.
+    pub fn perturbed(&self, seed: u64, number: u64) -> Library {
+        self.swapping(Box::new(move |loaded| {
+            let ours = loaded.copy_of()?;
+            loaded.table.redrawn(ours.table(), ours.name, Draw { seed, number })
+        }))
     }
 
     pub fn source(&self) -> &Source {
-        &self.shelf.source
+        &self.shared.source
     }
 
-    fn on(shelf: Arc<Shelf>, draw: Option<Draw>) -> Self {
-        Library { shelf, draw, loaded: Memo::default(), edited: Memo::default() }
+    pub fn known(&self) -> &[&'static BuiltIn] {
+        &self.shared.known
     }
 
-    /// The same tables, with each stand-in redrawn as a function of `seed` and `draw`.
-    pub fn perturbed(&self, seed: u64, draw: u64) -> Library {
-        Library::on(self.shelf.clone(), Some(Draw { seed, number: draw }))
+    pub fn shipped(&self) -> impl Iterator<Item = &'static BuiltIn> {
+        self.known().iter().copied().filter(|table| table.ships())
     }
 
     /// Checks that the folders can be read, and warns of each table file that replaces nothing.
-    /// `known` is every game's tables.
-    pub fn survey(&self, known: &[&BuiltIn]) -> Result<Vec<Fault>, Error> {
-        self.shelf.surveyed.get_or_init(|| known.iter().copied().cloned().collect());
-        let mut warnings = Vec::new();
-        for folder in &self.shelf.folders {
-            warnings.extend(folder.strays(known)?);
-        }
-        Ok(warnings)
+    pub fn survey(&self) -> Result<Vec<Fault>, Fault> {
+        let strays = self.shared.folders.iter().map(|folder| folder.strays(self.known()));
+        Ok(strays.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    /// A built-in table, or what replaces it. `game` is all of its game's tables.
-    pub fn built_in<T: Table>(
-        &self,
-        table: &BuiltIn,
-        game: &[BuiltIn],
-    ) -> Result<Loaded<T>, Error> {
-        let read = || self.replaced(table, &game.iter().collect::<Vec<_>>());
-        self.remembered(table.kind, table.name, None, read).map(Loaded::typed)
+    /// A built-in table, or what replaces it.
+    pub fn built_in<T: Table>(&self, table: &'static BuiltIn) -> Result<Loaded<T>, Error> {
+        self.remembered((table.kind.name, table.name.into(), None), || self.replaced(table))
+    }
+
+    /// As [`Library::built_in`] by its name, for a check of one table against another.
+    pub fn other(&self, name: &str) -> Option<Arc<dyn Table>> {
+        Some(self.replaced(self.shipped().find(|table| table.name == name)?).ok()?.table)
     }
 
     /// The table that a scenario names at `place`: a file in `folder`, a sheet of one as
-    /// `book.xlsx#sheet`, or one of `game`'s tables by its full name.
+    /// `book.xlsx#sheet`, or a built-in table by its full name.
     pub fn named<T: Table>(
         &self,
         kind: &'static Kind,
         written: &str,
         folder: &Path,
         place: &Place,
-        game: &[BuiltIn],
     ) -> Result<Loaded<T>, Error> {
-        let outcome = self.remembered(kind, written, Some(folder), || {
-            let known: Vec<&BuiltIn> = game.iter().collect();
-            let ours = || game.iter().filter(|table| table.kind.name == kind.name && table.ships());
-            if let Some(table) = ours().find(|table| same(table.name, written)) {
-                return self.replaced(table, &known);
+        self.remembered((kind.name, written.into(), Some(folder.into())), || {
+            let mut ours = self.shipped().filter(|table| table.kind.name == kind.name);
+            if let Some(table) = ours.find(|table| same(table.name, written)) {
+                return self.replaced(table);
             }
-            let Some((path, tab)) = folder::locate(self.source(), folder, written) else {
-                return Err(missing(self.source(), written, folder, place).into());
-            };
-            let mut name = folder::stem(&path);
-            let file = self.file(path);
-            if let Some(tab) = tab {
-                name = tab.to_owned();
-            }
+            let source = self.source();
+            let (path, tab) = folder::locate(source, folder, written)
+                .ok_or_else(|| missing(source, written, folder, place))?;
+            let name = tab.map_or_else(|| folder::stem(&path), str::to_owned);
+            let open = || Ok::<_, Error>(Arc::new(TableFile::new(source, path.clone())));
+            let file = self.shared.files.get(path.clone(), open)?;
             let grid = tab.map_or_else(|| file.grid(kind), |tab| file.sheet(tab))?;
-            self.understood(kind, grid, name, written.to_owned(), &known)
-        });
-        outcome.map(Loaded::typed)
+            self.understood(kind, grid, name, written.to_owned())
+        })
     }
 
     /// A table with `edits` made by `apply`, in order. `label` is added to its origin: "edited".
     pub fn edit<T: Table + Clone>(
         &self,
-        mut loaded: Loaded<T>,
+        loaded: Loaded<T>,
         edits: &[Edit],
         label: &str,
         apply: impl Fn(&mut T, &Edit) -> Result<(), Fault>,
     ) -> Result<Loaded<T>, Error> {
-        fn content(edit: &Edit) -> impl Hash + Eq {
-            (&edit.column, edit.roll, &edit.result)
-        }
         if edits.is_empty() {
             return Ok(loaded);
         }
-        let base = Arc::as_ptr(&loaded.table);
-        let start = FxBuildHasher.hash_one(base);
-        let key =
-            edits.iter().fold(start, |key, edit| FxBuildHasher.hash_one((key, content(edit))));
-        let known = self.edited.get(key, |(table, made)| {
-            std::ptr::addr_eq(Arc::as_ptr(table), base)
-                && made.iter().map(content).eq(edits.iter().map(content))
-        });
-        let (table, hash) = match known {
-            Some(known) => known,
-            None => {
-                let mut table = T::clone(&loaded.table);
+        let Loaded { table, mut used, warnings, likeness } = loaded;
+        let content =
+            edits.iter().map(|edit| (edit.column.clone(), edit.roll, edit.result.clone()));
+        let (table, hash) =
+            self.shared.edited.get((used.hash.clone(), content.collect()), || {
+                let mut table = T::clone(&table);
                 let faults: Vec<Fault> =
                     edits.iter().filter_map(|e| apply(&mut table, e).err()).collect();
-                if !faults.is_empty() {
-                    return Err(Error { faults });
-                }
                 let hash = table.printed().hash();
-                let made = (Arc::new(table) as Arc<dyn Table>, hash);
-                self.edited.put(key, (loaded.table.clone(), edits.to_vec()), made.clone());
-                made
-            }
-        };
-        if hash != loaded.used.hash {
-            loaded.used.origin.extend([", ", label]);
+                if faults.is_empty() {
+                    Ok((Arc::new(table) as _, hash))
+                } else {
+                    Err(Error { faults })
+                }
+            })?;
+        if hash != used.hash {
+            used.origin.extend([", ", label]);
         }
-        let Loaded { used, warnings, likeness, .. } = loaded;
         Ok(Loaded { table, used: TableUse { hash, ..used }, warnings, likeness }.typed())
     }
 
-    fn remembered(
+    /// For a table that results will rest on, so it warns of one that is mostly a stand-in.
+    fn remembered<T: Table>(
         &self,
-        kind: &Kind,
-        name: &str,
-        folder: Option<&Path>,
+        name: Name,
         read: impl FnOnce() -> Outcome,
-    ) -> Outcome {
-        let bytes = folder.map(Path::as_os_str);
-        let hash = FxBuildHasher.hash_one((kind.name, name, bytes));
-        let known = self.loaded.get(hash, |key| {
-            (key.0, key.1.as_str(), key.2.as_deref().map(Path::as_os_str))
-                == (kind.name, name, bytes)
-        });
-        known.unwrap_or_else(|| {
-            let outcome = read().map(Loaded::warned_if_mostly_ours);
-            let key = (kind.name, name.to_owned(), folder.map(Path::to_owned));
-            self.loaded.put(hash, key, outcome.clone());
-            outcome
-        })
-    }
-
-    fn file(&self, path: PathBuf) -> Arc<TableFile> {
-        let mut files = self.shelf.files.lock().unwrap_or_else(PoisonError::into_inner);
-        files
-            .entry(path.clone())
-            .or_insert_with(|| Arc::new(TableFile::new(self.source(), path)))
-            .clone()
-    }
-
-    fn shipped(&self, table: &BuiltIn) -> Hashed {
-        let mut shipped = self.shelf.shipped.lock().unwrap_or_else(PoisonError::into_inner);
-        let read = || {
-            let table = table.table();
-            let hash = table.printed().hash();
-            (table, hash)
+    ) -> Result<Loaded<T>, Error> {
+        let warned = |mut loaded: Loaded<dyn Table>| {
+            loaded
+                .warnings
+                .extend(loaded.likeness.and_then(|like| like.warning(&loaded.used.origin)));
+            loaded
         };
-        shipped.entry(table.name).or_insert_with(read).clone()
+        let read = |name| self.shared.tables.get(name, || Ok::<_, Error>(read().map(warned)))?;
+        let Some(swap) = &self.swap else { return read(name).map(Loaded::typed) };
+        let swapped = self.swapped.get(name.clone(), || {
+            let mut loaded = read(name)?;
+            if let Some(table) = swap(&loaded) {
+                (loaded.used.hash, loaded.table) = (table.printed().hash(), table);
+            }
+            Ok(loaded)
+        });
+        swapped.map(Loaded::typed)
     }
 
-    pub(super) fn replaced(&self, table: &BuiltIn, known: &[&BuiltIn]) -> Outcome {
-        let name = table.name.to_owned();
-        for folder in &self.shelf.folders {
-            if let Some(grid) = folder.replacement(table, known)? {
-                return self.understood(table.kind, grid, name, grid.name.clone(), known);
+    pub(super) fn replaced(&self, ours: &'static BuiltIn) -> Outcome {
+        let name = ours.name.to_owned();
+        for folder in &self.shared.folders {
+            if let Some(grid) = folder.replacement(ours, self.known())? {
+                return self.understood(ours.kind, grid, name, grid.name.clone());
             }
         }
-        let (content, hash) = self.shipped(table);
-        let used = TableUse { name, origin: "built-in".into(), hash, stand_in: table.stand_in };
-        let likeness = table.stand_in.then(|| Likeness::itself(table.name));
-        let loaded = Loaded { table: content, used, warnings: Vec::new(), likeness };
-        Ok(self.redrawn(loaded, table))
+        let (table, hash) = (ours.parsed().clone(), ours.hash().to_owned());
+        let used = TableUse { name, origin: "built-in".into(), hash, stand_in: ours.stand_in };
+        let likeness = ours.stand_in.then(|| Likeness::itself(ours));
+        Ok(Loaded { table, used, warnings: Vec::new(), likeness })
     }
 
     /// Reads a user's table, which is a stand-in if every cell agrees with one.
@@ -290,55 +254,29 @@ impl Library {
         grid: &Grid,
         name: String,
         origin: String,
-        known: &[&BuiltIn],
     ) -> Outcome {
         let (table, warnings) =
             kind.read(grid).map_err(|error| error.map(|fault| fault.of(FaultKind::Table)))?;
-        let hash = table.printed().hash();
-        let nearest = self.nearest_stand_in(kind, grid, &*table, known);
-        let copied = nearest.filter(|(_, likeness)| likeness.is_copy());
-        let used = TableUse { name, origin, hash, stand_in: copied.is_some() };
-        let likeness = nearest.map(|(_, likeness)| likeness);
-        let loaded = Loaded { table, used, warnings, likeness };
-        Ok(match copied {
-            Some((ours, _)) => self.redrawn(loaded, ours),
-            None => loaded,
-        })
+        let likeness = self.nearest_stand_in(kind, grid, &*table);
+        let stand_in = likeness.is_some_and(Likeness::is_copy);
+        let used = TableUse { name, origin, hash: table.printed().hash(), stand_in };
+        Ok(Loaded { table, used, warnings, likeness })
     }
 
     /// The stand-in that agrees most with `table`, which was read from `grid`.
-    fn nearest_stand_in<'a>(
-        &'a self,
-        kind: &Kind,
-        grid: &Grid,
-        table: &dyn Table,
-        known: &[&'a BuiltIn],
-    ) -> Option<(&'a BuiltIn, Likeness)> {
+    fn nearest_stand_in(&self, kind: &Kind, grid: &Grid, table: &dyn Table) -> Option<Likeness> {
         // A kind that only users supply may be given any game's stand-in.
-        let is_open = known.iter().any(|ours| ours.kind.name == kind.name && !ours.ships());
-        let others = self.shelf.surveyed.get().filter(|_| is_open).into_iter().flatten();
-        let compared = |ours: &'a BuiltIn| {
-            let agreement = if ours.kind.name == kind.name {
-                table.agreement(&*self.shipped(ours).0)
-            } else {
-                ours.kind.read(grid).ok()?.0.agreement(&*self.shipped(ours).0)
+        let is_open = self.shipped().all(|ours| ours.kind.name != kind.name);
+        let compared = |ours: &'static BuiltIn| {
+            let agreement = match ours.kind.name == kind.name {
+                true => table.agreement(ours.table()),
+                false if is_open => ours.kind.read(grid).ok()?.0.agreement(ours.table()),
+                false => return None,
             };
-            Some((ours, Likeness::of(ours.name, &agreement)?))
+            Likeness::of(ours, &agreement)
         };
-        let stand_ins = known.iter().copied().filter(|ours| ours.kind.name == kind.name);
-        let all = stand_ins.chain(others).filter(|ours| ours.stand_in).filter_map(compared);
-        all.min_by_key(|(_, likeness)| likeness.differing)
-    }
-
-    /// `loaded` agrees with `ours` in every cell.
-    fn redrawn(&self, mut loaded: Loaded<dyn Table>, ours: &BuiltIn) -> Loaded<dyn Table> {
-        let draw = self.draw.filter(|_| ours.stand_in);
-        let redraw = |draw| loaded.table.redrawn(&*self.shipped(ours).0, ours.name, draw);
-        if let Some(table) = draw.and_then(redraw) {
-            loaded.used.hash = table.printed().hash();
-            loaded.table = table;
-        }
-        loaded
+        let stand_ins = self.shipped().filter(|ours| ours.stand_in);
+        stand_ins.filter_map(compared).min_by_key(|likeness| likeness.differing)
     }
 }
 

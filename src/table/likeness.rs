@@ -1,26 +1,26 @@
 //! How much of a user's table is still a stand-in's.
 
+use super::kind::BuiltIn;
 use crate::model::fault::Fault;
 use crate::model::place::Place;
 
 #[derive(Clone, Copy)]
 pub(super) struct Likeness {
-    /// The stand-in's name.
-    pub name: &'static str,
+    pub ours: &'static BuiltIn,
     cells: usize,
     pub differing: usize,
 }
 
 impl Likeness {
     /// From [`Table::agreement`](super::Table::agreement). `None` if no cell was compared.
-    pub fn of(name: &'static str, agreement: &[bool]) -> Option<Likeness> {
+    pub fn of(ours: &'static BuiltIn, agreement: &[bool]) -> Option<Likeness> {
         let differing = agreement.iter().filter(|agrees| !**agrees).count();
-        (!agreement.is_empty()).then_some(Likeness { name, cells: agreement.len(), differing })
+        (!agreement.is_empty()).then_some(Likeness { ours, cells: agreement.len(), differing })
     }
 
     /// That of the stand-in as it ships, which needs no comparing.
-    pub fn itself(name: &'static str) -> Likeness {
-        Likeness { name, cells: 0, differing: 0 }
+    pub fn itself(ours: &'static BuiltIn) -> Likeness {
+        Likeness { ours, cells: 0, differing: 0 }
     }
 
     pub fn is_copy(self) -> bool {
@@ -29,7 +29,7 @@ impl Likeness {
 
     /// For a table that has lost the mark although nine cells in ten are ours.
     pub fn warning(self, origin: &str) -> Option<Fault> {
-        let Likeness { name, cells, differing } = self;
+        let Likeness { ours: BuiltIn { name, .. }, cells, differing } = self;
         (!self.is_copy() && 10 * differing <= cells).then(|| {
             let same = cells - differing;
             Fault::new(

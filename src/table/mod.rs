@@ -38,7 +38,7 @@ pub use file::decode;
 pub use folder::{WORKBOOK, holders};
 pub use grid::clean;
 pub use headings::{Band, Basis, Columns, Scale};
-pub use kind::{BuiltIn, Draw, Edit, Finding, Kind, Printed, Summary, Table};
+pub use kind::{BuiltIn, Draw, Edit, Finding, Kind, Others, Printed, Summary, Table};
 pub use library::{Library, Loaded};
 pub use odds::Odds;
 pub use shape::{Axis, Shape};

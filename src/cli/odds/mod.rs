@@ -1,53 +1,51 @@
 //! `crtlab odds`: a player's question, written as a scenario and run.
 
-mod advice;
-mod battle;
-mod crt;
-mod draft;
-mod forces;
-mod inquiry;
-mod march;
-mod script;
-mod siege;
+mod flags;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use clap::{ArgMatches, Command, FromArgMatches};
+
 use super::console::{self, Exit};
-use super::flags::{Changes, Engine, Format, default_tables};
-use crate::games::Muster;
-use crate::model::fault::{Error, Fault};
-
-use crate::model::results::Method;
+use super::flags::{Changes, Engine, Format, default_tables, disk};
+use super::watch::{watched, workload};
+use crate::games::{self, GAMES};
+use crate::model::fault::{Error, Fault, Faults};
+use crate::model::name::same;
 use crate::model::words::printable;
-use crate::report::comparison;
-use crate::report::document::{Block, Document};
-use crate::scenario::document::argument;
-use crate::scenario::node::Node;
+use crate::report::{self, json};
+use crate::scenario::Scenario;
+use crate::scenario::document::assignment;
+use crate::scenario::draft::{Draft, Entries, node};
+use crate::scenario::game::Game;
+use crate::scenario::key_def::{Values, key};
+use crate::scenario::keys::Record;
+use crate::scenario::load::Options;
+use crate::scenario::node::{Node, Value};
+use crate::scenario::quick::QuickQuestion;
 use crate::store::{unwritable, write_text};
+use crate::study::{self, odds::Odds};
 use crate::table::Library;
-use draft::{Draft, Entries, list, node};
-use inquiry::Inquiry;
+use flags::{listed, typed};
 
-/// A player's odds, at once and with no file
-#[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  crtlab odds battle --attacker 13,frederick,keith=1-1-2 --defender 26,daun
-  crtlab odds siege --besieger 20,frederick --garrison 4,1-0-1 --turns 4
-  crtlab odds march --force 30,daun --distance 5 --turns 6
-  crtlab odds crt --table my-table.csv --attacker 12 --defender 5 --modifier 1")]
-pub struct Args {
-    #[command(subcommand)]
-    question: Kind,
+const HEADER: &str = "# Written by `crtlab odds`. `crtlab run` on this file gives the same odds.\n";
+
+fn questions() -> impl Iterator<Item = (&'static Game, &'static QuickQuestion)> {
+    GAMES.iter().flat_map(|game| game.questions.iter().map(|question| (&**game, question)))
 }
 
-#[derive(clap::Subcommand)]
-enum Kind {
-    Battle(battle::Args),
-    Siege(siege::Args),
-    March(march::Args),
-    Crt(crt::Args),
+/// Gives `odds` a subcommand for each game's questions.
+pub fn command(odds: Command) -> Command {
+    let example = |own: &QuickQuestion| format!("\n  crtlab odds {} {}", own.name, own.example);
+    let subcommands = questions().map(|(_, question)| {
+        let help = format!("{}\n\nExample:{}", question.help, example(question));
+        let command = <Common as clap::Args>::augment_args(flags::command(question));
+        command.about(question.meaning.to_string()).after_help(help.trim_start().to_owned())
+    });
+    let examples: String = questions().map(|(_, question)| example(question)).collect();
+    (odds.subcommands(subcommands).subcommand_required(true).arg_required_else_help(true))
+        .after_help(format!("Examples:{examples}"))
 }
 
 /// What every question takes.
@@ -65,7 +63,7 @@ struct Common {
     changes: Changes,
     #[command(flatten)]
     engine: Engine,
-    /// What is printed: the answer, or as `run` gives them the summary as CSV or everything as JSON
+    /// What is printed: the answer, `run`'s summary as CSV, or its JSON with the advice
     #[arg(long)]
     format: Format,
     /// Also write the question as a scenario
@@ -76,120 +74,133 @@ struct Common {
     overwrite: bool,
 }
 
-/// One kind of question.
-trait Question {
-    fn common(&self) -> &Common;
-
-    fn draft(&self) -> Result<Draft, Error>;
-
-    /// What follows the title and the caveats.
-    fn answer(&self, inquiry: &Inquiry) -> Result<Vec<Block>, Error>;
-
-    /// A warning for each flag that the rules did not take as it was typed.
-    fn unheeded(&self, _: &Inquiry) -> Result<Vec<Fault>, Error> {
-        Ok(Vec::new())
-    }
-}
-
-pub fn run(args: &Args) -> Result<Exit, Error> {
-    let (stem, question): (_, &dyn Question) = match &args.question {
-        Kind::Battle(args) => ("battle", args),
-        Kind::Siege(args) => ("siege", args),
-        Kind::March(args) => ("march", args),
-        Kind::Crt(args) => ("crt", args),
-    };
-    let common = question.common();
+pub fn run(matches: &ArgMatches) -> Result<Exit, Error> {
+    let (name, matches) = matches.subcommand().expect("a question is required");
+    let (game, question) = questions().find(|(_, own)| own.name == name).expect("it is a game's");
+    let common = Common::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     common.engine.start()?;
-    let mut draft = question.draft()?;
-    common.complete(&mut draft)?;
-    let inquiry = Inquiry::answer(draft, common.save.as_deref().unwrap_or(Path::new(stem)))?;
-    let results = &inquiry.results;
-
-    let format = common.format;
-    if matches!(format, Format::Csv | Format::Json) || !common.engine.metrics.is_empty() {
-        let results = std::slice::from_ref(results);
-        console::show_runs(results, format)?;
-    } else {
-        let mut blocks = comparison::opening(results).0;
-        blocks.extend(question.answer(&inquiry)?);
-        console::show(&Document(blocks), format)?;
-    }
-    console::warn(&inquiry.script.blame_each(results.warnings.clone()));
-    console::warn(&question.unheeded(&inquiry)?);
+    let reworded = |faults| flags::reworded(faults, game, question);
+    let asked = ask(question, flags::read(question, matches), &common);
+    let (draft, warnings) = asked.map_err(|error| Error { faults: reworded(error.faults) })?;
+    console::warn(&reworded(warnings));
     if let Some(path) = &common.save {
-        save(path, &inquiry.script.text, common.overwrite)?;
+        write_text(path, &format!("{HEADER}{}", draft.toml()), common.overwrite).map_err(
+            |error| {
+                let cure = match error.kind() {
+                    ErrorKind::AlreadyExists => "choose another name, or add --overwrite",
+                    _ => "name a file in a folder that exists, and that you may write to",
+                };
+                unwritable(path, format!("--save cannot write the scenario: {error}"), cure)
+            },
+        )?;
         console::note(format_args!("Wrote {}", printable(&path.display().to_string())));
     }
     Ok(Exit::Done)
 }
 
-impl Common {
-    /// The roster that the scenario will read.
-    fn muster(&self) -> Result<Muster, Error> {
-        let folders = [self.changes.tables.clone(), default_tables()];
-        Muster::read(&Library::new(&super::flags::disk(), folders.into_iter().flatten().collect()))
-    }
+/// Prints the answer, and gives its scenario and its warnings.
+fn ask(
+    question: &QuickQuestion,
+    given: Entries,
+    common: &Common,
+) -> Result<(Draft, Vec<Fault>), Error> {
+    // A question may lay its scenario out by what `--set` will change.
+    let (given, set) =
+        (given.and(Entries(vec![listed("set", &common.changes.set)])), key("set", ""));
+    let keys = question.inputs.iter().map(|input| &input.key).chain([&set]);
+    let (record, faults) =
+        (Record::read(&node(given), "the question".into(), keys), Faults::default());
+    let inputs = record.open(&faults);
+    faults.check()?;
+    let folders = [common.changes.tables.clone(), default_tables()].into_iter().flatten();
+    let library = Library::new(&disk(), folders.collect(), games::tables().collect());
+    let mut draft = (question.draft)(inputs, &library)?;
+    common.complete(&mut draft)?;
 
+    let path = common.save.as_deref().unwrap_or(Path::new(&*question.name));
+    let options = Options { default_tables: default_tables(), ..Options::default() };
+    let load =
+        |draft: &Draft| Scenario::from_tree(&disk(), path, draft.root.clone(), &options, &*GAMES);
+    let run = |scenario: &Scenario, effort| {
+        watched("odds", workload(scenario), |control| study::run(scenario, effort, control))
+    };
+    let odds = Odds::find(&mut draft, load, &run)?;
+    let (runs, answer) = (std::slice::from_ref(&odds.results), (question.answer)(inputs, &odds)?);
+    let (format, mut advice) = (common.format, Vec::new());
+    let is_answer = common.engine.metrics.is_empty() && format != Format::Csv;
+    for advise in question.advice.iter().filter(|_| is_answer) {
+        advice.extend(advise(inputs, &odds)?);
+    }
+    if format == Format::Json {
+        let advice = [("advice", advice.iter().map(report::odds::json).collect())];
+        console::print_with(|out| json::write(runs, &advice, out))?;
+    } else if is_answer {
+        console::show(&report::odds::document(&odds.results, &answer, &advice), format)?;
+    } else {
+        console::show_runs(runs, format)?;
+    }
+    Ok((draft, [odds.results.warnings, answer.warnings].concat()))
+}
+
+impl Common {
     /// Writes these flags into the scenario, so that a saved one needs none.
     fn complete(&self, draft: &mut Draft) -> Result<(), Error> {
         let options = self.engine.options(&self.changes);
-        let mut changes = Entries::new();
-        for (key, words) in [("variants", &options.variants), ("metrics", &options.metrics)] {
-            let typed = words.iter().map(|word| argument(&draft::flag_for(key), word));
-            if !words.is_empty() {
-                changes = changes.with(key, typed.collect::<Vec<Node>>());
-            }
-        }
         let seed = options.seed.map(i64::try_from).transpose().map_err(|_| {
             Fault::general("--seed is too large for a scenario", "use one of at most 18 digits")
         })?;
-        let tables = options.tables.as_deref().map(Path::to_string_lossy);
-        if let Some(title) = draft.get("title").filter(|_| !options.set.is_empty()) {
-            let title = format!("{title}, but with {}", options.set.join(", "));
-            draft.change(Entries::new().with("title", title.as_str()))?;
+        let mut changes = Entries::default();
+        if let Some(title) = draft.root.get("title").filter(|_| !options.set.is_empty()) {
+            changes =
+                changes.with("title", &*format!("{title}, but with {}", options.set.join(", ")));
         }
-        draft.set(&options.set)?;
-        draft.change(
-            (changes.flag("tables", tables.as_deref()).flag("seed", seed))
-                .flag("trials", options.trials.map(|trials| trials as i64))
-                .flag("method", options.method.map(Method::name)),
-        )?;
-        let folder = self.save.as_deref().and_then(Path::parent);
-        if let Some(folder) = folder.filter(|folder| !folder.as_os_str().is_empty()) {
-            draft.move_to(folder);
+        for text in &options.set {
+            changes.0.push(assignment("--set", text)?);
+        }
+        let flags = [
+            (!options.variants.is_empty()).then(|| listed("variants", &options.variants)),
+            (!options.metrics.is_empty()).then(|| listed("metrics", &options.metrics)),
+            options.tables.map(|folder| typed("tables", &*folder.to_string_lossy())),
+            seed.map(|seed| typed("seed", seed)),
+            options.trials.map(|trials| typed("trials", trials as i64)),
+            options.method.map(|method| typed("method", method.name())),
+        ];
+        changes.0.extend(flags.into_iter().flatten());
+        draft.change(changes)?;
+        if let Some(folder) = self.save.as_deref().and_then(Path::parent).filter(|own| *own != "") {
+            move_to(&mut draft.root, folder);
         }
         Ok(())
     }
 }
 
-/// A scenario with `body` under its title. `variants` are run unless --variants names others.
-fn scenario(title: &str, variants: &[&str], body: Entries) -> Draft {
-    let top = Entries::new().with("title", title).with("variants", list(variants.iter().copied()));
-    Draft { root: node(top.and(body)), comments: Vec::new(), flags: &[] }
-}
-
-/// The value of `--NAME [BOOL]`, which `--no-NAME` makes false.
-fn switch(value: Option<bool>, negated: bool) -> Option<bool> {
-    if negated { Some(false) } else { value }
-}
-
-/// Lets each flag that takes `true` or `false` mean `true` by itself.
-fn yes_or_no(arg: clap::Arg) -> clap::Arg {
-    let is_bool = arg.get_value_parser().type_id() == std::any::TypeId::of::<bool>();
-    if !(is_bool && arg.get_action().takes_values()) {
-        return arg;
+/// Respells each path, which starts from the working directory, for a scenario in `folder`.
+fn move_to(root: &mut Node, folder: &Path) {
+    let name = root.get("game").map(Node::to_string).unwrap_or_default();
+    let game = GAMES.iter().find(|game| same(&game.name, &name)).unwrap_or(&GAMES[0]);
+    for entry in root.inside() {
+        if entry.name() == "tables" {
+            respell(entry, folder);
+        } else if entry.name() == "rules" {
+            let settings = entry.inside().iter_mut().flat_map(Node::inside);
+            settings.filter(|node| names_file(node, game)).for_each(|node| respell(node, folder));
+        }
     }
-    (arg.num_args(0..=1).default_missing_value("true").value_name("BOOL"))
-        .value_parser(clap::builder::BoolishValueParser::new())
-        .hide_possible_values(true)
 }
 
-fn save(path: &Path, text: &str, overwrite: bool) -> Result<(), Fault> {
-    write_text(path, text, overwrite).map_err(|error| {
-        let cure = match error.kind() {
-            ErrorKind::AlreadyExists => "choose another name, or add --overwrite",
-            _ => "name a file in a folder that exists, and that you may write to",
-        };
-        unwritable(path, format!("--save cannot write the scenario: {error}"), cure)
-    })
+fn names_file(setting: &Node, game: &Game) -> bool {
+    let switch = game.switches.iter().find(|switch| switch.name == setting.name());
+    let Some(Values::Table(words)) = switch.map(|switch| &switch.values) else { return false };
+    let mut built_in =
+        words.iter().map(|word| &**word).chain(game.tables.iter().map(|own| own.name));
+    !built_in.any(|name| same(name, &setting.to_string()))
+}
+
+/// From `folder` if it lies inside that, and otherwise from the root.
+fn respell(path: &mut Node, folder: &Path) {
+    let Value::Text(written) = &path.value else { return };
+    if let (Ok(full), Ok(folder)) = (std::path::absolute(&**written), std::path::absolute(folder)) {
+        let from_folder = full.strip_prefix(&folder).unwrap_or(&full).to_string_lossy();
+        path.value = if from_folder.is_empty() { "." } else { &from_folder }.into();
+    }
 }

@@ -9,7 +9,7 @@ use crate::model::fault::{Error, Fault, Faults};
 use crate::model::limits::MODIFIER;
 use crate::model::words::for_count;
 use crate::report::document::{Block, Document};
-use crate::table::{BuiltIn, Examiner, Kind, Loaded, Printed, Summary, Table};
+use crate::table::{Examiner, Kind, Loaded, Printed, Summary, Table};
 
 /// Show the cells in which two tables differ, and what that does to each column
 #[derive(clap::Args)]
@@ -36,10 +36,10 @@ struct Side {
     loaded: Loaded<dyn Table>,
 }
 
-pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let library = args.reading.library(None);
-    warn(&library.survey(known)?);
-    let examiner = args.reading.examiner(&library, known)?;
+    warn(&library.survey()?);
+    let examiner = args.reading.examiner(&library)?;
     let faults = Faults::default();
     let [a, b] = [&args.a, &args.b].map(|name| faults.keep(only_table(&examiner, name)));
     let (a, b) = faults.finish(a.zip(b))?;
@@ -55,7 +55,7 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
     let mut names = Vec::new();
     for (letter, side) in [("A", &a), ("B", &b)] {
         warn(&side.loaded.warnings);
-        let notice = examiner.stand_in(&side.loaded).map(stand_in_notice);
+        let notice = side.loaded.copy_of().map(stand_in_notice);
         let notice = notice.map_or(String::new(), |notice| format!(", {notice}"));
         names.push(format!("{letter}: {}{notice}", side.label));
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::console::{Exit, show, warn};
 use crate::cli::flags::{Format, disk};
-use crate::games::GAMES;
+use crate::games::{self, GAMES};
 use crate::model::fault::{Error, Fault, Faults};
 use crate::report::document::{Block, Document};
 use crate::store::{PendingFile, unwritable};
@@ -37,8 +37,8 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
-    let tables = chosen(args.game.as_deref(), known)?;
+pub fn run(args: &Args) -> Result<Exit, Error> {
+    let tables = chosen(args.game.as_deref())?;
     let names_file =
         args.folder.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx"));
     let folder = args.folder.parent().filter(|_| names_file).unwrap_or(&args.folder);
@@ -93,12 +93,12 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
     Ok(Exit::Done)
 }
 
-fn chosen<'a>(game: Option<&str>, known: &[&'a BuiltIn]) -> Result<Vec<&'a BuiltIn>, Fault> {
-    let shipped = known.iter().copied().filter(|table| table.ships());
+fn chosen(game: Option<&str>) -> Result<Vec<&'static BuiltIn>, Fault> {
+    let shipped = games::tables().filter(|table| table.ships());
     let Some(name) = game else { return Ok(shipped.collect()) };
     let games = || GAMES.iter().filter(|game| game.tables.iter().any(BuiltIn::ships));
-    let game = games().find(|game| same(game.name, name)).ok_or_else(|| {
-        let names: Vec<&str> = games().map(|game| game.name).collect();
+    let game = games().find(|game| same(&game.name, name)).ok_or_else(|| {
+        let names: Vec<&str> = games().map(|game| &*game.name).collect();
         Fault::general(
             format!("no game called `{name}` has built-in tables"),
             suggest(name, &names),

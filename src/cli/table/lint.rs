@@ -34,26 +34,31 @@ struct Report {
     warnings: Vec<Fault>,
 }
 
-pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let mut report = Report::default();
     let library = args.reading.library(None);
-    report.warnings = library.survey(known)?;
-    let examiner = args.reading.examiner(&library, known)?;
+    report.warnings = library.survey()?;
+    let examiner = args.reading.examiner(&library)?;
     if args.names.is_empty() {
-        examiner.shipped().for_each(|table| report.add(examiner.built_in(table), &examiner));
+        examiner
+            .library
+            .shipped()
+            .for_each(|table| report.add(examiner.built_in(table), &examiner));
     }
     let faults = Faults::default();
     for name in &args.names {
         // A table is checked against the others that it is kept with.
-        let library = args.reading.library(home(Path::new(name), known));
+        let library = args.reading.library(home(Path::new(name), library.known()));
         let examiner = Examiner { library: &library, ..examiner };
         for table in faults.keep(examiner.examine(name)).unwrap_or_default() {
             report.add(table, &examiner);
         }
         if Path::new(name).is_dir() {
-            report.warnings.extend(library.survey(known).unwrap_or_default());
-            let refused =
-                examiner.shipped().filter_map(|table| examiner.built_in(table).outcome.err());
+            report.warnings.extend(library.survey().unwrap_or_default());
+            let refused = examiner
+                .library
+                .shipped()
+                .filter_map(|table| examiner.built_in(table).outcome.err());
             report.errors.extend(refused.flat_map(|error| error.faults));
         }
     }
@@ -81,7 +86,7 @@ impl Report {
         };
         self.warnings.extend(loaded.warnings.iter().cloned());
         let whole = Place::file(&table.label);
-        for finding in loaded.table.lint(examiner.library) {
+        for finding in loaded.table.lint(&|name| examiner.library.other(name)) {
             let place = match &*finding.spot {
                 "" => whole.clone(),
                 spot => Place::spot(&table.label, format!(" ({spot})"), None),
@@ -89,12 +94,12 @@ impl Report {
             let list = if finding.is_error { &mut self.errors } else { &mut self.warnings };
             list.push(Fault::new(place, finding.cause, finding.cure));
         }
-        if let Some(ours) = examiner.stand_in(&loaded) {
+        if let Some(ours) = loaded.copy_of() {
             let cause = format!("every cell still equals {}", stand_in_notice(ours));
             return self.warnings.push(Fault::new(whole, cause, "type the printed table over it"));
         }
         let printed = loaded.table.printed();
-        let stand_ins = examiner.shipped().filter(|ours| {
+        let stand_ins = examiner.library.shipped().filter(|ours| {
             ours.stand_in
                 && ours.kind.name == kind.name
                 && table.called.is_none_or(|t| t.name == ours.name)

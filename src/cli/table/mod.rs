@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use super::console::Exit;
 use super::flags::{default_tables, disk};
-use crate::games::GAMES;
+use crate::games;
 use crate::model::fault::{Error, Fault};
 
 use crate::model::name::{same, suggest};
@@ -36,12 +36,11 @@ enum Command {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let known: Vec<&BuiltIn> = GAMES.iter().flat_map(|game| game.tables).collect();
     match &args.command {
-        Command::Export(args) => export::run(args, &known),
-        Command::Show(args) => show::run(args, &known),
-        Command::Lint(args) => lint::run(args, &known),
-        Command::Diff(args) => diff::run(args, &known),
+        Command::Export(args) => export::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Lint(args) => lint::run(args),
+        Command::Diff(args) => diff::run(args),
     }
 }
 
@@ -61,14 +60,11 @@ impl Reading {
     /// `first` is a folder that wins over the others.
     fn library(&self, first: Option<PathBuf>) -> Library {
         let folders = [first, self.tables.clone(), default_tables()];
-        Library::new(&disk(), folders.into_iter().flatten().collect())
+        Library::new(&disk(), folders.into_iter().flatten().collect(), games::tables().collect())
     }
 
-    fn examiner<'a>(
-        &self,
-        library: &'a Library,
-        known: &'a [&BuiltIn],
-    ) -> Result<Examiner<'a>, Fault> {
+    fn examiner<'a>(&self, library: &'a Library) -> Result<Examiner<'a>, Fault> {
+        let known = library.known();
         let kind = self.kind.as_deref().map(|name| {
             let table =
                 known.iter().find(|table| same(table.kind.name, name) || same(table.name, name));
@@ -79,7 +75,7 @@ impl Reading {
                 )
             })
         });
-        Ok(Examiner { library, known, kind: kind.transpose()? })
+        Ok(Examiner { library, kind: kind.transpose()? })
     }
 }
 

@@ -6,7 +6,7 @@ use crate::cli::flags::Format;
 use crate::model::fault::{Error, Faults};
 use crate::model::words::printable;
 use crate::report::document::{Block, Document};
-use crate::table::{BuiltIn, Examiner, export};
+use crate::table::{Examiner, export};
 
 /// Print a table as it was understood, or list the built-in tables
 #[derive(clap::Args)]
@@ -26,10 +26,10 @@ pub struct Args {
     reading: Reading,
 }
 
-pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
+pub fn run(args: &Args) -> Result<Exit, Error> {
     let library = args.reading.library(None);
-    warn(&library.survey(known)?);
-    let examiner = args.reading.examiner(&library, known)?;
+    warn(&library.survey()?);
+    let examiner = args.reading.examiner(&library)?;
     if args.names.is_empty() {
         return list(&examiner);
     }
@@ -46,7 +46,7 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
         } else if loaded.used.origin != "built-in" && *label != args.names[0] {
             note(format_args!("note: read from {}", printable(label)));
         }
-        let notice = examiner.stand_in(loaded).map(|t| format!("This is {}.", stand_in_notice(t)));
+        let notice = loaded.copy_of().map(|t| format!("This is {}.", stand_in_notice(t)));
         let printed = loaded.table.printed();
         if args.format == Format::Csv {
             notice.inspect(|notice| note(format_args!("note: {notice}")));
@@ -66,7 +66,7 @@ pub fn run(args: &Args, known: &[&BuiltIn]) -> Result<Exit, Error> {
 fn list(examiner: &Examiner) -> Result<Exit, Error> {
     let faults = Faults::default();
     let mut lines = vec![["table", "kind", "from", "what it is"].map(String::from).to_vec()];
-    for table in examiner.shipped() {
+    for table in examiner.library.shipped() {
         if let Some((kind, loaded)) = faults.keep(examiner.built_in(table).outcome) {
             let what =
                 format!("{}{}", table.title, if loaded.used.stand_in { " (stand-in)" } else { "" });

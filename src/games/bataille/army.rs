@@ -2,10 +2,11 @@
 
 use crate::games::d66;
 use crate::model::limits;
-use crate::model::metric::{Gauge, MetricDef, Topic};
+use crate::model::metric::{Gauge, MetricDef, Topic, amount, chance};
 use crate::model::plan::Builder;
 use crate::model::slot::{Slot, stored_enum};
-use crate::scenario::game::{Setup, thing};
+use crate::scenario::game::{Form, SectionDef, Setup, thing};
+use crate::scenario::key_def::{Checked, key};
 use crate::scenario::keys::Keys;
 
 pub const BEST_RATING: i64 = 4;
@@ -16,32 +17,42 @@ stored_enum! {
     pub enum State { GoodOrder, Disordered, Routed }
 }
 
-pub const METRICS: [MetricDef; 4] = [
-    MetricDef::chance("good_order", "in good order at the end", "it ends in good order")
-        .topic(Topic::State),
-    MetricDef::chance("disordered", "disordered at the end", "it ends disordered")
-        .headline(Topic::State),
-    MetricDef::chance("routed", "routed at the end", "it ends routed").headline(Topic::State),
-    MetricDef::amount("steps", "steps at the end", "the steps that it has left")
-        .topic(Topic::State),
-];
+pub fn metrics() -> [MetricDef; 4] {
+    [
+        chance("good_order", "in good order at the end", "it ends in good order")
+            .topic(Topic::State),
+        chance("disordered", "disordered at the end", "it ends disordered").headline(Topic::State),
+        chance("routed", "routed at the end", "it ends routed").headline(Topic::State),
+        amount("steps", "steps at the end", "the steps that it has left").topic(Topic::State),
+    ]
+}
 
-const UNIT_KEYS: [&str; 14] = [
-    "morale",
-    "steps",
-    "lost",
-    "arm",
-    "state",
-    "formation",
-    "fatigue",
-    "super_heavy",
-    "force_march_turns",
-    "mixed_organizations",
-    "leader_bonus",
-    "leader_dead",
-    "organization_level",
-    "overstacking",
-];
+pub fn sections() -> Vec<SectionDef> {
+    let field = |name| key(name, "");
+    let commander = vec![field("rating").integer(0..=BEST_RATING).required()];
+    let unit = vec![
+        field("morale").integer(11..=66).required(),
+        field("steps").integer(1..=limits::STRENGTH).required(),
+        field("lost").integer(0..=limits::STRENGTH).or(0),
+        field("arm").words(&["infantry", "cavalry", "artillery"]),
+        field("state").words(&["good", "disordered", "routed"]),
+        field("formation").words(&["line", "square", "road"]),
+        field("fatigue").words(&["fresh", "tired", "exhausted"]),
+        field("super_heavy").flag(),
+        field("force_march_turns").integer(0..=limits::MODIFIER).or(0),
+        field("mixed_organizations").flag(),
+        field("leader_bonus").modifier(),
+        field("leader_dead").flag(),
+        field("organization_level").integer(0..=WORST_LEVEL).or(0),
+        field("overstacking").modifier(),
+    ];
+    let commanders = key("commanders", "each with his `rating`, from 0 to 4");
+    let units = key("units", "each with its `morale` and `steps`, and what modifies its checks");
+    vec![
+        SectionDef::new(commanders, Form::Things, "a commander", commander),
+        SectionDef::new(units, Form::Things, "a unit", unit),
+    ]
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Formation {
@@ -89,75 +100,69 @@ pub struct Army {
 impl Army {
     /// One with a fault is kept, so that the steps that name it add none.
     pub fn read(setup: &Setup, plan: &mut Builder) -> Army {
-        let commander = |node| {
-            let keys = Keys::of(node, "a commander", &["rating"], setup.faults);
-            keys.require("rating");
-            let rating = keys.integer("rating", 0..=BEST_RATING).unwrap_or(0);
-            Commander { id: keys.node.name().to_owned(), rating }
+        let commander = |keys: Keys| Commander {
+            id: keys.node.name().to_owned(),
+            rating: keys.integer("rating"),
         };
-        let unit = |node| Unit::read(Keys::of(node, "a unit", &UNIT_KEYS, setup.faults), plan);
         Army {
-            commanders: setup.things("commanders").iter().map(commander).collect(),
-            units: setup.things("units").iter().map(unit).collect(),
+            commanders: setup.things("commanders").map(commander).collect(),
+            units: setup.things("units").map(|keys| Unit::read(keys, plan)).collect(),
         }
     }
 
     /// The commander that a step's `key` names.
     pub fn commander(&self, keys: Keys, key: &str) -> Option<&Commander> {
         let ids: Vec<&str> = self.commanders.iter().map(|one| one.id.as_str()).collect();
-        Some(&self.commanders[keys.named(key, "commander", &ids)?])
+        Some(&self.commanders[keys.choice(key, "commander", &ids)?])
     }
 
     /// The index of the unit that a step's `key` names.
     pub fn unit(&self, keys: Keys, key: &str) -> Option<usize> {
-        keys.named(key, "unit", &self.units.iter().map(|unit| &unit.id).collect::<Vec<_>>())
+        keys.choice(key, "unit", &self.units.iter().map(|unit| &unit.id).collect::<Vec<_>>())
     }
 }
 
 impl Unit {
     fn read(keys: Keys, plan: &mut Builder) -> Unit {
-        keys.require("morale");
-        keys.require("steps");
-        let morale = keys.integer("morale", 11..=66).unwrap_or(11);
+        let morale = keys.given("morale").unwrap_or(11);
         if !d66::is_roll(morale) {
             let cure = "write it as printed: two digits, each from 1 to 6";
             keys.refuse("morale", format!("a morale of {morale} is no roll of a d66"), cure);
         }
-        let full_steps = keys.integer("steps", 1..=limits::STRENGTH).unwrap_or(limits::STRENGTH);
-        let lost = keys.integer("lost", 0..=limits::STRENGTH).unwrap_or(0);
+        let full_steps = keys.given("steps").unwrap_or(limits::STRENGTH);
+        let lost = keys.integer("lost");
         if lost > full_steps {
             let cause = format!("a unit of {full_steps} steps cannot have lost {lost}");
             keys.refuse("lost", cause, "give `steps` at full strength");
         }
-        let arms = [("infantry", false), ("cavalry", true), ("artillery", false)];
-        let states = [
-            ("good", State::GoodOrder),
-            ("disordered", State::Disordered),
-            ("routed", State::Routed),
-        ];
-        let formations =
-            [("line", Formation::Line), ("square", Formation::Square), ("road", Formation::Road)];
-        let fatigues = [
-            ("fresh", Fatigue::Fresh),
-            ("tired", Fatigue::Tired),
-            ("exhausted", Fatigue::Exhausted),
-        ];
         let unit = Unit {
             id: keys.node.name().to_owned(),
             morale,
             full_steps,
-            is_cavalry: keys.word("arm", &arms),
-            formation: keys.word("formation", &formations),
-            fatigue: keys.word("fatigue", &fatigues),
-            super_heavy: keys.flag("super_heavy", false),
-            force_march_turns: keys.integer("force_march_turns", 0..=limits::MODIFIER).unwrap_or(0),
-            mixed_organizations: keys.flag("mixed_organizations", false),
-            leader_bonus: keys.modifier("leader_bonus"),
-            leader_dead: keys.flag("leader_dead", false),
-            organization_level: keys.integer("organization_level", 0..=WORST_LEVEL).unwrap_or(0),
-            overstacking: keys.modifier("overstacking"),
+            is_cavalry: keys.word("arm") == "cavalry",
+            formation: match keys.word("formation") {
+                "square" => Formation::Square,
+                "road" => Formation::Road,
+                _ => Formation::Line,
+            },
+            fatigue: match keys.word("fatigue") {
+                "tired" => Fatigue::Tired,
+                "exhausted" => Fatigue::Exhausted,
+                _ => Fatigue::Fresh,
+            },
+            super_heavy: keys.flag("super_heavy"),
+            force_march_turns: keys.integer("force_march_turns"),
+            mixed_organizations: keys.flag("mixed_organizations"),
+            leader_bonus: keys.integer("leader_bonus"),
+            leader_dead: keys.flag("leader_dead"),
+            organization_level: keys.integer("organization_level"),
+            overstacking: keys.integer("overstacking"),
             steps: plan.slot(full_steps - lost),
-            state: plan.slot(keys.word("state", &states)),
+            state: plan.slot(match keys.word("state") {
+                "disordered" => State::Disordered,
+                "routed" => State::Routed,
+                _ => State::GoodOrder,
+            }),
         };
         let mounted =
             [("fatigue", unit.fatigue != Fatigue::Fresh), ("super_heavy", unit.super_heavy)];
@@ -169,7 +174,8 @@ impl Unit {
         let states = [State::GoodOrder, State::Disordered, State::Routed]
             .map(|is| Gauge::equals(unit.state, is));
         let subject = thing(&unit.id, "unit");
-        for (def, gauge) in METRICS.iter().zip(states.into_iter().chain([Gauge::sum([unit.steps])]))
+        for (def, gauge) in
+            metrics().iter().zip(states.into_iter().chain([Gauge::sum([unit.steps])]))
         {
             plan.metric(&subject, def, gauge);
         }

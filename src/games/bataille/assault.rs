@@ -7,37 +7,44 @@ use super::army::{Formation, State, Unit};
 use super::morale::{Check, Modifier};
 use super::tables::Morale;
 use crate::model::limits;
-use crate::model::metric::{MetricDef, Topic};
+use crate::model::metric::{Topic, chance};
 use crate::model::plan::Builder;
 use crate::model::play::Play;
 use crate::scenario::game::{Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::{Checked, key};
 
-pub const DEF: StepDef = StepDef {
-    name: "assault",
-    meaning: "an assault, or a charge if by cavalry; skipped if the attacker is routed, or either \
-              has no steps",
-    keys: &[
-        key("attacker", "a unit"),
-        key("defender", "another"),
-        key("uphill", "the attacker goes uphill; false"),
-        key("cover", "the defender is in a town or woods; false"),
-        key("fire_losses", "steps that the attacker first loses to defensive fire; 0"),
-        key("from", "`front` (the default), `flank` or `rear`"),
-    ],
-    metrics: &[
-        MetricDef::chance("defender_breaks", "defender breaks", "the defender failed his check")
+pub fn def() -> StepDef {
+    StepDef {
+        name: "assault".into(),
+        meaning:
+            "an assault, or a charge if by cavalry; skipped if the attacker is routed, or either \
+              has no steps"
+                .into(),
+        keys: vec![
+            key("attacker", "a unit").required(),
+            key("defender", "another").required(),
+            key("uphill", "the attacker goes uphill; false").flag(),
+            key("cover", "the defender is in a town or woods; false").flag(),
+            key("fire_losses", "steps that the attacker first loses to defensive fire; 0")
+                .integer(0..=limits::STRENGTH)
+                .or(0),
+            key("from", "`front` (the default), `flank` or `rear`")
+                .words(&["front", "flank", "rear"]),
+        ],
+        metrics: vec![
+            chance("defender_breaks", "defender breaks", "the defender failed his check")
+                .headline(Topic::Outcome),
+            chance("melee", "melee", "both passed; the sheet does not resolve it")
+                .headline(Topic::Outcome),
+            chance(
+                "attacker_balks",
+                "attacker balks",
+                "the attacker failed his check, or lost his last step to fire",
+            )
             .headline(Topic::Outcome),
-        MetricDef::chance("melee", "melee", "both passed; the sheet does not resolve it")
-            .headline(Topic::Outcome),
-        MetricDef::chance(
-            "attacker_balks",
-            "attacker balks",
-            "the attacker failed his check, or lost his last step to fire",
-        )
-        .headline(Topic::Outcome),
-    ],
-};
+        ],
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Face {
@@ -63,12 +70,15 @@ impl Assault {
         if attacker.is_some() && attacker == defender {
             keys.refuse("defender", "a unit cannot assault itself", "name another unit");
         }
-        let faces = [("front", Face::Front), ("flank", Face::Flank), ("rear", Face::Rear)];
         Some(Assault {
-            uphill: keys.flag("uphill", false),
-            cover: keys.flag("cover", false),
-            fire_losses: keys.integer("fire_losses", 0..=limits::STRENGTH).unwrap_or(0),
-            from: keys.word("from", &faces),
+            uphill: keys.flag("uphill"),
+            cover: keys.flag("cover"),
+            fire_losses: keys.integer("fire_losses"),
+            from: match keys.word("from") {
+                "flank" => Face::Flank,
+                "rear" => Face::Rear,
+                _ => Face::Front,
+            },
             units: [attacker?, defender?],
         })
     }

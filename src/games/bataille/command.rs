@@ -4,37 +4,42 @@ use std::sync::Arc;
 
 use super::army::{Commander, WORST_LEVEL};
 use super::{Field, MOST_TURNS};
-use crate::model::metric::{MetricDef, Topic};
+use crate::model::metric::{Topic, amount, chance};
 use crate::model::plan::Builder;
 use crate::model::play::Die;
 use crate::scenario::game::{Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::{Checked, key};
 
-pub const INITIATIVE: StepDef = StepDef {
-    name: "initiative",
-    meaning: "a commander tries to act without orders",
-    keys: &[key("commander", "who tries")],
-    metrics: &[
-        MetricDef::chance("success", "succeeds", "2d6 reached his number").headline(Topic::Outcome),
-        MetricDef::chance("loose_cannon", "loose cannon", "he rolled double one")
-            .headline(Topic::Outcome),
-    ],
-};
+pub fn initiative() -> StepDef {
+    StepDef {
+        name: "initiative".into(),
+        meaning: "a commander tries to act without orders".into(),
+        keys: vec![key("commander", "who tries").required()],
+        metrics: vec![
+            chance("success", "succeeds", "2d6 reached his number").headline(Topic::Outcome),
+            chance("loose_cannon", "loose cannon", "he rolled double one").headline(Topic::Outcome),
+        ],
+    }
+}
 
-pub const STOPPAGE: StepDef = StepDef {
-    name: "stoppage",
-    meaning: "each turn, a commander rolls to keep his attack going",
-    keys: &[
-        key("commander", "who rolls"),
-        key("level", "his major organization's morale level, from 0 (the default) to 3"),
-        key("turns", "how long the attack is to last; 1"),
-    ],
-    metrics: &[
-        MetricDef::chance("stopped", "attack stops", "he lost his orders").headline(Topic::Outcome),
-        MetricDef::amount("turns_held", "turns it is kept up", "the rolls that he passed")
-            .headline(Topic::Detail),
-    ],
-};
+pub fn stoppage() -> StepDef {
+    StepDef {
+        name: "stoppage".into(),
+        meaning: "each turn, a commander rolls to keep his attack going".into(),
+        keys: vec![
+            key("commander", "who rolls").required(),
+            key("level", "his major organization's morale level, from 0 (the default) to 3")
+                .integer(0..=WORST_LEVEL)
+                .or(0),
+            key("turns", "how long the attack is to last; 1").integer(1..=MOST_TURNS).or(1),
+        ],
+        metrics: vec![
+            chance("stopped", "attack stops", "he lost his orders").headline(Topic::Outcome),
+            amount("turns_held", "turns it is kept up", "the rolls that he passed")
+                .headline(Topic::Detail),
+        ],
+    }
+}
 
 fn two_dice(step: &Step, commander: &Commander, plan: &mut Builder) -> [Die; 2] {
     let purpose = |die| format!("{} of {}, {die} die", step.def.name, commander.id);
@@ -70,8 +75,8 @@ pub fn write_initiative(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> 
 
 /// A roll under the grid's number loses the orders, and ends the step.
 pub fn write_stoppage(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> {
-    let level = step.keys.integer("level", 0..=WORST_LEVEL).unwrap_or(0);
-    let turns = step.keys.integer("turns", 1..=MOST_TURNS).unwrap_or(1);
+    let level = step.keys.integer("level");
+    let turns = step.keys.integer("turns");
     let commander = field.army.commander(step.keys, "commander")?;
     plan.uses(&field.tables.stoppage.used);
     let rating = commander.rating;

@@ -14,76 +14,64 @@ mod tables;
 use std::sync::Arc;
 
 use crate::model::plan::Builder;
-use crate::scenario::game::{Game, Preset, Setup, Step, World};
-use crate::scenario::keys::key;
-use crate::scenario::switch::{Switch, Values};
+use crate::model::words::texts;
+use crate::scenario::game::{Game, Setup, Step, World, preset};
+use crate::scenario::key_def::{Checked, KeyDef, key};
+
 use army::Army;
 use tables::Tables;
 
-pub static GAME: Game = Game {
-    name: "bataille",
-    title: "La Bataille charts",
-    switches: SWITCHES,
-    variants: VARIANTS,
-    default_variants: &["charts", "quick-orders", "hard-marches"],
-    sections: &[
-        key("commanders", "each with his `rating`, from 0 to 4"),
-        key("units", "each with its `morale` and `steps`, and what modifies its checks"),
-    ],
-    steps: &[
-        morale::CHECK,
-        morale::RALLY,
-        assault::DEF,
-        order::DEF,
-        command::INITIATIVE,
-        command::STOPPAGE,
-    ],
-    things: &[("unit", &army::METRICS)],
-    reserved: &[],
-    tables: tables::BUILT_IN,
-    world,
-};
-
-const fn table(name: &'static str, source: &'static str, meaning: &'static str) -> Switch {
-    Switch { name, values: Values::Table(&["original"]), source, meaning }
+pub fn game() -> Game {
+    Game {
+        name: "bataille".into(),
+        title: "La Bataille charts".into(),
+        switches: switches().into(),
+        variants: vec![
+            preset("charts", "the sheet as it stands"),
+            preset("quick-orders", "a delayed order first rolls in the turn that it arrives")
+                .set("delay_roll", "same-turn"),
+            preset("hard-marches", "the penalties for a force march add up")
+                .set("force_march", "cumulative"),
+        ],
+        default_variants: texts(["charts", "quick-orders", "hard-marches"]),
+        sections: army::sections(),
+        steps: vec![
+            morale::check(),
+            morale::rally(),
+            assault::def(),
+            order::def(),
+            command::initiative(),
+            command::stoppage(),
+        ],
+        things: vec![("unit".into(), army::metrics().into())],
+        reserved: vec![],
+        tables: &tables::BUILT_IN,
+        redrawing: "".into(),
+        questions: vec![],
+        world: Box::new(world),
+    }
 }
 
-const SWITCHES: &[Switch] = &[
-    Switch {
-        name: "delay_roll",
-        values: Values::Words(&["next-turn", "same-turn"]),
-        source: "parent game",
-        meaning: "when a delayed order first rolls",
-    },
-    Switch {
-        name: "force_march",
-        values: Values::Words(&["flat", "cumulative"]),
-        source: "chart sheet",
-        meaning: "after its first turn, a force march costs -3 in all, or -3 more each turn",
-    },
-    table("morale_table", "chart sheet", "the modifiers to a morale check"),
-    table("acceptance_table", "chart sheet", "the order acceptance table"),
-    table("order_table", "chart sheet", "the modifiers to an order's acceptance number"),
-    table("stoppage_table", "chart sheet", "the attack stoppage table"),
-    table("initiative_table", "chart sheet", "the local initiative table"),
-    table("odds_table", "parent game", "the modifier for an assault's odds"),
-];
-
-const VARIANTS: &[Preset] = &[
-    Preset { name: "charts", meaning: "the sheet as it stands", extends: &[], sets: &[] },
-    Preset {
-        name: "quick-orders",
-        meaning: "a delayed order first rolls in the turn that it arrives",
-        extends: &[],
-        sets: &[("delay_roll", "same-turn")],
-    },
-    Preset {
-        name: "hard-marches",
-        meaning: "the penalties for a force march add up",
-        extends: &[],
-        sets: &[("force_march", "cumulative")],
-    },
-];
+fn switches() -> Vec<KeyDef> {
+    let table = |name, meaning| key(name, meaning).table(&["original"]).cites("chart sheet");
+    vec![
+        key("delay_roll", "when a delayed order first rolls")
+            .words(&["next-turn", "same-turn"])
+            .cites("parent game"),
+        key(
+            "force_march",
+            "after its first turn, a force march costs -3 in all, or -3 more each turn",
+        )
+        .words(&["flat", "cumulative"])
+        .cites("chart sheet"),
+        table("morale_table", "the modifiers to a morale check"),
+        table("acceptance_table", "the order acceptance table"),
+        table("order_table", "the modifiers to an order's acceptance number"),
+        table("stoppage_table", "the attack stoppage table"),
+        table("initiative_table", "the local initiative table"),
+        table("odds_table", "the modifier for an assault's odds").cites("parent game"),
+    ]
+}
 
 /// What all of a scenario's steps share.
 struct Field {
@@ -105,7 +93,7 @@ fn world(setup: &Setup, plan: &mut Builder) -> Option<Box<dyn World>> {
 
 impl World for Arc<Field> {
     fn step(&self, step: &Step, plan: &mut Builder) {
-        let written = match step.def.name {
+        let written = match &*step.def.name {
             "morale" | "rally" => morale::write(self, step, plan),
             "assault" => assault::write(self, step, plan),
             "order" => order::write(self, step, plan),

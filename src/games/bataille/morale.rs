@@ -6,28 +6,37 @@ use super::Field;
 use super::army::{Fatigue, Formation, State, Unit};
 use super::tables::Morale;
 use crate::games::d66;
-use crate::model::metric::{MetricDef, Topic};
+use crate::model::metric::{Topic, chance};
 use crate::model::plan::{Builder, PhaseBuilder};
 use crate::model::play::{Die, Play};
 use crate::scenario::game::{Step, StepDef};
-use crate::scenario::keys::{KeyDef, key};
+use crate::scenario::key_def::{Checked, KeyDef, key};
 
-const KEYS: &[KeyDef] = &[key("unit", "who checks"), key("modifier", "added to the roll; 0")];
+fn keys() -> Vec<KeyDef> {
+    vec![key("unit", "who checks").required(), key("modifier", "added to the roll; 0").modifier()]
+}
 
-pub const CHECK: StepDef = StepDef {
-    name: "morale",
-    meaning: "a unit checks morale; a failure disorders it, or routs it if it is disordered",
-    keys: KEYS,
-    metrics: &[MetricDef::chance("passed", "passes", "the unit passed").headline(Topic::Outcome)],
-};
+pub fn check() -> StepDef {
+    StepDef {
+        name: "morale".into(),
+        meaning: "a unit checks morale; a failure disorders it, or routs it if it is disordered"
+            .into(),
+        keys: keys(),
+        metrics: vec![chance("passed", "passes", "the unit passed").headline(Topic::Outcome)],
+    }
+}
 
-pub const RALLY: StepDef = StepDef {
-    name: "rally",
-    meaning: "a morale check that restores good order if it passes; skipped in good order",
-    keys: KEYS,
-    metrics: &[MetricDef::chance("rallied", "rallies", "the unit is back in good order")
-        .headline(Topic::Outcome)],
-};
+pub fn rally() -> StepDef {
+    StepDef {
+        name: "rally".into(),
+        meaning: "a morale check that restores good order if it passes; skipped in good order"
+            .into(),
+        keys: keys(),
+        metrics: vec![
+            chance("rallied", "rallies", "the unit is back in good order").headline(Topic::Outcome),
+        ],
+    }
+}
 
 /// A unit of this printed morale or better is not shaken by losses (the sheet's note 1).
 const STEADY: i64 = 16;
@@ -123,11 +132,11 @@ fn general(field: &Field, unit: &Unit, play: &Play) -> Vec<Modifier> {
 
 /// `morale` or `rally`. A pass in a rally restores good order (parent).
 pub fn write(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> {
-    let (modifier, is_rally) = (step.keys.modifier("modifier"), step.def.name == RALLY.name);
+    let (modifier, is_rally) = (step.keys.integer("modifier"), step.def.name == "rally");
     let unit = field.army.unit(step.keys, "unit")?;
     let Unit { ref id, state, .. } = field.army.units[unit];
     let counters = step.counters(plan, id.clone());
-    let (ran, passed) = (counters["ran"], counters[step.def.metrics[0].name]);
+    let (ran, passed) = (counters["ran"], counters[&*step.def.metrics[0].name]);
     let check = Check::new(field, unit, plan);
     check.phase(field, plan).changes([ran, passed]).rule_on(field, move |field, play| {
         if is_rally && play.get(state) == State::GoodOrder {

@@ -5,42 +5,43 @@ use std::sync::Arc;
 use super::tables::{Order, Reply};
 use super::{Field, MOST_TURNS};
 use crate::games::d66;
-use crate::model::metric::{MetricDef, Topic};
+use crate::model::metric::{Topic, amount, chance};
 use crate::model::plan::Builder;
 use crate::model::slot::Slot;
 use crate::scenario::game::{Counters, Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::{Checked, key};
 
-pub const DEF: StepDef = StepDef {
-    name: "order",
-    meaning: "an order is ignored, accepted at once, or rolled for each turn",
-    keys: &[
-        key("sender", "a commander"),
-        key("receiver", "a commander"),
-        key("turns", "the longest delay at which it is rolled for; 12"),
-        key("no_orders", "the receiver has no current orders; false"),
-        key("regimental", "all of his infantry is in regimental mode; false"),
-        key("stacked", "the two are stacked together; false"),
-        key("attack", "it is an order to attack; false"),
-        key("fought", "his troops were in melee or fired in the last player turn; false"),
-        key("hurried", "it is a hurried order; false"),
-    ],
-    metrics: &[
-        MetricDef::chance("accepted", "accepted", "it was accepted, at once or later")
-            .headline(Topic::Outcome),
-        MetricDef::chance("pending", "still pending", "it was still delayed after `turns`")
-            .headline(Topic::Outcome),
-        MetricDef::chance("ignored", "ignored", "the order was lost").headline(Topic::Outcome),
-        MetricDef::chance("immediate", "accepted with no delay roll", "the table gave Acc")
-            .headline(Topic::Detail),
-        MetricDef::amount(
-            "delay",
-            "turns waited",
-            "turns waited: 0 if ignored, `turns` if pending",
-        )
-        .headline(Topic::Detail),
-    ],
-};
+pub fn def() -> StepDef {
+    StepDef {
+        name: "order".into(),
+        meaning: "an order is ignored, accepted at once, or rolled for each turn".into(),
+        keys: vec![
+            key("sender", "a commander").required(),
+            key("receiver", "a commander").required(),
+            key("turns", "the longest delay at which it is rolled for; 12")
+                .integer(0..=MOST_TURNS)
+                .or(12),
+            key("no_orders", "the receiver has no current orders; false").flag(),
+            key("regimental", "all of his infantry is in regimental mode; false").flag(),
+            key("stacked", "the two are stacked together; false").flag(),
+            key("attack", "it is an order to attack; false").flag(),
+            key("fought", "his troops were in melee or fired in the last player turn; false")
+                .flag(),
+            key("hurried", "it is a hurried order; false").flag(),
+        ],
+        metrics: vec![
+            chance("accepted", "accepted", "it was accepted, at once or later")
+                .headline(Topic::Outcome),
+            chance("pending", "still pending", "it was still delayed after `turns`")
+                .headline(Topic::Outcome),
+            chance("ignored", "ignored", "the order was lost").headline(Topic::Outcome),
+            chance("immediate", "accepted with no delay roll", "the table gave Acc")
+                .headline(Topic::Detail),
+            amount("delay", "turns waited", "turns waited: 0 if ignored, `turns` if pending")
+                .headline(Topic::Detail),
+        ],
+    }
+}
 
 const FLAGS: [(Order, &str); 6] = [
     (Order::NoOrders, "no_orders"),
@@ -54,8 +55,8 @@ const FLAGS: [(Order, &str); 6] = [
 /// The ratings and modifiers pick the column, and an unmodified d66 picks the row.
 pub fn write(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> {
     let (keys, tables) = (step.keys, &field.tables);
-    let turns = keys.integer("turns", 0..=MOST_TURNS).unwrap_or(12);
-    let flags = FLAGS.map(|(line, key)| (line, keys.flag(key, false)));
+    let turns = keys.integer("turns");
+    let flags = FLAGS.map(|(line, key)| (line, keys.flag(key)));
     let modifiers = tables.orders.table.that_apply(flags);
     let [sender, receiver] = ["sender", "receiver"].map(|key| field.army.commander(keys, key));
     let (sender, receiver) = (sender?, receiver?);

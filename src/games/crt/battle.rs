@@ -4,47 +4,54 @@ use std::sync::Arc;
 
 use super::forces::Force;
 use super::{Theater, round};
-use crate::model::metric::{Kind, MetricDef, Topic};
+use crate::model::metric::{Kind, Topic, amount, chance};
 use crate::model::plan::Builder;
 use crate::model::slot::{Flag, Slot};
 use crate::scenario::game::{Counters, Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::{Checked, key};
 
 const MOST_ROUNDS: i64 = 10_000;
 
-pub const DEF: StepDef = StepDef {
-    name: "battle",
-    meaning: "one force attacks another on the table; skipped if either is gone. It also has the \
-              metric `result.CELL` for each cell: the times that it came up",
-    keys: &[
-        key("attacker", "a force"),
-        key("defender", "another"),
-        key("modifier", "added to the roll; 0"),
-        key("shift", "columns to the right, which favors the attacker; 0"),
-        key("rounds", "the most that are fought: it ends when a side is gone or retreats; 1"),
-        key("choose", "which side of a result's `or` is taken: `first` (the default) or `other`"),
-    ],
-    metrics: &[
-        MetricDef::amount("rounds", "rounds fought", "how many times the table was rolled on"),
-        MetricDef::chance("cancelled", "attack cancelled", "a round was too weak for the table")
-            .headline(Topic::Detail),
-        MetricDef::amount("attacker_losses", "attacker's losses", "strength or steps that it lost")
-            .headline(Topic::Loss),
-        MetricDef::chance("attacker_eliminated", "attacker eliminated", "it lost all that it had")
-            .headline(Topic::Detail),
-        MetricDef::amount("attacker_retreats", "attacker's retreat in hexes", "none if it is gone")
-            .headline(Topic::Detail),
-        MetricDef::amount("defender_losses", "defender's losses", "strength or steps that it lost")
-            .headline(Topic::Loss),
-        MetricDef::chance("defender_eliminated", "defender eliminated", "it lost all that it had")
-            .headline(Topic::Detail),
-        MetricDef::amount("defender_retreats", "defender's retreat in hexes", "none if it is gone")
-            .headline(Topic::Detail),
-    ],
-};
-
-/// Renamed for each cell.
-const RESULT: MetricDef = MetricDef::chance("result", "", "").topic(Topic::Outcome);
+pub fn def() -> StepDef {
+    StepDef {
+        name: "battle".into(),
+        meaning:
+            "one force attacks another on the table; skipped if either is gone. It also has the \
+              metric `result.CELL` for each cell: the times that it came up"
+                .into(),
+        keys: vec![
+            key("attacker", "a force").required(),
+            key("defender", "another").required(),
+            key("modifier", "added to the roll; 0").modifier(),
+            key("shift", "columns to the right, which favors the attacker; 0").modifier(),
+            key("rounds", "the most that are fought: it ends when a side is gone or retreats; 1")
+                .integer(1..=MOST_ROUNDS)
+                .or(1),
+            key(
+                "choose",
+                "which side of a result's `or` is taken: `first` (the default) or `other`",
+            )
+            .words(&["first", "other"]),
+        ],
+        metrics: vec![
+            amount("rounds", "rounds fought", "how many times the table was rolled on"),
+            chance("cancelled", "attack cancelled", "a round was too weak for the table")
+                .headline(Topic::Detail),
+            amount("attacker_losses", "attacker's losses", "strength or steps that it lost")
+                .headline(Topic::Loss),
+            chance("attacker_eliminated", "attacker eliminated", "it lost all that it had")
+                .headline(Topic::Detail),
+            amount("attacker_retreats", "attacker's retreat in hexes", "none if it is gone")
+                .headline(Topic::Detail),
+            amount("defender_losses", "defender's losses", "strength or steps that it lost")
+                .headline(Topic::Loss),
+            chance("defender_eliminated", "defender eliminated", "it lost all that it had")
+                .headline(Topic::Detail),
+            amount("defender_retreats", "defender's retreat in hexes", "none if it is gone")
+                .headline(Topic::Detail),
+        ],
+    }
+}
 
 pub const SIDES: [&str; 2] = ["attacker", "defender"];
 
@@ -81,15 +88,15 @@ impl Battle {
     pub fn read(step: &Step, forces: &[Force]) -> Option<Battle> {
         let keys = step.keys;
         let ids: Vec<&str> = forces.iter().map(|force| force.id.as_str()).collect();
-        let [attacker, defender] = SIDES.map(|side| keys.named(side, "force", &ids));
+        let [attacker, defender] = SIDES.map(|side| keys.choice(side, "force", &ids));
         if attacker.is_some() && attacker == defender {
             keys.refuse("defender", "a force cannot attack itself", "name another force");
         }
         Some(Battle {
-            modifier: keys.modifier("modifier"),
-            shift: keys.modifier("shift"),
-            rounds: keys.integer("rounds", 1..=MOST_ROUNDS).unwrap_or(1) as u32,
-            takes_other: keys.word("choose", &[("first", false), ("other", true)]),
+            modifier: keys.integer("modifier"),
+            shift: keys.integer("shift"),
+            rounds: keys.integer("rounds") as u32,
+            takes_other: keys.word("choose") == "other",
             forces: [attacker?, defender?],
         })
     }
@@ -101,7 +108,8 @@ impl Battle {
             counters.defeat(plan, &format!("{side}_eliminated"), format!("forces.{id}.strength"));
         }
         let result = |(text, _): &(String, _)| {
-            let (slot, metric) = counters.extra(plan, &RESULT);
+            let (slot, metric) =
+                counters.extra(plan, &chance("result", "", "").topic(Topic::Outcome));
             metric.name = format!("{}.result.{text}", step.id);
             metric.label = format!("result {text}").into();
             if self.rounds > 1 {

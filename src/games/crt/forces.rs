@@ -2,21 +2,41 @@
 
 use super::results::Marks;
 use crate::model::limits;
-use crate::model::metric::{Gauge, MetricDef, Topic};
+use crate::model::metric::{Gauge, MetricDef, Topic, amount, chance};
 use crate::model::name::{canonical, nearest};
 use crate::model::plan::Builder;
 use crate::model::play::Play;
 use crate::model::slot::{Flag, Slot};
-use crate::scenario::game::{Setup, thing};
+use crate::scenario::game::{Form, SectionDef, Setup, thing};
+use crate::scenario::key_def::{Checked, key};
 use crate::scenario::keys::Keys;
 use crate::scenario::node::Node;
 
-pub const STRENGTH: MetricDef =
-    MetricDef::amount("strength", "strength at the end", "its strength at the end")
-        .topic(Topic::State);
-pub const MARK: MetricDef =
-    MetricDef::chance("MARK", "", "it has that mark at the end; one for each mark")
-        .headline(Topic::State);
+pub fn sections() -> [SectionDef; 2] {
+    let field = |name| key(name, "");
+    let modifiers =
+        key("modifiers", "a `roll` and a `shift` while the `attacker` or `defender` has a mark");
+    let modifier = vec![
+        field("attacker"),
+        field("defender"),
+        field("roll").modifier(),
+        field("shift").modifier(),
+    ];
+    let forces = key("forces", "each with its `strength`, and perhaps `steps` and `marks`");
+    let strength = field("strength").integer(0..=limits::STRENGTH).required();
+    let force = vec![strength, field("steps").integer(1..=limits::STRENGTH), field("marks")];
+    [
+        SectionDef::new(modifiers, Form::List, "a modifier", modifier),
+        SectionDef::new(forces, Form::Things, "a force", force),
+    ]
+}
+
+pub fn metrics() -> [MetricDef; 2] {
+    [
+        amount("strength", "strength at the end", "its strength at the end").topic(Topic::State),
+        chance("MARK", "", "it has that mark at the end; one for each mark").headline(Topic::State),
+    ]
+}
 
 pub struct Force {
     pub id: String,
@@ -64,45 +84,41 @@ pub struct Modifier {
 /// `marks` has those that results give.
 pub fn read(setup: &Setup, marks: &mut Marks, plan: &mut Builder) -> (Vec<Force>, Vec<Modifier>) {
     let faults = setup.faults;
-    let known = ["strength", "steps", "marks"];
-    let open = |node| {
-        let keys = Keys::of(node, "a force", &known, faults);
+    let opened = setup.things("forces").map(|keys| {
         let own = keys.items("marks").iter().filter_map(|mark| faults.keep(marks.add(mark)));
         (keys, own.collect::<Vec<_>>())
-    };
-    let opened: Vec<_> = setup.things("forces").iter().map(open).collect();
-    let modifiers = setup.root.items("modifiers").iter();
-    let modifiers = modifiers.map(|node| modifier(node, setup, marks, plan)).collect();
+    });
+    let opened: Vec<_> = opened.collect();
+    let modifiers = setup.section("modifiers").iter();
+    let modifiers = modifiers.map(|&keys| modifier(keys, marks, plan)).collect();
     (opened.iter().map(|(keys, own)| force(*keys, own, marks, plan)).collect(), modifiers)
 }
 
 fn force(keys: Keys, own_marks: &[usize], marks: &Marks, plan: &mut Builder) -> Force {
-    keys.require("strength");
-    let strength = keys.integer("strength", 0..=limits::STRENGTH).unwrap_or(0);
-    let steps = keys.integer("steps", 1..=limits::STRENGTH).filter(|_| strength > 0);
+    let strength = keys.integer("strength");
+    let steps = keys.given("steps").filter(|_| strength > 0);
     let force = Force {
         id: keys.node.name().to_owned(),
         left: plan.slot(steps.unwrap_or(strength)),
         stepped: steps.map(|steps| (strength, steps, plan.slot(strength))),
         marks: (0..marks.0.len()).map(|mark| plan.slot(own_marks.contains(&mark))).collect(),
     };
-    let subject = thing(&force.id, "force");
-    plan.metric(&subject, &STRENGTH, Gauge::sum([force.strength_slot()]));
+    let (subject, [of_strength, of_mark]) = (thing(&force.id, "force"), metrics());
+    plan.metric(&subject, &of_strength, Gauge::sum([force.strength_slot()]));
     for (mark, &slot) in marks.0.iter().zip(&force.marks) {
-        let metric = plan.metric(&subject, &MARK, Gauge::sum([slot]));
+        let metric = plan.metric(&subject, &of_mark, Gauge::sum([slot]));
         metric.name = format!("{}.{mark}", force.id);
         metric.label = format!("{} at the end", mark.replace('_', " ")).into();
     }
     force
 }
 
-fn modifier(node: &Node, setup: &Setup, marks: &mut Marks, plan: &mut Builder) -> Modifier {
+fn modifier(keys: Keys, marks: &mut Marks, plan: &mut Builder) -> Modifier {
     let sides = ["attacker", "defender"];
-    let keys = Keys::of(node, "a modifier", &[sides, ["roll", "shift"]].concat(), setup.faults);
-    if node.is_table() && sides.iter().all(|side| keys.get(side).is_none()) {
+    if keys.node.is_table() && sides.iter().all(|side| keys.get(side).is_none()) {
         let cure = "add `attacker = \"MARK\"` or `defender = \"MARK\"`; one that always applies is \
                     the battle's `modifier` or `shift`";
-        setup.faults.add(node.fault("a modifier needs a mark", cure));
+        keys.faults.add(keys.node.fault("a modifier needs a mark", cure));
     }
     let mut mark = |node: &Node| {
         // A case may give a force the mark, so it is an error only if none does.
@@ -116,8 +132,8 @@ fn modifier(node: &Node, setup: &Setup, marks: &mut Marks, plan: &mut Builder) -
             };
             plan.plan.unused.push(node.fault(cause, cure));
         }
-        setup.faults.keep(marks.add(node))
+        keys.faults.keep(marks.add(node))
     };
     let marks = sides.map(|side| keys.get(side).and_then(&mut mark));
-    Modifier { marks, roll: keys.modifier("roll"), shift: keys.modifier("shift") }
+    Modifier { marks, roll: keys.integer("roll"), shift: keys.integer("shift") }
 }

@@ -6,6 +6,7 @@ mod columns;
 mod dice;
 mod forces;
 mod legend;
+mod odds;
 mod results;
 mod review;
 mod round;
@@ -15,33 +16,36 @@ mod table;
 use std::sync::Arc;
 
 use crate::model::plan::Builder;
-use crate::scenario::game::{Game, Setup, Step, World};
-use crate::scenario::keys::key;
+use crate::scenario::game::{Form, Game, SectionDef, Setup, Step, World};
+use crate::scenario::key_def::key;
 use crate::table::BuiltIn;
 use battle::Battle;
 use forces::{Force, Modifier};
 use results::Marks;
 use rules::Rules;
 
-pub static GAME: Game = Game {
-    name: "crt",
-    title: "Any game's combat results table",
-    switches: rules::SWITCHES,
-    variants: &[],
-    default_variants: &[],
-    sections: &[
-        key("results", "what each code in the table's cells does"),
-        key("modifiers", "a `roll` and a `shift` while the `attacker` or `defender` has a mark"),
-        key("forces", "each with its `strength`, and perhaps `steps` and `marks`"),
-    ],
-    steps: &[battle::DEF],
-    things: &[("force", &[forces::STRENGTH, forces::MARK])],
-    reserved: &[],
-    tables: TABLES,
-    world,
-};
+pub fn game() -> Game {
+    let results = key("results", "what each code in the table's cells does");
+    let mut sections = vec![SectionDef::new(results, Form::Custom, "a result", vec![])];
+    sections.extend(forces::sections());
+    Game {
+        name: "crt".into(),
+        title: "Any game's combat results table".into(),
+        switches: rules::switches().into(),
+        variants: vec![],
+        default_variants: vec![],
+        sections,
+        steps: vec![battle::def()],
+        things: vec![("force".into(), forces::metrics().into())],
+        reserved: vec![],
+        tables: &TABLES,
+        redrawing: "".into(),
+        questions: vec![odds::question()],
+        world: Box::new(world),
+    }
+}
 
-static TABLES: &[BuiltIn] = &[BuiltIn::none_of(&table::KIND, "any game's combat results table")];
+static TABLES: [BuiltIn; 1] = [BuiltIn::none_of(&table::KIND, "any game's combat results table")];
 
 /// What all of a scenario's battles share.
 struct Theater {

@@ -98,7 +98,8 @@ fn effects(node: &Node, also: &[&str], marks: &mut Marks, faults: &Faults) -> Ef
     let known: Vec<&str> = known.chain(also.iter().copied()).collect();
     let keys = Keys::of(node, "a result", &known, faults);
     for (who, [loses, retreats, becomes]) in &names {
-        let hexes = keys.integer(retreats, 0..=limits::MODIFIER).map(Effect::Retreats);
+        let hexes =
+            keys.read(retreats, |node| node.integer(0..=limits::MODIFIER)).map(Effect::Retreats);
         let given = keys.items(becomes).iter().filter_map(|mark| faults.keep(marks.add(mark)));
         let all = keys.read(loses, loss).into_iter().chain(hexes).chain(given.map(Effect::Becomes));
         effects.extend(all.map(|effect| (*who, effect)));

@@ -10,6 +10,7 @@ use super::table::{IN_DOUBT, ResultsTable, SAY_WHICH};
 use crate::model::fault::Fault;
 use crate::model::plan::Builder;
 use crate::scenario::game::Setup;
+use crate::scenario::key_def::Checked;
 use crate::table::Span;
 
 pub struct Review<'a> {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::TABLES;
 use super::columns::{Column, Measure};
 use super::dice::{self, Dice};
 use super::legend::{Code, Legend, spelling};
@@ -15,47 +14,26 @@ use crate::model::name::same;
 use crate::model::plan::Builder;
 use crate::scenario::cells;
 use crate::scenario::game::Setup;
+use crate::scenario::key_def::{Checked, KeyDef, Values, key};
 use crate::scenario::node::Node;
-use crate::scenario::switch::{Switch, Values};
-use crate::table::Loaded;
 
-const fn switch(name: &'static str, values: Values, meaning: &'static str) -> Switch {
-    Switch { name, values, source: "yours", meaning }
-}
+use crate::table::Loaded;
 
 const BELOW: &str = "first, cancel, or a modifier";
 
-pub const SWITCHES: &[Switch] = &[
-    switch("table", Values::Table(&[]), "the combat results table, as it is printed"),
-    switch("cells", Values::Cells, "edits to the table"),
-    switch("dice", Values::Custom { default: "1d6", form: dice::FORM }, "what is rolled"),
-    switch(
-        "columns",
-        Values::Words(&["headings", "odds", "percent", "difference", "strength"]),
-        "what picks a column, where the headings leave a doubt; `strength` is the attacker's alone",
-    ),
-    switch(
-        "rounding",
-        Values::Words(&["down", "up", "chance"]),
-        "which of two columns to use between them; `chance` is in proportion to the distance",
-    ),
-    switch(
-        "below",
-        Values::Custom { default: "first", form: BELOW },
-        "under the first column: use it, cancel the attack, or use it with a modifier",
-    ),
-    switch(
-        "above",
-        Values::Integer { default: 0, min: -MODIFIER, max: MODIFIER },
-        "a modifier, from as far past the last column as that is past the one before",
-    ),
-    switch("results", Values::Entries, "what a code does, in place of the scenario's [results]"),
-    switch(
-        "undefined",
-        Values::Words(&["error", "ignore"]),
-        "a cell with an undefined code is an error, or is counted and has no effect",
-    ),
-];
+pub fn switches() -> [KeyDef; 9] {
+    [
+key("table", "the combat results table, as it is printed").table(&[]),
+key("cells", "edits to the table").takes(Values::Cells),
+key("dice", "what is rolled").takes(Values::Custom(dice::FORM.into())).or("1d6"),
+key("columns", "what picks a column, where the headings leave a doubt; `strength` is the attacker's alone").words(&["headings", "odds", "percent", "difference", "strength"]),
+key("rounding", "which of two columns to use between them; `chance` is in proportion to the distance").words(&["down", "up", "chance"]),
+key("below", "under the first column: use it, cancel the attack, or use it with a modifier").takes(Values::Custom(BELOW.into())).or("first"),
+key("above", "a modifier, from as far past the last column as that is past the one before").modifier(),
+key("results", "what a code does, in place of the scenario's [results]").takes(Values::Entries),
+key("undefined", "a cell with an undefined code is an error, or is counted and has no effect").words(&["error", "ignore"]),
+].map(|switch| switch.cites("yours"))
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rounding {
@@ -127,7 +105,7 @@ fn below(node: &Node) -> Result<Option<i64>, Fault> {
 }
 
 fn load(setup: &Setup, named: &Node) -> Result<Loaded<ResultsTable>, Error> {
-    setup.library.named(&KIND, &named.text()?, setup.folder, &named.place, TABLES)
+    setup.library.named(&KIND, &named.text()?, setup.folder, &named.place)
 }
 
 /// The variant's table, with its edits.
@@ -172,8 +150,8 @@ fn other_rule_sets(setup: &Setup, marks: &mut Marks) -> Vec<String> {
 /// The scenario's `[results]`, with the variant's laid over them. `texts` are the table's cells.
 fn legend(setup: &Setup, texts: &[&str], marks: &mut Marks) -> Legend {
     let mut legend = Legend::default();
-    let own = setup.root.read("results", Node::written_entries).unwrap_or_default();
-    let own = own.iter().map(|node| (node, false));
+    let own = setup.root.get("results").and_then(|all| setup.faults.keep(all.written_entries()));
+    let own = own.unwrap_or_default().iter().map(|node| (node, false));
     let is_printed = |code: &str| texts.iter().any(|text| spelling(text).contains(code));
     for (node, overrides) in own.chain(setup.variant.under("results.").map(|(_, n)| (n, true))) {
         let spelling = spelling(&node.key.written);

@@ -5,7 +5,7 @@ use super::dice::Dice;
 use crate::games::d66;
 use crate::model::fault::Fault;
 use crate::table::{
-    Along, Axis, Columns, Edit, Finding, Kind, Library, Odds, Printed, Scale, Shape, Sheet, Span,
+    Along, Axis, Columns, Edit, Finding, Kind, Odds, Others, Printed, Scale, Shape, Sheet, Span,
     Summary, Table,
 };
 
@@ -209,7 +209,7 @@ impl Table for ResultsTable {
         }
     }
 
-    fn lint(&self, _library: &Library) -> Vec<Finding> {
+    fn lint(&self, _: Others) -> Vec<Finding> {
         let warning = |spot: &str, cause: String, cure: &str| Finding {
             is_error: false,
             spot: spot.into(),

@@ -2,57 +2,63 @@
 
 use super::nation::Side;
 use super::war::War;
-use crate::model::metric::{Gauge, MetricDef, Topic};
+use crate::model::metric::{Gauge, MetricDef, Topic, amount, chance};
 use crate::model::plan::Builder;
+use crate::model::words::{Text, texts};
 use crate::scenario::game::thing;
 
-const LEADER: [MetricDef; 6] = [
-    MetricDef::chance("killed", "killed", "he was killed").headline(Topic::Risk),
-    MetricDef::chance("wounded", "wounded", "he was wounded at some time").headline(Topic::Risk),
-    MetricDef::chance(
-        "captured",
-        "captured",
-        "he was captured; starting as a captive does not count",
-    )
-    .headline(Topic::Risk),
-    MetricDef::chance("lost", "lost in any way", "he was killed, wounded or captured")
-        .topic(Topic::Risk),
-    MetricDef::chance(
-        "available",
-        "available at the end",
-        "at the end he is not dead, wounded, a prisoner or yet to arrive",
-    )
-    .topic(Topic::State),
-    MetricDef::amount("turns_wounded", "turns out wounded", "the sum of his recovery dice"),
-];
-const FORCE: [MetricDef; 2] = [
-    MetricDef::amount("strength", "SP at the end", "its SP at the end").headline(Topic::State),
-    MetricDef::chance("demoralized", "demoralized at the end", "it is demoralized at the end")
+fn of_leader() -> [MetricDef; 6] {
+    [
+        chance("killed", "killed", "he was killed").headline(Topic::Risk),
+        chance("wounded", "wounded", "he was wounded at some time").headline(Topic::Risk),
+        chance("captured", "captured", "he was captured; starting as a captive does not count")
+            .headline(Topic::Risk),
+        chance("lost", "lost in any way", "he was killed, wounded or captured").topic(Topic::Risk),
+        chance(
+            "available",
+            "available at the end",
+            "at the end he is not dead, wounded, a prisoner or yet to arrive",
+        )
         .topic(Topic::State),
-];
-const FORTRESS: [MetricDef; 2] = [
-    MetricDef::chance("falls", "falls", "at the end the other side holds it")
-        .headline(Topic::State),
-    MetricDef::amount("changed_hands", "times it changed hands", "how many times it fell"),
-];
-const WAR: [MetricDef; 1] =
-    [MetricDef::amount("turn", "last turn", "the turn's number; the scenario starts in 1")];
-const SIDE: [MetricDef; 3] = [
-    MetricDef::amount("losses", "SP lost", "SP lost or disbanded in the trial, prisoners apart")
-        .topic(Topic::Loss),
-    MetricDef::amount("prisoners", "SP in enemy hands", "its SP in enemy hands at the end")
-        .topic(Topic::State),
-    MetricDef::amount("points", "victory points", "its victory points at the end")
-        .topic(Topic::State),
-];
+        amount("turns_wounded", "turns out wounded", "the sum of his recovery dice"),
+    ]
+}
+fn of_force() -> [MetricDef; 2] {
+    [
+        amount("strength", "SP at the end", "its SP at the end").headline(Topic::State),
+        chance("demoralized", "demoralized at the end", "it is demoralized at the end")
+            .topic(Topic::State),
+    ]
+}
+fn of_fortress() -> [MetricDef; 2] {
+    [
+        chance("falls", "falls", "at the end the other side holds it").headline(Topic::State),
+        amount("changed_hands", "times it changed hands", "how many times it fell"),
+    ]
+}
+fn of_war() -> [MetricDef; 1] {
+    [amount("turn", "last turn", "the turn's number; the scenario starts in 1")]
+}
+fn of_side() -> [MetricDef; 3] {
+    [
+        amount("losses", "SP lost", "SP lost or disbanded in the trial, prisoners apart")
+            .topic(Topic::Loss),
+        amount("prisoners", "SP in enemy hands", "its SP in enemy hands at the end")
+            .topic(Topic::State),
+        amount("points", "victory points", "its victory points at the end").topic(Topic::State),
+    ]
+}
 
-pub const THINGS: &[(&str, &[MetricDef])] = &[
-    ("leader", &LEADER),
-    ("force", &FORCE),
-    ("fortress", &FORTRESS),
-    ("war", &WAR),
-    ("side", &SIDE),
-];
+pub fn things() -> Vec<(Text, Vec<MetricDef>)> {
+    let all = [
+        of_leader().to_vec(),
+        of_force().into(),
+        of_fortress().into(),
+        of_war().into(),
+        of_side().into(),
+    ];
+    texts(["leader", "force", "fortress", "war", "side"]).into_iter().zip(all).collect()
+}
 
 /// `absent` leaders get metrics too, all 0, so that "with him" can be compared with "without".
 pub fn declare(war: &War, absent: &[String], plan: &mut Builder) {
@@ -68,20 +74,20 @@ pub fn declare(war: &War, absent: &[String], plan: &mut Builder) {
         let ends =
             [Gauge::any(fates), Gauge::any([leader.post]), Gauge::sum([leader.turns_wounded])];
         let gauges = fates.map(|slot| Gauge::any([slot]));
-        declare(&leader.id, "leader", &LEADER, &mut gauges.into_iter().chain(ends));
+        declare(&leader.id, "leader", &of_leader(), &mut gauges.into_iter().chain(ends));
     }
     for id in absent {
-        declare(id, "leader", &LEADER, &mut std::iter::repeat(Gauge::default()));
+        declare(id, "leader", &of_leader(), &mut std::iter::repeat(Gauge::default()));
     }
     for force in &war.forces {
         let gauges = [Gauge::sum(force.strength_slots()), Gauge::sum([force.demoralized])];
-        declare(&force.id, "force", &FORCE, &mut gauges.into_iter());
+        declare(&force.id, "force", &of_force(), &mut gauges.into_iter());
     }
     for fortress in &war.fortresses {
         let gauges = [Gauge::sum([fortress.fallen]), Gauge::sum([fortress.changed_hands])];
-        declare(&fortress.id, "fortress", &FORTRESS, &mut gauges.into_iter());
+        declare(&fortress.id, "fortress", &of_fortress(), &mut gauges.into_iter());
     }
-    declare("war", "war", &WAR, &mut [Gauge::sum([war.turn])].into_iter());
+    declare("war", "war", &of_war(), &mut [Gauge::sum([war.turn])].into_iter());
     for side in Side::BOTH {
         let held =
             war.prisoners.iter().filter(|(nation, _)| nation.side() == side).map(|&(_, slot)| slot);
@@ -90,6 +96,6 @@ pub fn declare(war: &War, absent: &[String], plan: &mut Builder) {
             Gauge::sum(held),
             Gauge::sum([war.points[side as usize]]),
         ];
-        declare(side.name(), "side", &SIDE, &mut gauges.into_iter());
+        declare(side.name(), "side", &of_side(), &mut gauges.into_iter());
     }
 }

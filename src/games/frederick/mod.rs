@@ -7,8 +7,9 @@
 mod calendar;
 mod cast;
 mod metrics;
-mod muster;
+
 mod nation;
+mod odds;
 mod steps;
 mod switches;
 mod tables;
@@ -18,27 +19,32 @@ mod war;
 use std::sync::Arc;
 
 use crate::model::plan::Builder;
+use crate::model::words::texts;
 use crate::scenario::game::{Game, Setup, Step, World};
 use cast::Cast;
-pub use muster::{Allegiance, Muster};
+
 use steps::Orders;
 use switches::Rules;
 use tables::Tables;
 use war::War;
 
-pub static GAME: Game = Game {
-    name: "frederick",
-    title: "Frederick the Great",
-    switches: switches::SWITCHES,
-    variants: switches::VARIANTS,
-    default_variants: &["original", "new-crt", "percentile-losses", "new-bv"],
-    sections: cast::SECTIONS,
-    steps: steps::DEFS,
-    things: metrics::THINGS,
-    reserved: &["war", "coalition", "prussian_allied"],
-    tables: tables::BUILT_IN,
-    world,
-};
+pub fn game() -> Game {
+    Game {
+        name: "frederick".into(),
+        title: "Frederick the Great".into(),
+        switches: switches::switches().into(),
+        variants: switches::variants(),
+        default_variants: texts(["original", "new-crt", "percentile-losses", "new-bv"]),
+        sections: cast::sections(),
+        steps: steps::defs(),
+        things: metrics::things(),
+        reserved: texts(["war", "coalition", "prussian_allied"]),
+        tables: &tables::BUILT_IN,
+        redrawing: tables::BOUNDS.into(),
+        questions: odds::questions(),
+        world: Box::new(world),
+    }
+}
 
 struct Campaign {
     war: Arc<War>,

@@ -1,26 +1,25 @@
 //! The rules that a variant can change, and the built-in variants.
 
 use crate::model::limits::MODIFIER;
-use crate::scenario::game::Preset;
-use crate::scenario::switch::{Switch, Values, Variant};
+use crate::model::words::texts;
+use crate::scenario::game::{Preset, preset};
+use crate::scenario::key_def::{Checked, KeyDef, Values, key};
+use crate::scenario::variant::Variant;
 
-/// Declares each switch once, as a line of [`SWITCHES`] and a field of [`Rules`].
+/// Declares each switch once, as a line of [`switches`] and a field of [`Rules`].
 macro_rules! switches {
     (tables { $($table:ident: $tables:expr, $origin:literal, $use:literal;)* }
      flags { $($flag:ident: $source:literal, $meaning:literal;)* }
      words { $($word:ident: $first:literal | $second:literal => $field:ident, $from:literal, $says:literal;)* }
      numbers { $($number:ident: $default:literal in $min:expr, $max:expr, $cited:literal, $sets:literal;)* }) => {
-        pub const SWITCHES: &[Switch] = &[
-            $(Switch { name: stringify!($table), values: $tables, source: $origin, meaning: $use },)*
-            $(Switch { name: stringify!($word), values: Values::Words(&[$first, $second]), source: $from, meaning: $says },)*
-            $(Switch { name: stringify!($flag), values: Values::Flag, source: $source, meaning: $meaning },)*
-            $(Switch {
-                name: stringify!($number),
-                values: Values::Integer { default: $default, min: $min, max: $max },
-                source: $cited,
-                meaning: $sets,
-            },)*
-        ];
+        pub fn switches() -> Vec<KeyDef> {
+            vec![
+                $(key(stringify!($table), $use).takes($tables).cites($origin),)*
+                $(key(stringify!($word), $says).words(&[$first, $second]).cites($from),)*
+                $(key(stringify!($flag), $meaning).flag().cites($source),)*
+                $(key(stringify!($number), $sets).integer($min..=$max).or($default).cites($cited),)*
+            ]
+        }
 
         /// One variant's rules. A switch of two words is true for its second.
         #[derive(Clone, Copy, Debug)]
@@ -48,11 +47,11 @@ macro_rules! switches {
 
 switches! {
     tables {
-        combat_table: Values::Table(&["original", "new"]), "Smith 9.4", "the combat results table";
+        combat_table: Values::Table(texts(["original", "new"])), "Smith 9.4", "the combat results table";
         crt_errata: Values::Flag, "errata", "in the original table, column 66-99, rows 7 to 9 become 20 20L, 20L 25 and 10 20";
         cells: Values::Cells, "yours", "edits to the variant's combat table";
-        loss_table: Values::Table(&["original", "new"]), "errata", "the table that turns a percentage into SP, in battle and for attrition";
-        siege_table: Values::Table(&["original"]), "base game", "the siege resolution table";
+        loss_table: Values::Table(texts(["original", "new"])), "errata", "the table that turns a percentage into SP, in battle and for attrition";
+        siege_table: Values::Table(texts(["original"])), "base game", "the siege resolution table";
     }
     flags {
         percentile_losses: "Smith, optional", "no loss table: one SP for each whole 100 of strength times percent, and a d100 for the rest";
@@ -90,71 +89,38 @@ switches! {
     }
 }
 
-const ON: &str = "true";
-
-pub const VARIANTS: &[Preset] = &[
-    Preset { name: "original", meaning: "the published game", extends: &[], sets: &[] },
-    Preset {
-        name: "new-crt",
-        meaning: "Smith's combat table, with his roll for leaders at risk",
-        extends: &[],
-        sets: &[("combat_table", "new"), ("leader_loss", "roll")],
-    },
-    Preset {
-        name: "enemy-losses",
-        meaning: "losses are a percentage of the enemy's strength",
-        extends: &[],
-        sets: &[("loss_basis", "enemy")],
-    },
-    Preset {
-        name: "percentile-losses",
-        meaning: "percentile dice in place of the loss table",
-        extends: &[],
-        sets: &[("percentile_losses", ON)],
-    },
-    Preset {
-        name: "new-bv",
-        meaning: "the combat bonus, not initiative, decides a battle",
-        extends: &[],
-        sets: &[("victory", "combat-bonus")],
-    },
-    Preset {
-        name: "new-honors",
-        meaning: "dice decide honors of war and refusal",
-        extends: &[],
-        sets: &[("honors", "dice")],
-    },
-    Preset {
-        name: "errata",
-        meaning: "all of the errata",
-        extends: &["new-bv"],
-        sets: &[
-            ("crt_errata", ON),
-            ("loss_table", "new"),
-            ("wipeout_victory", ON),
-            ("honors_unbesieged", ON),
-            ("honors_same_nation", ON),
-            ("separate_morale", ON),
-            ("captor_chooses", ON),
-        ],
-    },
-    Preset {
-        name: "smith",
-        meaning: "all of Mike Smith's rules but the optional one",
-        extends: &["new-crt", "enemy-losses"],
-        sets: &[
-            ("column_shift", ON),
-            ("counterattack", ON),
-            ("attrition", "ten-percent"),
-            ("reduce_initiative", ON),
-            ("pickup_attrition", ON),
-            ("subordinate_penalty", ON),
-            ("leave_cost", ON),
-            ("lone_leader_capture", ON),
-            ("fortress_needs_leader", ON),
-            ("lone_leader_no_garrison", ON),
-            ("siege_initiative", "difference"),
-            ("honors_unbesieged", ON),
-        ],
-    },
-];
+pub fn variants() -> Vec<Preset> {
+    vec![
+        preset("original", "the published game"),
+        preset("new-crt", "Smith's combat table, with his roll for leaders at risk")
+            .set("combat_table", "new")
+            .set("leader_loss", "roll"),
+        preset("enemy-losses", "losses are a percentage of the enemy's strength")
+            .set("loss_basis", "enemy"),
+        preset("percentile-losses", "percentile dice in place of the loss table")
+            .turns_on(&["percentile_losses"]),
+        preset("new-bv", "the combat bonus, not initiative, decides a battle")
+            .set("victory", "combat-bonus"),
+        preset("new-honors", "dice decide honors of war and refusal").set("honors", "dice"),
+        preset("errata", "all of the errata")
+            .extends("new-bv")
+            .turns_on(&["crt_errata"])
+            .set("loss_table", "new")
+            .turns_on(&["wipeout_victory", "honors_unbesieged", "honors_same_nation"])
+            .turns_on(&["separate_morale", "captor_chooses"]),
+        preset("smith", "all of Mike Smith's rules but the optional one")
+            .extends("new-crt")
+            .extends("enemy-losses")
+            .turns_on(&["column_shift", "counterattack"])
+            .set("attrition", "ten-percent")
+            .turns_on(&[
+                "reduce_initiative",
+                "pickup_attrition",
+                "subordinate_penalty",
+                "leave_cost",
+            ])
+            .turns_on(&["lone_leader_capture", "fortress_needs_leader", "lone_leader_no_garrison"])
+            .set("siege_initiative", "difference")
+            .turns_on(&["honors_unbesieged"]),
+    ]
+}

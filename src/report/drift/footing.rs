@@ -1,7 +1,7 @@
 //! How two runs were compared, and how small a change that could show.
 
+use crate::model::figure::Figure;
 use crate::model::words::{counted, grouped};
-use crate::report::figure::Figure;
 use crate::report::manifest::Manifest;
 use crate::study::drift::{Drift, Footing, Sight};
 

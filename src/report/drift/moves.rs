@@ -1,7 +1,7 @@
 //! The table of what moved.
 
+use crate::model::figure::Figure;
 use crate::report::document::{Cell, Grid, Group, Line};
-use crate::report::figure::Figure;
 use crate::stats;
 use crate::study::drift::{Aspect, Move, Reading};
 

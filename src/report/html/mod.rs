@@ -171,7 +171,7 @@ mod tests {
             &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
             path,
             &Default::default(),
-            GAMES,
+            &*GAMES,
         )
         .unwrap();
         let results = study::run(&scenario, Default::default(), Control::NONE).unwrap();

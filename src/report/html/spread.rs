@@ -6,9 +6,9 @@ use super::card::{Card, caption, title};
 use super::palette::{BLUE, GRAY, MUTED, WHITE};
 use super::scale::{Scale, round_up, value_text};
 use super::words::{NO_VALUE, Scene};
+use crate::model::figure::Figure;
 use crate::model::metric::Kind;
 use crate::model::results::Measure;
-use crate::report::figure::Figure;
 use crate::report::story::{Row, View};
 
 const MOST_BINS: f64 = 32.0;

@@ -37,7 +37,7 @@ impl<'a> Family<'a> {
 
     /// A label keeps its color from chart to chart, as far as there are colors.
     fn parts(&self, scene: Scene) -> Vec<bars::Part<'a>> {
-        let kind = |row: &Row| (row.metric.subject.noun, row.metric.topic, can_share(row));
+        let kind = |row: &Row| (row.metric.subject.noun.clone(), row.metric.topic, can_share(row));
         let mut labels: Vec<String> = Vec::new();
         for row in scene.story.rows().filter(|row| kind(row) == kind(self.rows[0])) {
             labels.extend(Some(row.label()).filter(|label| !labels.contains(label)));

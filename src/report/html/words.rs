@@ -1,7 +1,7 @@
 //! What a chart tells the pointer.
 
+use crate::model::figure::Figure;
 use crate::model::results::CaseResult;
-use crate::report::figure::Figure;
 use crate::report::story::{Reading, Row, Story, View};
 
 pub const NO_VALUE: &str = "nothing to count";

@@ -1,72 +1,80 @@
 //! A game's switches, variants, steps, metrics and tables, as a page to read.
 
-mod reference;
+mod json;
 
-pub use reference::Reference;
+pub use json::json;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::document::{Block, Document};
-use crate::model::words::capitalized;
-use reference::{Key, Metric, Switch, Table, Variant};
+use super::manifest::typed;
+use crate::model::metric::MetricDef;
+use crate::model::name::same;
+use crate::model::words::{Text, capitalized, grouped};
+use crate::scenario::game::{Game, Preset, StepDef, ran};
+use crate::scenario::key_def::{KeyDef, Values};
+use crate::scenario::outline::{COMMON_KEYS, FLOW};
+use crate::table::BuiltIn;
 
 const METRICS: &[&str] = &["Metric", "Meaning"];
 
 /// `games` are the names of all.
-pub fn document(reference: &Reference, games: &[&str]) -> Document {
-    let mut page =
-        vec![Block::Title(format!("{} (game = \"{}\")", reference.title, reference.game))];
-    page.extend(switches(reference).into_iter().chain(variants(reference)));
+pub fn document(game: &Game, games: &[&str]) -> Document {
+    let mut page = vec![Block::Title(format!("{} (game = \"{}\")", game.title, game.name))];
+    page.extend(switches(game).into_iter().chain(variants(game)));
     let text = "Besides those that all games share.";
-    page.extend(chapter("Scenario keys", text, keys(&reference.sections)));
+    page.extend(chapter(
+        "Scenario keys",
+        text,
+        keys(game.sections.iter().map(|section| &section.key)),
+    ));
     let text = "Any step may have these keys. Below, a bare value after a semicolon is a key's \
                 default, and ID is the step's id.";
-    page.extend(chapter("Steps", text, keys(&reference.step_keys)));
-    for step in &reference.steps {
+    page.extend(chapter("Steps", text, keys(&*COMMON_KEYS)));
+    for step in steps(game) {
         page.push(Block::Heading(format!("do = \"{}\"", step.name)));
-        page.push(Block::Help(capitalized(step.meaning) + "."));
+        page.push(Block::Help(capitalized(&step.meaning) + "."));
         page.extend(keys(&step.keys));
-        page.extend(list(METRICS, step.metrics.iter().map(|def| metric("ID", def))));
+        page.extend(list(METRICS, step_metrics(step).iter().map(|def| metric("ID", def))));
     }
-    page.extend(things(reference));
+    page.extend(things(game));
     let text = "`crtlab table export DIR` writes them to type over, and `--tables DIR` uses yours.";
     page.extend(chapter(
         "Tables",
         text,
-        list(&["Table", "Meaning"], reference.tables.iter().map(table)),
+        list(&["Table", "Meaning"], game.tables.iter().map(table)),
     ));
-    let others = games.iter().filter(|&&name| name != reference.game);
+    let others = games.iter().filter(|&&name| name != game.name);
     let others = joined(others.map(|name| format!("`crtlab rules {name}`")));
     page.extend([Block::Chapter("Other games".into()), Block::Help(others)]);
     Document(page)
 }
 
-fn switches(reference: &Reference) -> Vec<Block> {
+fn switches(game: &Game) -> Vec<Block> {
     let columns = &["Switch", "Meaning", "Values", "Default", "Source"];
     let text = "Set them under `[rules.NAME]`, and name that in `variants`.";
-    chapter("Switches", text, list(columns, reference.switches.iter().map(switch)))
+    chapter("Switches", text, list(columns, game.switches.iter().map(switch)))
 }
 
-fn variants(reference: &Reference) -> Vec<Block> {
-    let defaults = quoted(reference.default_variants);
+fn variants(game: &Game) -> Vec<Block> {
+    let defaults = quoted(&game.default_variants);
     let mut text = "`a+b` is `a`, and then the switches that `b` sets.".to_owned();
     if !defaults.is_empty() {
         text += &format!(" A scenario that names no variants runs {defaults}.");
     }
-    let rows = reference.variants.iter().map(variant);
+    let rows = game.variants.iter().map(|preset| variant(game, preset));
     chapter("Variants", &text, list(&["Variant", "Meaning", "Sets"], rows))
 }
 
-fn things(reference: &Reference) -> Vec<Block> {
-    let reserved = reference.reserved_ids;
+fn things(game: &Game) -> Vec<Block> {
+    let reserved = &game.reserved;
     let mut text = "A word in capitals stands for the id of such a thing.".to_owned();
     if !reserved.is_empty() {
         text += &format!(" The game's own ids are {}.", quoted(reserved));
     }
-    let rows = reference.things.iter().flat_map(|thing| {
-        let is_id = reserved.contains(&thing.name);
-        let id = if is_id { thing.name.to_owned() } else { thing.name.to_uppercase() };
-        thing.metrics.iter().map(move |def| metric(&id, def))
+    let rows = game.things.iter().flat_map(|(name, metrics)| {
+        let id = if reserved.contains(name) { name.to_string() } else { name.to_uppercase() };
+        metrics.iter().map(move |def| metric(&id, def))
     });
     chapter("Metrics of things", &text, list(METRICS, rows))
 }
@@ -89,32 +97,70 @@ fn joined(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 
-fn quoted(names: &[&str]) -> String {
+fn quoted(names: &[Text]) -> String {
     joined(names.iter().map(|name| format!("`{name}`")))
 }
 
-fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+fn steps(game: &Game) -> impl Iterator<Item = &StepDef> {
+    game.steps.iter().chain(&*FLOW)
 }
 
-fn switch(switch: &Switch) -> Vec<String> {
-    let values = joined(switch.values.iter().map(plain).chain(switch.accepts.clone()));
-    let default = switch.default.as_ref().map(plain).unwrap_or_default();
-    vec![switch.name.into(), switch.meaning.into(), values, default, switch.source.into()]
+fn step_metrics(step: &StepDef) -> Vec<MetricDef> {
+    step.metrics.first().map(|_| ran()).into_iter().chain(step.metrics.clone()).collect()
 }
 
-fn variant(variant: &Variant) -> Vec<String> {
-    let setting = |(name, value): (&String, &Value)| match value {
-        Value::Bool(true) => name.clone(),
-        value => format!("{name}={}", plain(value)),
+/// The values of a switch that can be listed, and what it accepts besides them.
+fn accepted(switch: &KeyDef) -> (Vec<&str>, Option<String>) {
+    let besides = match &switch.values {
+        Values::Flag => return (vec!["false", "true"], None),
+        Values::Words(words) => return (words.iter().map(Text::as_ref).collect(), None),
+        Values::Table(names) => {
+            return (names.iter().map(Text::as_ref).collect(), Some("a file".into()));
+        }
+        Values::Integer(range) => {
+            format!("{} to {}", grouped(*range.start()), grouped(*range.end()))
+        }
+        Values::Custom(form) => form.to_string(),
+        Values::Cells => "a list of { column, roll, result }".into(),
+        Values::Entries => format!("entries, each as `{}.NAME`", switch.name),
     };
-    let sets = joined(variant.sets.iter().map(setting));
-    let sets = if sets.is_empty() { "nothing".into() } else { sets };
-    vec![variant.name.into(), variant.meaning.into(), sets]
+    (Vec::new(), Some(besides))
 }
 
-fn table(table: &Table) -> Vec<String> {
-    let note = match (table.stand_in, table.built_in) {
+/// With those that it inherits.
+fn settings(game: &Game, preset: &Preset) -> Map<String, Value> {
+    let parent = |name: &Text| game.variants.iter().find(|other| same(&other.name, name));
+    let inherited = preset.extends.iter().filter_map(parent).flat_map(|p| settings(game, p));
+    inherited
+        .chain(preset.sets.iter().map(|(name, value)| (name.to_string(), typed(value))))
+        .collect()
+}
+
+fn switch(switch: &KeyDef) -> Vec<String> {
+    let (values, besides) = accepted(switch);
+    let values = joined(values.into_iter().map(String::from).chain(besides));
+    let default = switch.default.as_ref().map(ToString::to_string).unwrap_or_default();
+    vec![
+        switch.name.to_string(),
+        switch.meaning.to_string(),
+        values,
+        default,
+        switch.source.to_string(),
+    ]
+}
+
+fn variant(game: &Game, preset: &Preset) -> Vec<String> {
+    let sets = joined(settings(game, preset).into_iter().map(|(name, value)| match value {
+        Value::Bool(true) => name,
+        Value::String(word) => format!("{name}={word}"),
+        value => format!("{name}={value}"),
+    }));
+    let sets = if sets.is_empty() { "nothing".into() } else { sets };
+    vec![preset.name.to_string(), preset.meaning.to_string(), sets]
+}
+
+fn table(table: &BuiltIn) -> Vec<String> {
+    let note = match (table.stand_in, table.ships()) {
         (true, _) => ": a stand-in, not the printed one",
         (false, true) => "",
         (false, false) => ": none is built in, so bring your own",
@@ -122,11 +168,12 @@ fn table(table: &Table) -> Vec<String> {
     vec![table.name.into(), format!("{}{note}", table.title)]
 }
 
-fn keys(keys: &[Key]) -> Option<Block> {
-    list(&["Key", "Meaning"], keys.iter().map(|key| vec![key.name.into(), key.meaning.into()]))
+fn keys<'a>(keys: impl IntoIterator<Item = &'a KeyDef>) -> Option<Block> {
+    let rows = keys.into_iter().map(|key| vec![key.name.to_string(), key.meaning.to_string()]);
+    list(&["Key", "Meaning"], rows)
 }
 
 /// `id` stands for the step's or the thing's.
-fn metric(id: &str, metric: &Metric) -> Vec<String> {
-    vec![format!("{id}.{}", metric.name), format!("{}: {}", metric.kind, metric.meaning)]
+fn metric(id: &str, metric: &MetricDef) -> Vec<String> {
+    vec![format!("{id}.{}", metric.name), format!("{}: {}", metric.kind().name(), metric.meaning)]
 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Row, Story};
+use crate::model::figure::Figure;
 use crate::model::metric::Topic;
 use crate::model::results::CaseResult;
-use crate::report::figure::Figure;
 
 /// One row under one variant, over the cases in which it has a value.
 pub struct Spread {

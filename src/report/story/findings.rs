@@ -1,12 +1,11 @@
 //! The differences that matter. At millions of trials nearly all are significant, so they are
 //! ranked by size.
 
-use super::row::ROUNDING;
 use super::{Row, Story};
+use crate::model::figure::{Figure, ROUNDING};
 use crate::model::metric::Topic;
 use crate::model::results::CaseResult;
 use crate::model::words::listed;
-use crate::report::figure::Figure;
 
 /// The largest real difference in one row.
 pub struct Finding<'a> {

@@ -11,9 +11,10 @@ use std::sync::Arc;
 
 pub use cases::Spread;
 pub use notices::{STAND_IN_CURE, method_line, stand_in_notice, stand_ins, stand_ins_notice};
-pub use row::{Reading, Row, View, settled};
+pub use row::{Reading, Row, View};
 pub use targets::{target_sentences, verdict_word};
 
+use crate::model::figure::ROUNDING;
 use crate::model::metric::{Kind, Metric, Subject, Topic};
 use crate::model::results::{CaseResult, POOLED, Results};
 use crate::model::words::capitalized;
@@ -155,7 +156,7 @@ impl Survey<'_> {
 }
 
 fn survey(results: &Results) -> Vec<Survey<'_>> {
-    let is_one = |number: f64| (number - 1.0).abs() < row::ROUNDING;
+    let is_one = |number: f64| (number - 1.0).abs() < ROUNDING;
     let (mut surveys, mut known): (Vec<Survey>, HashMap<&str, usize>) = Default::default();
     for case in &results.cases {
         let measures = case.variants.iter().flat_map(|variant| variant.measures.iter().enumerate());
@@ -187,7 +188,7 @@ fn survey(results: &Results) -> Vec<Survey<'_>> {
             if let Some(occasions) = measure.occasions {
                 let is_tally = metric.yes_no && metric.kind == Kind::Amount;
                 survey.per_occasion |= is_tally || !is_one(occasions);
-                survey.exceeds_occasions |= mean > occasions + row::ROUNDING;
+                survey.exceeds_occasions |= mean > occasions + ROUNDING;
                 let baseline = case.variants[0].measure_near(place, &metric.name);
                 survey.occasions_differ |= results.trials.is_some()
                     && baseline.is_some_and(|baseline| baseline.occasions != measure.occasions);

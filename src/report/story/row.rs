@@ -3,14 +3,11 @@
 use std::sync::Arc;
 
 use super::Survey;
+use crate::model::figure::{Figure, settled};
 use crate::model::metric::{Kind, Metric, Topic};
 use crate::model::results::{CaseResult, Difference, Measure};
 use crate::model::words::plural;
-use crate::report::figure::Figure;
 use crate::stats::Rate;
-
-/// Exact probabilities that should add up to 1 may miss it by this much.
-pub const ROUNDING: f64 = 1e-12;
 
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -101,7 +98,7 @@ impl Row {
 
     /// What its figures are taken over, if not trials: `per battle fought`.
     pub fn basis(&self) -> Option<String> {
-        let (noun, count) = (self.metric.subject.noun, self.count_name());
+        let (noun, count) = (&self.metric.subject.noun, self.count_name());
         matches!(self.view, View::Occasion { .. }).then(|| match count.strip_suffix('s') {
             _ if count == "ran" => "each time it takes place".to_owned(),
             Some(one) => format!("per {one}"),
@@ -111,7 +108,7 @@ impl Row {
 
     /// As [`Row::basis`], to follow a figure: `67% of the battles fought`.
     pub fn basis_after_figure(&self) -> Option<String> {
-        let (noun, count) = (self.metric.subject.noun, self.count_name());
+        let (noun, count) = (&self.metric.subject.noun, self.count_name());
         self.basis().map(|basis| match count {
             _ if !self.is_chance => basis,
             "ran" => "of the times that it takes place".to_owned(),
@@ -180,10 +177,4 @@ impl Row {
     fn count_name(&self) -> &str {
         self.metric.per.as_deref().and_then(|per| per.rsplit('.').next()).unwrap_or_default()
     }
-}
-
-/// A whole number, if only rounding keeps it from being one.
-pub fn settled(value: f64) -> f64 {
-    let whole = value.round();
-    if (value - whole).abs() < ROUNDING * whole.abs() { whole } else { value }
 }

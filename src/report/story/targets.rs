@@ -1,10 +1,10 @@
 //! The designer's targets, and whether they are met.
 
 use super::Story;
+use crate::model::figure::Figure;
 use crate::model::metric::Kind;
 use crate::model::results::{Judgment, POOLED, Target, Verdict};
 use crate::model::words::{capitalized, counted, grouped};
-use crate::report::figure::Figure;
 
 pub fn verdict_word(verdict: Verdict) -> &'static str {
     match verdict {

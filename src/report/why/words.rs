@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
+use crate::model::figure::Figure;
 use crate::model::metric::Kind;
 use crate::model::results::{Measure, POOLED};
 use crate::model::words::{counted, grouped, listed};
 use crate::report::comparison;
 use crate::report::document::{Block, Cell, Document, Grid, Group, Line};
-use crate::report::figure::Figure;
 use crate::report::perturb::signed;
 use crate::report::story::{Row, Story};
-use crate::scenario::switch::SET;
+use crate::scenario::variant::SET;
 use crate::study::why::{Attribution, Basis, Change, Effect, Explained, Lever, Part, Split};
 
 /// Headlines that are shown; metrics that the user chose get five times the room.
@@ -277,6 +277,6 @@ fn meaning(lever: &Lever) -> String {
         return format!("{}: these are not valid apart, so they share one part.", keys(lever));
     };
     let [before, after] = change.values.each_ref().map(|value| value.as_deref().unwrap_or("unset"));
-    let meaning = change.meaning.map(|meaning| format!(": {meaning}")).unwrap_or_default();
+    let meaning = change.meaning.as_ref().map(|meaning| format!(": {meaning}")).unwrap_or_default();
     format!("{} (from {before} to {after}){meaning}.", key(change))
 }

@@ -89,7 +89,7 @@ impl Expression {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::metric::MetricDef;
+    use crate::model::metric::amount;
     use crate::model::plan::Builder;
     use crate::scenario::document::argument;
     use crate::scenario::game::thing;
@@ -101,7 +101,7 @@ mod tests {
             [("red", "strength", 7_i64), ("old_guard", "strength", 2), ("olmütz", "falls", 1)]
         {
             let gauge = Gauge::sum([builder.slot(value)]);
-            builder.metric(&thing(id, "force"), &MetricDef::amount(name, "", ""), gauge);
+            builder.metric(&thing(id, "force"), &amount(name, "", ""), gauge);
         }
         let plan = builder.plan;
         let expression =

@@ -33,7 +33,7 @@ fn load(text: &str, set: &[&str]) -> Scenario {
         Path::new("s.toml"),
         text,
         &options,
-        GAMES,
+        &*GAMES,
     )
     .unwrap()
 }

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::games::frederick;
-use crate::scenario::switch::Values;
+use crate::games::GAMES;
+use crate::scenario::key_def::Values;
+use crate::scenario::node::Value;
 
 const NATIONS: [[&str; 2]; 2] = [["prussia", "hanover"], ["austria", "empire"]];
 /// The prefix of each side's ids.
@@ -60,16 +61,14 @@ impl Writer<'_> {
     fn scenario(&mut self) -> String {
         let mut text = String::from("variants = [\"one\", \"two\"]\n");
         for name in ["one", "two"] {
-            for switch in frederick::GAME.switches {
-                let value = match switch.values {
-                    Values::Flag => self.flag().to_string(),
-                    Values::Words(words) | Values::Table(words) => {
-                        format!("{:?}", self.pick(words))
+            for switch in GAMES[0].switches.iter() {
+                let value = match (&switch.values, &switch.default) {
+                    (Values::Flag, _) => self.flag().to_string(),
+                    (Values::Words(words) | Values::Table(words), _) => {
+                        format!("{:?}", words[self.below(words.len())])
                     }
-                    Values::Integer { .. } if switch.name == "attrition_percent" => {
-                        self.pick(&["10", "25"]).into()
-                    }
-                    Values::Integer { default, .. } => {
+                    _ if switch.name == "attrition_percent" => self.pick(&["10", "25"]).into(),
+                    (_, Some(Value::Integer(default))) => {
                         (default + self.below(3) as i64 - 1).to_string()
                     }
                     _ => continue,

@@ -9,7 +9,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::contest::Contest;
+use super::case_plans::CasePlans;
 use crate::engine::Control;
 use crate::engine::dice::{Stream, Tray};
 use crate::engine::exact::{self, Budget};
@@ -46,9 +46,9 @@ fn plans(generated: &Generated) -> Vec<Plan> {
         Path::new("generated.toml"),
         &generated.text,
         &Options::default(),
-        GAMES,
+        &*GAMES,
     );
-    Contest::of(&scenario.unwrap_or_else(|error| panic!("{error}")), 0).unwrap().plans
+    CasePlans::of(&scenario.unwrap_or_else(|error| panic!("{error}")), 0).unwrap().plans
 }
 
 /// The first and last case of every bundled scenario, whatever its game.
@@ -61,12 +61,13 @@ fn bundled() -> Vec<Vec<Plan>> {
             &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
             &path,
             &Options::default(),
-            GAMES,
+            &*GAMES,
         )
         .unwrap()
     }) {
         all.extend(
-            [0, scenario.cases.count() - 1].map(|case| Contest::of(&scenario, case).unwrap().plans),
+            [0, scenario.cases.count() - 1]
+                .map(|case| CasePlans::of(&scenario, case).unwrap().plans),
         );
     }
     assert!(all.len() > 2);

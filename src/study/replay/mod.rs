@@ -14,7 +14,6 @@ use crate::engine::dice::Tray;
 use crate::engine::plain::Seeded;
 use crate::model::fault::{Error, Fault};
 use crate::model::metric::Metric;
-use crate::model::plan::Plan;
 use crate::model::results::RuleSet;
 use crate::scenario::Scenario;
 use crate::scenario::node::Node;
@@ -24,7 +23,7 @@ pub struct Replay {
     /// The scenario file's stem.
     pub scenario: String,
     pub title: String,
-    pub game: &'static str,
+    pub game: String,
     /// The case's name, or its number from 0.
     pub case: String,
     /// Each key that is swept over, with its value in this case.
@@ -108,13 +107,6 @@ pub fn with_dice(scenario: &Scenario, case: usize, dice: &Node) -> Result<Replay
     Ok(Replay::new(scenario, case, hand.finish()?, tellings))
 }
 
-/// What the rules say before the first die is rolled.
-pub fn narration(plan: &Plan) -> Vec<String> {
-    let scenes = scribe::record(plan, &mut Hand::default()).scenes.into_values();
-    let said = |event| if let Event::Said(line) = event { Some(line) } else { None };
-    scenes.flat_map(|scene| scene.events).filter_map(said).collect()
-}
-
 fn tell(scenario: &Scenario, case: usize, dice: &mut dyn Roller) -> Result<Vec<Telling>, Error> {
     let situation = scenario.situation(case)?;
     let mut tellings = Vec::new();
@@ -128,7 +120,7 @@ fn tell(scenario: &Scenario, case: usize, dice: &mut dyn Roller) -> Result<Vec<T
             start: gauge.read(|slot| plan.program.start[slot.index()]),
             end: gauge.read(|slot| state[slot.index()]),
         });
-        let rules = super::contest::rule_set(variant, &plan);
+        let rules = super::case_plans::rule_set(variant, &plan);
         tellings.push(Telling { rules, scenes, tallies: tallies.collect(), wants });
     }
     Ok(tellings)
@@ -141,7 +133,7 @@ impl Replay {
         Replay {
             scenario: scenario.stem.clone(),
             title: scenario.title.clone(),
-            game: scenario.game.name,
+            game: scenario.game.name.to_string(),
             case: case.name,
             point: places
                 .map(|(axis, at)| (axis.key.clone(), axis.values[at].to_string()))
@@ -189,7 +181,7 @@ mod tests {
             &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
             &path,
             &options,
-            GAMES,
+            &*GAMES,
         )
         .unwrap();
         let mut tallied: BTreeMap<(String, String, i64), u64> = BTreeMap::new();

@@ -2,7 +2,8 @@
 
 use crate::model::fault::Error;
 use crate::model::plan::Plan;
-use crate::scenario::switch::{Setting, Variant};
+use crate::model::words::Text;
+use crate::scenario::variant::{Setting, Variant};
 use crate::scenario::{Scenario, Situation};
 
 /// What a mix is called in a fault.
@@ -15,7 +16,7 @@ pub struct Change {
     /// The baseline's value and the variant's; `None` where it leaves the key alone.
     pub values: [Option<String>; 2],
     /// The switch's description, if it is one.
-    pub meaning: Option<&'static str>,
+    pub meaning: Option<Text>,
 }
 
 /// What gets a part of the difference: a setting, or several that are not valid apart.
@@ -38,12 +39,13 @@ impl<'a> Mixer<'a> {
         for situation in &situations {
             let sides = [0, 1].map(|side| &situation.variants[side]);
             for Setting { key, .. } in sides[1].settings.iter().chain(&sides[0].settings) {
-                let switch = scenario.game.switches.iter().find(|switch| switch.name == key);
+                let switch = scenario.game.switches.iter().find(|switch| switch.name == **key);
                 let values = sides.map(|side| {
-                    side.node(key).map(ToString::to_string).or_else(|| switch?.default())
+                    let given = side.node(key).map(|node| &node.value);
+                    given.or_else(|| switch?.default.as_ref()).map(ToString::to_string)
                 });
                 if values[0] != values[1] && levers.iter().all(|lever| !lever.moves(key)) {
-                    let meaning = switch.map(|switch| switch.meaning);
+                    let meaning = switch.map(|switch| switch.meaning.clone());
                     levers.push(Lever(vec![Change { key: key.clone(), values, meaning }]));
                 }
             }
@@ -67,7 +69,7 @@ impl<'a> Mixer<'a> {
                 let value = if is_held_back(key) { baseline } else { variant }.node(key)?;
                 Some(Setting { key: key.clone(), value: value.clone() })
             });
-        let mixed = Variant { name: NAME.into(), settings: settings.collect(), ..*variant };
+        let mixed = Variant { name: NAME.into(), settings: settings.collect(), ..variant.clone() };
         self.scenario.plan(situation, &mixed)
     }
 

@@ -11,6 +11,7 @@ pub use modifiers::{Morale, Order};
 
 use crate::model::plan::Builder;
 use crate::scenario::game::Setup;
+use crate::scenario::key_def::Checked;
 use crate::table::{BuiltIn, Finding, Kind, Loaded, Sheet, Table};
 use acceptance::Acceptance;
 use modifiers::Modifiers;
@@ -21,12 +22,12 @@ macro_rules! printed {
     ($($name:literal, $kind:expr, $title:literal;)*) => {
         [$({
             let csv = include_str!(concat!("data/", $name, ".csv"));
-            BuiltIn { name: $name, title: $title, kind: &$kind, csv, stand_in: false }
+            BuiltIn::new($name, &$kind, $title, csv, false)
         }),*]
     };
 }
 
-pub static BUILT_IN: &[BuiltIn] = &printed! {
+pub static BUILT_IN: [BuiltIn; 6] = printed! {
     "morale-modifiers", modifiers::MORALE, "morale modifiers, from the La Bataille chart sheet";
     "order-acceptance", acceptance::KIND, "Order Acceptance Table, from that sheet";
     "order-modifiers", modifiers::ORDERS, "modifiers to the acceptance number, from that sheet";
@@ -80,9 +81,8 @@ fn chosen<T: Table>(
         "original" => built_in(kind).name,
         file => file,
     };
-    let place = setup.variant.node(switch).map(|node| node.place.clone()).unwrap_or_default();
-    let loaded =
-        setup.faults.keep(setup.library.named(kind, name, setup.folder, &place, BUILT_IN))?;
+    let place = setup.variant.place(switch);
+    let loaded = setup.faults.keep(setup.library.named(kind, name, setup.folder, &place))?;
     plan.plan.warnings.extend_from_slice(&loaded.warnings);
     Some(loaded)
 }

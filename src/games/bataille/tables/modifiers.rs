@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::{built_in, listed_numbers, signed, suspect};
 use crate::model::name::suggest;
-use crate::table::{Along, Axis, Finding, Kind, Library, Printed, Shape, Sheet, Table};
+use crate::table::{Along, Axis, Finding, Kind, Others, Printed, Shape, Sheet, Table};
 
 const SHAPE: Shape = Shape {
     rows: Axis { noun: "situation", labels: &["situation", "situations"], fits: None },
@@ -135,7 +135,7 @@ impl<L: Line> Table for Modifiers<L> {
     }
 
     /// A minus sign is easily lost in copying: our copy of the sheet had lost three.
-    fn lint(&self, _library: &Library) -> Vec<Finding> {
+    fn lint(&self, _: Others) -> Vec<Finding> {
         let rows = built_in(L::kind()).table().printed().rows.into_iter().zip(&self.0);
         let flipped = rows.filter(|((_, ours), number)| ours[0].starts_with('-') && **number > 0);
         let finding = |((name, ours), number): ((String, Vec<String>), &i64)| {

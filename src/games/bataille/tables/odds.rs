@@ -2,7 +2,7 @@
 
 use super::{listed_numbers, signed, suspect};
 use crate::table::{
-    Along, Axis, Finding, Kind, Library, Limit, Odds, Printed, Shape, Sheet, Table, whole,
+    Along, Axis, Finding, Kind, Limit, Odds, Others, Printed, Shape, Sheet, Table, whole,
 };
 
 pub static KIND: Kind = Kind::of::<AssaultOdds>(
@@ -44,7 +44,7 @@ impl Table for AssaultOdds {
         Printed { corner: "odds", columns: vec!["modifier".into()], rows: rows.collect() }
     }
 
-    fn lint(&self, _library: &Library) -> Vec<Finding> {
+    fn lint(&self, _: Others) -> Vec<Finding> {
         let finding = |pair: &[(Odds, i64)]| {
             let cause = format!("{:+} is less than the {:+} at worse odds", pair[1].1, pair[0].1);
             suspect(format!("odds {}", pair[1].0), cause)

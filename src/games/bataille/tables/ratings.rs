@@ -3,7 +3,7 @@
 use super::{listed_numbers, suspect};
 use crate::games::bataille::army::{BEST_RATING, WORST_LEVEL};
 use crate::table::{
-    Along, Axis, Band, Finding, Kind, Library, Printed, Scale, Shape, Sheet, Span, Summary, Table,
+    Along, Axis, Band, Finding, Kind, Others, Printed, Scale, Shape, Sheet, Span, Summary, Table,
 };
 
 const RATINGS: Axis = Axis {
@@ -101,7 +101,7 @@ impl Table for Initiative {
         Printed { corner: "rating", columns: vec!["roll".into()], rows }
     }
 
-    fn lint(&self, _library: &Library) -> Vec<Finding> {
+    fn lint(&self, _: Others) -> Vec<Finding> {
         lint_row(&self.0, "")
     }
 
@@ -139,7 +139,7 @@ impl Table for Stoppage {
         Printed { corner: "level", columns: ratings(), rows: rows.collect() }
     }
 
-    fn lint(&self, _library: &Library) -> Vec<Finding> {
+    fn lint(&self, _: Others) -> Vec<Finding> {
         let rows = self.0.iter().enumerate();
         rows.flat_map(|(level, row)| lint_row(row, &format!("level {level}, "))).collect()
     }

@@ -8,6 +8,7 @@ use super::opening::nation;
 use crate::games::frederick::nation::{Nation, Side};
 use crate::model::limits;
 use crate::model::words::grouped;
+use crate::scenario::key_def::Checked;
 use crate::scenario::keys::Keys;
 use crate::scenario::node::Node;
 
@@ -36,22 +37,16 @@ pub struct FortressEntry {
     pub garrisons: Vec<usize>,
 }
 
-impl<'a> Cast<'a> {
-    pub(super) fn read_force(&mut self, node: &'a Node) {
-        let keys = Keys::of(
-            node,
-            "a force",
-            &["nation", "strength", "leaders", "demoralized"],
-            self.setup.faults,
-        );
+impl Cast<'_> {
+    pub(super) fn read_force(&mut self, keys: Keys) {
         let read = contingents(keys);
         let is_sound = read.is_some();
         let contingents = read.unwrap_or_else(|| [(Nation::Prussia, 0)].into());
         let largest = contingents.iter().min_by_key(|&(_, &strength)| Reverse(strength));
         let [nation, first_declared] = [largest, contingents.first_key_value()]
             .map(|entry| *entry.expect("a force has a nation").0);
-        let demoralized = keys.flag("demoralized", false) && contingents.values().any(|&sp| sp > 0);
-        let id = node.name().to_owned();
+        let demoralized = keys.flag("demoralized") && contingents.values().any(|&sp| sp > 0);
+        let id = keys.node.name().to_owned();
         self.forces.push(ForceEntry {
             id,
             nation,
@@ -63,13 +58,7 @@ impl<'a> Cast<'a> {
         self.bring_in(keys.items("leaders"), self.forces.len() - 1, false);
     }
 
-    pub(super) fn read_fortress(&mut self, node: &Node) {
-        let keys = Keys::of(
-            node,
-            "a fortress",
-            &["country", "points", "garrison", "besieged"],
-            self.setup.faults,
-        );
+    pub(super) fn read_fortress(&mut self, keys: Keys) {
         let garrison = self.force(keys, "garrison");
         let (holder, country) =
             (garrison.map(|force| self.forces[force].nation), keys.read("country", nation));
@@ -77,11 +66,11 @@ impl<'a> Cast<'a> {
             keys.require("garrison");
         }
         self.fortresses.push(FortressEntry {
-            id: node.name().to_owned(),
+            id: keys.node.name().to_owned(),
             country: country.or(holder).unwrap_or(Nation::Prussia),
             side: holder.or(country).map_or(Side::PrussianAllied, Nation::side),
-            points: keys.integer("points", 0..=10_000).unwrap_or(5),
-            besieged: keys.flag("besieged", false),
+            points: keys.integer("points"),
+            besieged: keys.flag("besieged"),
             garrison,
             garrisons: Vec::new(),
         });
@@ -125,7 +114,7 @@ impl<'a> Cast<'a> {
 /// At least one, all of one side.
 fn contingents(keys: Keys) -> Option<BTreeMap<Nation, i64>> {
     let faults = keys.faults;
-    let (declared, strength) = (keys.read("nation", nation), keys.require("strength")?);
+    let (declared, strength) = (keys.read("nation", nation), keys.get("strength")?);
     let points = |node: &Node| faults.keep(node.integer(0..=limits::STRENGTH)).unwrap_or(0);
     if !strength.is_table() {
         let points = points(strength);

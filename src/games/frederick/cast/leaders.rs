@@ -11,6 +11,7 @@ use crate::model::limits;
 use crate::model::name::{canonical, nearest};
 use crate::model::plan::Builder;
 use crate::scenario::game::Setup;
+use crate::scenario::key_def::Checked;
 use crate::scenario::keys::Keys;
 use crate::scenario::node::Node;
 
@@ -49,18 +50,13 @@ pub(super) struct Definition<'a> {
 }
 
 pub(super) fn definitions<'a>(setup: &Setup<'a>) -> Vec<Definition<'a>> {
-    let define = |node| {
-        let known = ["nation", "rank", "initiative", "attack", "defense"];
-        let keys = Keys::of(node, "a leader", &known, setup.faults);
-        Definition {
-            node,
-            nation: keys.read("nation", nation),
-            rank: keys.integer("rank", 1..=limits::MODIFIER),
-            ratings: ["initiative", "attack", "defense"]
-                .map(|key| keys.integer(key, 0..=limits::MODIFIER)),
-        }
+    let define = |keys: Keys<'a>| Definition {
+        node: keys.node,
+        nation: keys.read("nation", nation),
+        rank: keys.given("rank"),
+        ratings: ["initiative", "attack", "defense"].map(|key| keys.given(key)),
     };
-    setup.things("leaders").iter().map(define).collect()
+    setup.things("leaders").map(define).collect()
 }
 
 impl Cast<'_> {

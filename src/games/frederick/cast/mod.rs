@@ -8,20 +8,42 @@ mod opening;
 use super::nation::Side;
 use super::tables::Roster;
 use crate::model::fault::Fault;
+use crate::model::limits;
 use crate::model::plan::Builder;
-use crate::scenario::game::Setup;
-use crate::scenario::keys::{KeyDef, Keys, key};
+use crate::scenario::game::{Form, SectionDef, Setup};
+use crate::scenario::key_def::{KeyDef, key};
+use crate::scenario::keys::Keys;
 pub use forces::{ForceEntry, FortressEntry};
 pub use leaders::{LeaderEntry, Ratings};
 pub use moves::Move;
 pub use opening::{Opening, nation};
 
-pub const SECTIONS: &[KeyDef] = &[
-    key("war", "date, points, prisoners, captives, losses, exchange"),
-    key("leaders", "for each: nation, rank, initiative, attack, defense"),
-    key("forces", "for each: nation, strength, leaders, demoralized"),
-    key("fortresses", "for each: country, points, garrison, besieged"),
-];
+pub fn sections() -> Vec<SectionDef> {
+    let field = |name| key(name, "");
+    let rating = |name| field(name).integer(0..=limits::MODIFIER);
+    let war = ["date", "points", "prisoners", "captives", "losses", "exchange"].map(field);
+    let leader = [field("nation"), field("rank").integer(1..=limits::MODIFIER)];
+    let leader = leader.into_iter().chain(["initiative", "attack", "defense"].map(rating));
+    let force = [
+        field("nation"),
+        field("strength").required(),
+        field("leaders"),
+        field("demoralized").flag(),
+    ];
+    let points = field("points").integer(0..=10_000).or(5);
+    let fortress = [field("country"), points, field("garrison"), field("besieged").flag()];
+    let section = |name, form, what, keys: Vec<KeyDef>| {
+        let names: Vec<&str> = keys.iter().map(|key| &*key.name).collect();
+        let each = if let Form::Things = form { "for each: " } else { "" };
+        SectionDef::new(key(name, format!("{each}{}", names.join(", "))), form, what, keys)
+    };
+    vec![
+        section("war", Form::One, "[war]", war.into()),
+        section("leaders", Form::Things, "a leader", leader.collect()),
+        section("forces", Form::Things, "a force", force.into()),
+        section("fortresses", Form::Things, "a fortress", fortress.into()),
+    ]
+}
 
 pub struct Cast<'a> {
     setup: &'a Setup<'a>,
@@ -51,7 +73,7 @@ impl<'a> Cast<'a> {
             roster,
             defined: leaders::definitions(setup),
             unused: Vec::new(),
-            opening: Opening::read(setup.root),
+            opening: Opening::read(setup.section("war").first().copied()),
             forces: Vec::new(),
             fortresses: Vec::new(),
             leaders: Vec::new(),
@@ -60,8 +82,8 @@ impl<'a> Cast<'a> {
             turn_ends: 0,
             uses_roster: false,
         };
-        setup.things("forces").iter().for_each(|node| cast.read_force(node));
-        setup.things("fortresses").iter().for_each(|node| cast.read_fortress(node));
+        setup.things("forces").for_each(|keys| cast.read_force(keys));
+        setup.things("fortresses").for_each(|keys| cast.read_fortress(keys));
         cast
     }
 
@@ -75,10 +97,6 @@ impl<'a> Cast<'a> {
     pub fn force(&self, keys: Keys, key: &str) -> Option<usize> {
         let ids: Vec<&str> = self.forces.iter().map(|force| force.id.as_str()).collect();
         keys.choice(key, "force", &ids)
-    }
-
-    pub fn required_force(&self, keys: Keys, key: &str) -> Option<usize> {
-        keys.require(key).and_then(|_| self.force(keys, key))
     }
 
     pub fn fortress(&self, keys: Keys, key: &str) -> Option<usize> {

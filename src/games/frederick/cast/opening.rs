@@ -25,9 +25,7 @@ pub fn nation(node: &Node) -> Result<Nation, Fault> {
 }
 
 impl<'a> Opening<'a> {
-    pub fn read(root: Keys<'a>) -> Self {
-        const KEYS: [&str; 6] = ["date", "points", "prisoners", "captives", "losses", "exchange"];
-        let war = root.get("war").map(|node| Keys::of(node, "[war]", &KEYS, root.faults));
+    pub fn read(war: Option<Keys<'a>>) -> Self {
         let groups = war.and_then(|war| Some(exchange(war.get("exchange")?, war)));
         Opening {
             date: war.and_then(|war| war.read("date", Date::read)).unwrap_or(Date::LATE_APRIL),

@@ -6,21 +6,24 @@ use super::Orders;
 use crate::games::frederick::calendar::Season;
 use crate::games::frederick::cast::Cast;
 use crate::games::frederick::war::War;
-use crate::model::metric::{MetricDef, Topic};
+use crate::model::metric::{Topic, amount};
 use crate::model::plan::Builder;
 use crate::model::slot::{Flag, Slot};
 use crate::scenario::game::{Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::{Checked, key};
 
-pub const DEF: StepDef = StepDef {
-    name: "attrition",
-    meaning: "a force suffers attrition",
-    keys: &[
-        key("force", "who suffers it"),
-        key("cause", "`supply` (the default), or `winter`, which is skipped outside winter"),
-    ],
-    metrics: &[MetricDef::amount("losses", "SP lost", "SP lost").headline(Topic::Loss)],
-};
+pub fn def() -> StepDef {
+    StepDef {
+        name: "attrition".into(),
+        meaning: "a force suffers attrition".into(),
+        keys: vec![
+            key("force", "who suffers it").required(),
+            key("cause", "`supply` (the default), or `winter`, which is skipped outside winter")
+                .words(&["supply", "winter"]),
+        ],
+        metrics: vec![amount("losses", "SP lost", "SP lost").headline(Topic::Loss)],
+    }
+}
 
 pub struct Attrition {
     force: usize,
@@ -29,8 +32,8 @@ pub struct Attrition {
 
 impl Attrition {
     pub fn read(step: &Step, cast: &Cast) -> Option<Self> {
-        let winter_only = step.keys.word("cause", &[("supply", false), ("winter", true)]);
-        Some(Attrition { force: cast.required_force(step.keys, "force")?, winter_only })
+        let winter_only = step.keys.word("cause") == "winter";
+        Some(Attrition { force: cast.force(step.keys, "force")?, winter_only })
     }
 }
 

@@ -12,17 +12,21 @@ use crate::model::plan::Builder;
 use crate::model::play::Play;
 use crate::model::slot::Slot;
 use crate::scenario::game::{Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::key;
 
-pub const DEF: StepDef = StepDef {
-    name: "end-turn",
-    meaning: "the date moves on, wounds heal, prisoners are exchanged, and forces try to recover",
-    keys: &[key(
-        "to",
-        "a date: end turns until it first comes, counting from the scenario's start",
-    )],
-    metrics: &[],
-};
+pub fn def() -> StepDef {
+    StepDef {
+        name: "end-turn".into(),
+        meaning:
+            "the date moves on, wounds heal, prisoners are exchanged, and forces try to recover"
+                .into(),
+        keys: vec![key(
+            "to",
+            "a date: end turns until it first comes, counting from the scenario's start",
+        )],
+        metrics: vec![],
+    }
+}
 
 pub struct EndTurn {
     /// How many turns after the scenario's start it runs to.

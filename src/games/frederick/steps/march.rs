@@ -9,38 +9,40 @@ use crate::games::frederick::calendar::Season;
 use crate::games::frederick::cast::{Cast, Move};
 use crate::games::frederick::war::{Force, War};
 use crate::model::limits;
-use crate::model::metric::{MetricDef, Topic};
+use crate::model::metric::{Topic, amount, chance};
 use crate::model::plan::Builder;
-use crate::model::play::{Die, Play};
+use crate::model::play::{Choice, Die, Play};
 use crate::model::slot::Flag;
 use crate::scenario::game::{Counters, Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::{Checked, key};
 
-pub const DEF: StepDef = StepDef {
-    name: "march",
-    meaning: "a force rolls for movement; skipped if it has no leader",
-    keys: &[
-        key("force", "who marches"),
-        key("distance", "movement points, terrain included"),
-        key("forced", "a forced march, which risks attrition; false"),
-        key("leaves_enemy", "it starts in an enemy-occupied hex; false"),
+pub fn def() -> StepDef {
+    StepDef {
+    name: "march".into(),
+    meaning: "a force rolls for movement; skipped if it has no leader".into(),
+    keys: vec![
+        key("force", "who marches").required(),
+        key("distance", "movement points, terrain included").integer(0..=limits::MODIFIER).required(),
+        key("forced", "a forced march, which risks attrition; false").flag(),
+        key("leaves_enemy", "it starts in an enemy-occupied hex; false").flag(),
         key(
             "initiative",
             "with `reduce_initiative`, what he declares; by default the least that guarantees arrival",
-        ),
-        key("must_reach_supply", "he may not declare less than guarantees arrival; false"),
+        ).integer(0..=limits::MODIFIER),
+        key("must_reach_supply", "he may not declare less than guarantees arrival; false").flag(),
         key("enters", "an enemy force found on arrival, with no friendly SP there"),
         key("picks_up", "a friendly force that joins on arrival"),
         key("to", "a fortress that it arrives at"),
     ],
-    metrics: &[
-        MetricDef::chance("arrived", "arrives", "its movement covered the cost")
+    metrics: vec![
+        chance("arrived", "arrives", "its movement covered the cost")
             .headline(Topic::Outcome),
-        MetricDef::amount("movement", "movement points", "the roll's total, at most 6"),
-        MetricDef::amount("losses", "SP lost", "SP lost to attrition, those picked up included")
+        amount("movement", "movement points", "the roll's total, at most 6"),
+        amount("losses", "SP lost", "SP lost to attrition, those picked up included")
             .headline(Topic::Loss),
     ],
-};
+}
+}
 
 const FARTHEST: i64 = 6;
 
@@ -60,17 +62,14 @@ pub struct March {
 impl March {
     pub fn read(step: &Step, cast: &mut Cast) -> Option<Self> {
         let keys = step.keys;
-        let force = cast.required_force(keys, "force");
+        let force = cast.force(keys, "force");
         let picks_up = cast.force(keys, "picks_up");
         let march = March {
-            distance: keys
-                .require("distance")
-                .and(keys.integer("distance", 0..=limits::MODIFIER))
-                .unwrap_or(0),
-            forced: keys.flag("forced", false),
-            leaves_enemy: keys.flag("leaves_enemy", false),
-            declared: keys.integer("initiative", 0..=limits::MODIFIER),
-            must_reach_supply: keys.flag("must_reach_supply", false),
+            distance: keys.integer("distance"),
+            forced: keys.flag("forced"),
+            leaves_enemy: keys.flag("leaves_enemy"),
+            declared: keys.given("initiative"),
+            must_reach_supply: keys.flag("must_reach_supply"),
             to: cast.fortress(keys, "to"),
             enters: cast.entered(keys, force?),
             force: force?,
@@ -200,7 +199,15 @@ impl Road {
         let guarantee = if cost <= FARTHEST { enough.clamp(0, has) } else { has };
         let least = if self.march.must_reach_supply { guarantee } else { 0 };
         let declared = self.march.declared.map_or(guarantee, |declared| declared.clamp(least, has));
-        play.say(|| format!("declares {declared} of his initiative of {has} (5.2)"));
+        let (by, words) =
+            (&self.force().id, || format!("{declared} of his initiative of {has} (5.2)"));
+        play.say(|| format!("declares {}", words()));
+        play.chose(|| Choice {
+            key: "initiative",
+            by: by.clone(),
+            value: declared,
+            words: words(),
+        });
         declared
     }
 }

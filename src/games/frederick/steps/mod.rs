@@ -1,12 +1,12 @@
 //! One file for each kind of step: its keys, its metrics and its rules.
 
 mod attrition;
-mod battle;
+pub mod battle;
 mod end_turn;
-mod march;
+pub mod march;
 mod reinforce;
 mod restore;
-mod siege;
+pub mod siege;
 mod transfer;
 
 use std::sync::Arc;
@@ -22,25 +22,27 @@ pub trait Orders {
     fn write(&self, war: &Arc<War>, step: &Step, plan: &mut Builder);
 }
 
-pub const DEFS: &[StepDef] = &[
-    battle::DEF,
-    siege::DEF,
-    attrition::DEF,
-    march::DEF,
-    transfer::DEF,
-    reinforce::DEF,
-    restore::DEF,
-    end_turn::DEF,
-];
+pub fn defs() -> Vec<StepDef> {
+    vec![
+        battle::def(),
+        siege::def(),
+        attrition::def(),
+        march::def(),
+        transfer::def(),
+        reinforce::def(),
+        restore::def(),
+        end_turn::def(),
+    ]
+}
 
 /// The orders of each step; `None` where a fault was kept.
 pub fn read_all(steps: &[Step], cast: &mut Cast) -> Vec<Option<Box<dyn Orders>>> {
     // Other steps may name a leader who arrives later, or a force that garrisons later.
     let mut order: Vec<&Step> = steps.iter().collect();
-    order.sort_by_key(|step| step.def.name != reinforce::DEF.name);
+    order.sort_by_key(|step| step.def.name != "reinforce");
     steps
         .iter()
-        .filter(|step| step.def.name == siege::DEF.name)
+        .filter(|step| step.def.name == "siege")
         .for_each(|step| siege::post_garrison(step, cast));
     let mut orders: Vec<_> = steps.iter().map(|_| None).collect();
     for step in order {
@@ -50,7 +52,7 @@ pub fn read_all(steps: &[Step], cast: &mut Cast) -> Vec<Option<Box<dyn Orders>>>
 }
 
 fn read(step: &Step, cast: &mut Cast) -> Option<Box<dyn Orders>> {
-    Some(match step.def.name {
+    Some(match &*step.def.name {
         "battle" => Box::new(battle::Battle::read(step, cast)?),
         "siege" => Box::new(siege::Siege::read(step, cast)?),
         "attrition" => Box::new(attrition::Attrition::read(step, cast)?),

@@ -9,19 +9,21 @@ use crate::games::frederick::war::War;
 use crate::model::limits;
 use crate::model::plan::Builder;
 use crate::scenario::game::{Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::{Checked, key};
 
-pub const DEF: StepDef = StepDef {
-    name: "reinforce",
-    meaning: "SP and leaders join a force from outside the scenario",
-    keys: &[
-        key("force", "who receives them"),
-        key("strength", "SP; 0"),
-        key("nation", "theirs; by default the force's, at that time"),
-        key("leaders", "who start with no force; each arrives once"),
-    ],
-    metrics: &[],
-};
+pub fn def() -> StepDef {
+    StepDef {
+        name: "reinforce".into(),
+        meaning: "SP and leaders join a force from outside the scenario".into(),
+        keys: vec![
+            key("force", "who receives them").required(),
+            key("strength", "SP; 0").integer(0..=limits::STRENGTH).or(0),
+            key("nation", "theirs; by default the force's, at that time"),
+            key("leaders", "who start with no force; each arrives once"),
+        ],
+        metrics: vec![],
+    }
+}
 
 #[derive(Clone)]
 pub struct Reinforce {
@@ -34,8 +36,8 @@ pub struct Reinforce {
 impl Reinforce {
     pub fn read(step: &Step, cast: &mut Cast) -> Option<Self> {
         let keys = step.keys;
-        let strength = keys.integer("strength", 0..=limits::STRENGTH).unwrap_or(0);
-        let force = cast.required_force(keys, "force")?;
+        let strength = keys.integer("strength");
+        let force = cast.force(keys, "force")?;
         let leaders = cast.bring_in(keys.items("leaders"), force, true);
         Some(Reinforce { force, strength, nation: cast.recruit(keys, force), leaders })
     }

@@ -7,14 +7,17 @@ use crate::games::frederick::cast::Cast;
 use crate::games::frederick::war::War;
 use crate::model::plan::Builder;
 use crate::scenario::game::{Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::key;
 
-pub const DEF: StepDef = StepDef {
-    name: "restore",
-    meaning: "forces return to their starting strength and morale; leaders stay as they are",
-    keys: &[key("force", "a force, or a list of them; by default every force")],
-    metrics: &[],
-};
+pub fn def() -> StepDef {
+    StepDef {
+        name: "restore".into(),
+        meaning: "forces return to their starting strength and morale; leaders stay as they are"
+            .into(),
+        keys: vec![key("force", "a force, or a list of them; by default every force")],
+        metrics: vec![],
+    }
+}
 
 pub struct Restore {
     forces: Vec<usize>,

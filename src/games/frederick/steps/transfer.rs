@@ -6,28 +6,30 @@ use super::Orders;
 use crate::games::frederick::cast::{Cast, Move};
 use crate::games::frederick::war::{Force, Fortress, War};
 use crate::model::limits;
-use crate::model::metric::{MetricDef, Topic};
+use crate::model::metric::{Topic, amount};
 use crate::model::name::same;
 use crate::model::plan::Builder;
 use crate::model::play::Play;
 use crate::scenario::game::{Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::key;
 use crate::scenario::node::Node;
 
-pub const DEF: StepDef = StepDef {
-    name: "transfer",
-    meaning: "SP and leaders pass between friendly forces in one hex",
-    keys: &[
-        key("from", "a force"),
-        key("to", "a friendly force"),
-        key("strength", "SP, or \"all\" for every SP and every leader present"),
-        key("leader", "who goes along, if he is with `from`"),
-        key("enters", "an enemy force outside the fortress"),
-    ],
-    metrics: &[
-        MetricDef::amount("moved", "SP moved", "SP that changed forces").headline(Topic::Detail)
-    ],
-};
+pub fn def() -> StepDef {
+    StepDef {
+        name: "transfer".into(),
+        meaning: "SP and leaders pass between friendly forces in one hex".into(),
+        keys: vec![
+            key("from", "a force").required(),
+            key("to", "a friendly force").required(),
+            key("strength", "SP, or \"all\" for every SP and every leader present"),
+            key("leader", "who goes along, if he is with `from`"),
+            key("enters", "an enemy force outside the fortress"),
+        ],
+        metrics: vec![
+            amount("moved", "SP moved", "SP that changed forces").headline(Topic::Detail),
+        ],
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Transfer {
@@ -42,7 +44,7 @@ pub struct Transfer {
 impl Transfer {
     pub fn read(step: &Step, cast: &mut Cast) -> Option<Self> {
         let keys = step.keys;
-        let [from, to] = ["from", "to"].map(|key| cast.required_force(keys, key));
+        let [from, to] = ["from", "to"].map(|key| cast.force(keys, key));
         if keys.get("leader").is_none() {
             keys.require("strength");
         }

@@ -7,7 +7,7 @@ use super::rolls::{ByRoll, ROLLS, die};
 use super::{lint, redraw};
 use crate::model::fault::Fault;
 use crate::table::{
-    Along, Axis, Band, Draw, Edit, Finding, Kind, Library, Printed, Scale, Shape, Sheet, Span,
+    Along, Axis, Band, Draw, Edit, Finding, Kind, Others, Printed, Scale, Shape, Sheet, Span,
     Summary, Table,
 };
 
@@ -199,8 +199,8 @@ impl Table for CombatTable {
         Printed { corner: "roll", columns, rows: self.cells.iter().map(row).collect() }
     }
 
-    fn lint(&self, library: &Library) -> Vec<Finding> {
-        lint::combat(self, library)
+    fn lint(&self, others: Others) -> Vec<Finding> {
+        lint::combat(self, others)
     }
 
     fn summaries(&self, modifier: i64) -> Vec<Summary> {

@@ -1,7 +1,7 @@
 //! What is likely wrong with a table that can be read.
 
-use super::{BUILT_IN, CombatTable, Effect, LossTable, SiegeTable, built_in, redraw};
-use crate::table::{Finding, Library, Loaded};
+use super::{CombatTable, Effect, LossTable, SiegeTable, redraw};
+use crate::table::{Finding, Others};
 
 const CHECK: &str = "check it against the printed table; if it is right, leave it";
 
@@ -9,12 +9,13 @@ fn warning(spot: String, cause: String) -> Finding {
     Finding { is_error: false, spot, cause, cure: CHECK.into() }
 }
 
-pub fn combat(table: &CombatTable, library: &Library) -> Vec<Finding> {
+pub fn combat(table: &CombatTable, others: Others) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     for name in ["losses-original", "losses-new"] {
         // A loss table that cannot be read has faults of its own.
-        let Ok(losses) = library.built_in::<LossTable>(built_in(name), BUILT_IN) else { continue };
-        for percent in table.percentages().into_iter().filter(|&p| !losses.table.has_column(p)) {
+        let Some(losses) = others(name) else { continue };
+        let losses: &LossTable = losses.as_kind();
+        for percent in table.percentages().into_iter().filter(|&p| !losses.has_column(p)) {
             let has = |effect: &Effect| matches!(*effect, Effect::Loss { percent: p, .. } if p == percent);
             let spots = table.cells.iter().flat_map(|(roll, cells)| {
                 let columns = (0..cells.len()).filter(|&column| cells[column].iter().any(has));
@@ -55,7 +56,7 @@ fn spot(table: &CombatTable, roll: i64, column: usize) -> String {
     format!("roll {roll}, column {}", table.heading(column))
 }
 
-pub fn losses(table: &LossTable, library: &Library) -> Vec<Finding> {
+pub fn losses(table: &LossTable, others: Others) -> Vec<Finding> {
     let mut findings = Vec::new();
     let trend = outliers(&table.rows);
     for (row, cells) in table.rows.iter().enumerate() {
@@ -71,8 +72,8 @@ pub fn losses(table: &LossTable, library: &Library) -> Vec<Finding> {
             findings.push(warning(format!("strength {strength}, column {percent}"), cause));
         }
     }
-    let combat = ["crt-original", "crt-new"].map(|name| library.built_in(built_in(name), BUILT_IN));
-    let used = combat.iter().flatten().flat_map(|c: &Loaded<CombatTable>| c.table.percentages());
+    let combat = ["crt-original", "crt-new"].map(others);
+    let used = combat.iter().flatten().flat_map(|own| own.as_kind::<CombatTable>().percentages());
     let mut missing: Vec<i64> =
         used.chain([10]).filter(|&percent| !table.has_column(percent)).collect();
     missing.sort_unstable();

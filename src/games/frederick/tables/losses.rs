@@ -6,7 +6,7 @@ use super::effect::percentage;
 use super::{lint, redraw};
 use crate::model::limits;
 use crate::table::{
-    Along, Axis, Draw, Finding, Kind, Library, Printed, Scale, Shape, Sheet, Span, Summary, Table,
+    Along, Axis, Draw, Finding, Kind, Others, Printed, Scale, Shape, Sheet, Span, Summary, Table,
     whole,
 };
 
@@ -125,8 +125,8 @@ impl Table for LossTable {
         Printed { corner: "strength", columns: texts(&self.percentages), rows: rows.collect() }
     }
 
-    fn lint(&self, library: &Library) -> Vec<Finding> {
-        lint::losses(self, library)
+    fn lint(&self, others: Others) -> Vec<Finding> {
+        lint::losses(self, others)
     }
 
     fn summaries(&self, _modifier: i64) -> Vec<Summary> {

@@ -12,6 +12,7 @@ mod siege;
 pub use combat::CombatTable;
 pub use effect::{Effect, Risk};
 pub use losses::LossTable;
+pub use redraw::BOUNDS;
 pub use roster::{Roster, RosterEntry};
 pub use siege::SiegeTable;
 
@@ -19,21 +20,22 @@ use crate::model::fault::{Error, Fault};
 use crate::model::name::{nearest, same};
 use crate::scenario::cells;
 use crate::scenario::game::Setup;
+use crate::scenario::key_def::Checked;
 use crate::table::{BuiltIn, Edit, Kind, Library, Loaded, Span, Table};
 
 macro_rules! built_in {
     ($name:literal, $kind:expr, $stand_in:literal, $title:literal) => {
-        BuiltIn {
-            name: $name,
-            title: $title,
-            kind: &$kind,
-            csv: include_str!(concat!("data/", $name, ".csv")),
-            stand_in: $stand_in,
-        }
+        BuiltIn::new(
+            $name,
+            &$kind,
+            $title,
+            include_str!(concat!("data/", $name, ".csv")),
+            $stand_in,
+        )
     };
 }
 
-pub static BUILT_IN: &[BuiltIn] = &[
+pub static BUILT_IN: [BuiltIn; 6] = [
     built_in!("crt-original", combat::KIND, true, "Combat Results Table"),
     built_in!("crt-new", combat::KIND, true, "Combat Results Table of Smith's variant"),
     built_in!("losses-original", losses::KIND, true, "Percentage Loss Table"),
@@ -68,7 +70,7 @@ impl Tables {
 }
 
 pub fn roster(library: &Library) -> Result<Loaded<Roster>, Error> {
-    library.built_in(built_in("leaders"), BUILT_IN)
+    library.built_in(built_in("leaders"))
 }
 
 /// The table that a switch chooses. `words` are its values, each with its built-in table.
@@ -80,11 +82,10 @@ fn chosen<T: Table>(
 ) -> Option<Loaded<T>> {
     let written = setup.variant.word(switch);
     setup.faults.keep(match words.iter().find(|(word, _)| *word == written) {
-        Some((_, name)) => setup.library.built_in(built_in(name), BUILT_IN),
+        Some((_, name)) => setup.library.built_in(built_in(name)),
         None => {
-            let place =
-                setup.variant.node(switch).map(|node| node.place.clone()).unwrap_or_default();
-            let found = setup.library.named(kind, written, setup.folder, &place, BUILT_IN);
+            let place = setup.variant.place(switch);
+            let found = setup.library.named(kind, written, setup.folder, &place);
             let words = || words.iter().map(|&(word, _)| word).collect::<Vec<_>>();
             found.map_err(|error| match nearest(written, &words()) {
                 Some(word) if !setup.library.source().has(&setup.folder.join(written)) => {
@@ -106,7 +107,7 @@ fn combat_table(setup: &Setup) -> Option<Loaded<CombatTable>> {
     let mut table = chosen(setup, "combat_table", &combat::KIND, &words)?;
     let word = variant.word("combat_table");
     if variant.flag("crt_errata") && (word == "original" || same(word, "crt-original")) {
-        let place = variant.node("crt_errata").map(|node| node.place.clone()).unwrap_or_default();
+        let place = variant.place("crt_errata");
         let errata = ERRATA.map(|(roll, result)| Edit {
             column: "66-99".into(),
             roll: Span::one(roll),

@@ -6,6 +6,11 @@ use rand::seq::SliceRandom;
 use super::{CombatTable, Effect, LossTable, Risk, SiegeTable};
 use crate::table::Draw;
 
+pub const BOUNDS: &str = "Each stand-in is redrawn within these bounds: percentages by up to 5 \
+    either way, the L's to any rows of their column, risk ranges by one face, the breach roll by \
+    1, and the point at which losses round up. Cells that a source gives, and your own tables, \
+    stay as they are.";
+
 /// A result's row, column and side.
 type Spot = (usize, usize, usize);
 

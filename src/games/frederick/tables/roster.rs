@@ -1,8 +1,6 @@
 //! The leaders' printed ratings.
 
-use std::any::Any;
 use std::collections::{BTreeMap, HashSet};
-use std::sync::{Arc, LazyLock};
 
 use crate::games::frederick::nation::Nation;
 use crate::model::limits;
@@ -30,10 +28,9 @@ pub static KIND: Kind = Kind::of::<Roster>(
 
 const FIELDS: [&str; 5] = ["nation", "rank", "initiative", "attack", "defense"];
 
-static OURS: LazyLock<Arc<Roster>> = LazyLock::new(|| {
-    let table: Arc<dyn Any + Send + Sync> = super::built_in("leaders").table();
-    table.downcast().expect("`leaders` is a roster")
-});
+fn ours() -> &'static Roster {
+    super::built_in("leaders").table().as_kind()
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct RosterEntry {
@@ -51,11 +48,11 @@ pub struct Roster(BTreeMap<String, RosterEntry>);
 impl Roster {
     pub fn get(&self, canonical_id: &str) -> Option<&RosterEntry> {
         let id = canonical_id.replace(' ', "_");
-        self.0.get(&id).or_else(|| OURS.0.get(&id))
+        self.0.get(&id).or_else(|| ours().0.get(&id))
     }
 
     pub fn names(&self) -> Vec<&str> {
-        let ours = OURS.0.keys().filter(|name| !self.0.contains_key(*name));
+        let ours = ours().0.keys().filter(|name| !self.0.contains_key(*name));
         let mut names: Vec<&str> = self.0.keys().chain(ours).map(String::as_str).collect();
         names.sort_unstable();
         names

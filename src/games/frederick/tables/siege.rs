@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::rolls::{ByRoll, ROLLS, die};
 use super::{lint, redraw};
 use crate::table::{
-    Along, Axis, Draw, Finding, Kind, Library, Printed, Scale, Shape, Sheet, Summary, Table,
+    Along, Axis, Draw, Finding, Kind, Others, Printed, Scale, Shape, Sheet, Summary, Table,
 };
 
 pub static KIND: Kind = Kind::of::<SiegeTable>(
@@ -103,7 +103,7 @@ impl Table for SiegeTable {
         Printed { corner: "roll", columns: vec!["result".into()], rows: rows.collect() }
     }
 
-    fn lint(&self, _library: &Library) -> Vec<Finding> {
+    fn lint(&self, _: Others) -> Vec<Finding> {
         lint::siege(self)
     }
 

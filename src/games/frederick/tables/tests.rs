@@ -9,16 +9,20 @@ use crate::model::source::Source;
 use crate::table::{Examiner, Library};
 
 fn load<T: Table>(library: &Library, name: &str) -> Loaded<T> {
-    library.built_in(built_in(name), BUILT_IN).unwrap()
+    library.built_in(built_in(name)).unwrap()
 }
 
 fn ours_only() -> Library {
-    Library::new(&Source::folder(""), vec![])
+    Library::new(&Source::folder(""), vec![], BUILT_IN.iter().collect())
 }
 
 /// With these files in its folder of tables.
 fn with_files(files: &[(&str, &str)]) -> Library {
-    Library::new(&Source::memory(files.iter().copied()), vec![".".into()])
+    Library::new(
+        &Source::memory(files.iter().copied()),
+        vec![".".into()],
+        BUILT_IN.iter().collect(),
+    )
 }
 
 fn redrawings() -> impl Iterator<Item = Library> {
@@ -51,8 +55,7 @@ fn a_copy_in_any_form_is_still_the_stand_in() {
     for file in
         ["semicolons-title-notes.csv", "two-columns-a-cell.csv", "on-its-side.tsv", "workbook.xlsx"]
     {
-        let copy =
-            library.named::<CombatTable>(&combat::KIND, file, &inputs, &Place::Nowhere, BUILT_IN);
+        let copy = library.named::<CombatTable>(&combat::KIND, file, &inputs, &Place::Nowhere);
         let copy = copy.unwrap_or_else(|error| panic!("{error}")).used;
         assert_eq!((&copy.hash, copy.stand_in, &*copy.origin), (&ours.hash, true, file));
     }
@@ -181,9 +184,9 @@ proptest! {
             text.splice(at..(at + length).min(text.len()), typed.chars());
         }
         let library = with_files(&[(&format!("{}.csv", table.name), &String::from_iter(text))]);
-        let known: Vec<&BuiltIn> = BUILT_IN.iter().collect();
-        match (Examiner { library: &library, known: &known, kind: None }).built_in(table).outcome {
-            Ok((_, loaded)) => drop((loaded.table.lint(&library), loaded.table.summaries(0))),
+
+        match (Examiner { library: &library,  kind: None }).built_in(table).outcome {
+            Ok((_, loaded)) => drop((loaded.table.lint(&|name| library.other(name)), loaded.table.summaries(0))),
             Err(error) => prop_assert!(error.to_string().contains(table.name)),
         }
     }

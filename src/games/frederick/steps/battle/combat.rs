@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Field, Shift};
 use crate::games::frederick::tables::{CombatTable, Effect, Risk};
 use crate::model::plan::Builder;
-use crate::model::play::{Die, Play};
+use crate::model::play::{Choice, Die, Play};
 
 pub fn write_odds(field: &Arc<Field>, plan: &mut Builder) {
     let counted =
@@ -201,13 +201,14 @@ impl Field {
         };
         let (who, heading) =
             (&self.force(order[usize::from(way < 0)]).id, self.table().heading(column));
-        play.say(|| match takes {
-            true => {
-                format!("{who}: shift to column {heading}, at {:+} to the roll (9.23)", -way)
-            }
-            false => format!("{who}: the shift to column {heading} is declined (9.23)"),
-        });
-        if takes { shifted } else { line }
+        if !takes {
+            play.say(|| format!("{who}: the shift to column {heading} is declined (9.23)"));
+            return line;
+        }
+        let words = || format!("column {heading}, at {:+} to the roll (9.23)", -way);
+        play.say(|| format!("{who}: shift to {}", words()));
+        play.chose(|| Choice { key: "shift", by: who.clone(), value: way, words: words() });
+        shifted
     }
 
     /// The defender's percentage less the attacker's, summed over the six faces.

@@ -10,92 +10,70 @@ use super::Orders;
 use super::attrition::use_loss_table;
 use crate::games::frederick::cast::Cast;
 use crate::games::frederick::war::{Force, War};
-use crate::model::metric::{MetricDef, Topic};
+use crate::model::metric::{MetricDef, Topic, amount, chance};
 use crate::model::plan::{Builder, Remark};
 use crate::model::slot::{Flag, Slot};
 use crate::scenario::game::{Counters, Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::{Checked, key};
 
-const fn result(def: MetricDef, topic: Topic) -> MetricDef {
-    def.headline(topic).per("fought")
+pub fn def() -> StepDef {
+    StepDef {
+        name: "battle".into(),
+        meaning:
+            "one force attacks another; skipped if either has no SP, or the attacker is demoralized"
+                .into(),
+        keys: vec![
+            key("attacker", "a force").required(),
+            key("defender", "an enemy force").required(),
+            key("terrain", "`clear` (the default), or `mountain`: -2 to the roll")
+                .words(&["clear", "mountain"]),
+            key("modifier", "added to the roll; 0").modifier(),
+            key(
+                "shift",
+                "with `column_shift`, when to take it: `best` (the default), `always`, `never`",
+            )
+            .words(&["best", "always", "never"]),
+            key("counter", "with `counterattack`, whether the defender takes his chance; true")
+                .flag()
+                .or(true),
+            key("at", "a fortress outside which it is fought"),
+        ],
+        metrics: metrics(),
+    }
 }
 
-pub const DEF: StepDef = StepDef {
-    name: "battle",
-    meaning: "one force attacks another; skipped if either has no SP, or the attacker is demoralized",
-    keys: &[
-        key("attacker", "a force"),
-        key("defender", "an enemy force"),
-        key("terrain", "`clear` (the default), or `mountain`: -2 to the roll"),
-        key("modifier", "added to the roll; 0"),
-        key(
-            "shift",
-            "with `column_shift`, when to take it: `best` (the default), `always`, `never`",
-        ),
-        key("counter", "with `counterattack`, whether the defender takes his chance; true"),
-        key("at", "a fortress outside which it is fought"),
-    ],
-    metrics: &[
-        MetricDef::chance("fought", "fought", "the die was rolled"),
-        MetricDef::chance("cancelled", "attack cancelled", "the attack was too weak for the table")
+fn metrics() -> Vec<MetricDef> {
+    let outcome = |name, label, meaning| chance(name, label, meaning).headline(Topic::Outcome);
+    let loss = |name, label, meaning| amount(name, label, meaning).headline(Topic::Loss);
+    let risk = |name, label, meaning| chance(name, label, meaning).headline(Topic::Risk);
+    let occasions = [
+        chance("fought", "fought", "the die was rolled"),
+        chance("cancelled", "attack cancelled", "the attack was too weak for the table")
             .headline(Topic::Detail),
-        MetricDef::chance(
-            "counterattacked",
-            "defender attacks instead",
-            "the defender attacked instead",
-        )
-        .headline(Topic::Detail),
-        result(
-            MetricDef::chance("attacker_wins", "attacker wins", "the step's attacker won"),
-            Topic::Outcome,
+        chance("counterattacked", "defender attacks instead", "the defender attacked instead")
+            .headline(Topic::Detail),
+    ];
+    let results = [
+        outcome("attacker_wins", "attacker wins", "the step's attacker won"),
+        outcome("draw", "draw", "neither won"),
+        outcome("defender_wins", "defender wins", "the step's defender won"),
+        loss("attacker_losses", "attacker's SP lost", "SP that the attacker lost"),
+        loss("defender_losses", "defender's SP lost", "SP that the defender lost"),
+        loss("attacker_captured", "attacker's SP captured", "the attacker's SP taken prisoner"),
+        loss("defender_captured", "defender's SP captured", "the defender's SP taken prisoner"),
+        risk(
+            "attacker_leader_lost",
+            "attacker loses a leader",
+            "a leader of the attacker was killed, wounded or captured",
         ),
-        result(MetricDef::chance("draw", "draw", "neither won"), Topic::Outcome),
-        result(
-            MetricDef::chance("defender_wins", "defender wins", "the step's defender won"),
-            Topic::Outcome,
+        risk(
+            "defender_leader_lost",
+            "defender loses a leader",
+            "a leader of the defender was killed, wounded or captured",
         ),
-        result(
-            MetricDef::amount("attacker_losses", "attacker's SP lost", "SP that the attacker lost"),
-            Topic::Loss,
-        ),
-        result(
-            MetricDef::amount("defender_losses", "defender's SP lost", "SP that the defender lost"),
-            Topic::Loss,
-        ),
-        result(
-            MetricDef::amount(
-                "attacker_captured",
-                "attacker's SP captured",
-                "the attacker's SP taken prisoner",
-            ),
-            Topic::Loss,
-        ),
-        result(
-            MetricDef::amount(
-                "defender_captured",
-                "defender's SP captured",
-                "the defender's SP taken prisoner",
-            ),
-            Topic::Loss,
-        ),
-        result(
-            MetricDef::chance(
-                "attacker_leader_lost",
-                "attacker loses a leader",
-                "a leader of the attacker was killed, wounded or captured",
-            ),
-            Topic::Risk,
-        ),
-        result(
-            MetricDef::chance(
-                "defender_leader_lost",
-                "defender loses a leader",
-                "a leader of the defender was killed, wounded or captured",
-            ),
-            Topic::Risk,
-        ),
-    ],
-};
+    ];
+    occasions.into_iter().chain(results.map(|def| def.per("fought"))).collect()
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Shift {
@@ -119,17 +97,18 @@ impl Battle {
     pub fn read(step: &Step, cast: &Cast) -> Option<Self> {
         let keys = step.keys;
         let [attacker, defender] = ["attacker", "defender"].map(|key| {
-            cast.required_force(keys, key)
+            cast.force(keys, key)
                 .inspect(|&force| cast.check_in_field(keys, key, force, "fight a battle"))
         });
         let battle = Battle {
-            mountain: keys.word("terrain", &[("clear", false), ("mountain", true)]),
-            modifier: keys.modifier("modifier"),
-            shift: keys.word(
-                "shift",
-                &[("best", Shift::Best), ("always", Shift::Always), ("never", Shift::Never)],
-            ),
-            counter: keys.flag("counter", true),
+            mountain: keys.word("terrain") == "mountain",
+            modifier: keys.integer("modifier"),
+            shift: match keys.word("shift") {
+                "always" => Shift::Always,
+                "never" => Shift::Never,
+                _ => Shift::Best,
+            },
+            counter: keys.flag("counter"),
             at: cast.fortress(keys, "at"),
             forces: [attacker?, defender?],
         };

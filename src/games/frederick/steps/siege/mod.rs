@@ -12,41 +12,42 @@ use crate::games::frederick::cast::{Cast, Move};
 use crate::games::frederick::nation::Side;
 use crate::games::frederick::war::{Force, Fortress, War};
 use crate::model::limits;
-use crate::model::metric::{MetricDef, Topic};
+use crate::model::metric::{MetricDef, Topic, amount, chance};
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
 use crate::model::slot::{Flag, Slot};
 use crate::scenario::game::{Counters, Step, StepDef};
-use crate::scenario::keys::key;
+use crate::scenario::key_def::{Checked, key};
 
-const fn ending(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
-    MetricDef::chance(name, label, meaning).headline(Topic::Outcome)
+fn ending(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
+    chance(name, label, meaning).headline(Topic::Outcome)
 }
 
-const fn toll(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
-    MetricDef::amount(name, label, meaning).headline(Topic::Loss)
+fn toll(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
+    amount(name, label, meaning).headline(Topic::Loss)
 }
 
-pub const DEF: StepDef = StepDef {
-    name: "siege",
-    meaning: "a force besieges a fortress; skipped if it has no SP, is demoralized, or its side holds the place",
-    keys: &[
-        key("besieger", "a force"),
-        key("fortress", "what it besieges"),
-        key("turns", "at most this many; 6"),
-        key("depot", "a depot is ready; true"),
-        key("terms", "with `honors = choice`: `demand` (the default) or `honors`"),
-        key("refuse", "with `honors = choice`: `if-it-holds` (the default), `always`, `never`"),
-        key("cuts_supply", "losing it puts other friendly units out of supply; false"),
-        key("other_garrisons", "the defender has garrisons that the scenario leaves out; true"),
+pub fn def() -> StepDef {
+    StepDef {
+    name: "siege".into(),
+    meaning: "a force besieges a fortress; skipped if it has no SP, is demoralized, or its side holds the place".into(),
+    keys: vec![
+        key("besieger", "a force").required(),
+        key("fortress", "what it besieges").required(),
+        key("turns", "at most this many; 6").integer(1..=limits::STEPS as i64).or(6),
+        key("depot", "a depot is ready; true").flag().or(true),
+        key("terms", "with `honors = choice`: `demand` (the default) or `honors`").words(&["demand", "honors"]),
+        key("refuse", "with `honors = choice`: `if-it-holds` (the default), `always`, `never`").words(&["if-it-holds", "always", "never"]),
+        key("cuts_supply", "losing it puts other friendly units out of supply; false").flag(),
+        key("other_garrisons", "the defender has garrisons that the scenario leaves out; true").flag().or(true),
         key(
             "garrison_with",
             "a force of the besieger's side that becomes the garrison if it falls",
         ),
     ],
-    metrics: &[
-        MetricDef::amount("turns", "turns spent", "every turn begun").headline(Topic::Detail),
-        MetricDef::chance("breached", "walls breached", "the table gave a breach")
+    metrics: vec![
+        amount("turns", "turns spent", "every turn begun").headline(Topic::Detail),
+        chance("breached", "walls breached", "the table gave a breach")
             .headline(Topic::Detail),
         ending("honors", "honors of war", "the garrison marched out with the honors of war"),
         ending("surrendered", "garrison surrenders", "the garrison was taken prisoner"),
@@ -65,7 +66,7 @@ pub const DEF: StepDef = StepDef {
             "SP that the garrison lost, those disbanded apart",
         ),
         toll("garrison_captured", "garrison's SP captured", "the garrison's SP taken prisoner"),
-        MetricDef::amount(
+        amount(
             "garrison_withdrawn",
             "garrison's SP withdrawn",
             "SP that reached another fortress, or left safely",
@@ -77,7 +78,8 @@ pub const DEF: StepDef = StepDef {
             "SP granted honors with nowhere to go",
         ),
     ],
-};
+}
+}
 
 #[derive(Clone, Copy)]
 enum Refuse {
@@ -111,20 +113,19 @@ pub fn post_garrison(step: &Step, cast: &mut Cast) {
 impl Siege {
     pub fn read(step: &Step, cast: &mut Cast) -> Option<Self> {
         let keys = step.keys;
-        let besieger = cast.required_force(keys, "besieger");
-        let fortress = keys.require("fortress").and(cast.fortress(keys, "fortress"));
-        let refusals = [
-            ("if-it-holds", Refuse::IfItHolds),
-            ("always", Refuse::Always),
-            ("never", Refuse::Never),
-        ];
+        let besieger = cast.force(keys, "besieger");
+        let fortress = cast.fortress(keys, "fortress");
         let siege = Siege {
-            turns: keys.integer("turns", 1..=limits::STEPS as i64).unwrap_or(6) as u32,
-            depot: keys.flag("depot", true),
-            offers_honors: keys.word("terms", &[("demand", false), ("honors", true)]),
-            refuse: keys.word("refuse", &refusals),
-            cuts_supply: keys.flag("cuts_supply", false),
-            other_garrisons: keys.flag("other_garrisons", true),
+            turns: keys.integer("turns") as u32,
+            depot: keys.flag("depot"),
+            offers_honors: keys.word("terms") == "honors",
+            refuse: match keys.word("refuse") {
+                "always" => Refuse::Always,
+                "never" => Refuse::Never,
+                _ => Refuse::IfItHolds,
+            },
+            cuts_supply: keys.flag("cuts_supply"),
+            other_garrisons: keys.flag("other_garrisons"),
             garrison_with: cast.force(keys, "garrison_with"),
             besieger: besieger?,
             fortress: fortress?,

@@ -2,52 +2,42 @@
 
 use std::ops::Range;
 
-use super::draft::{Entries, node};
-use crate::games::{Allegiance, Muster};
+use crate::games::frederick::cast::nation;
+use crate::games::frederick::nation::{Nation, Side};
+use crate::games::frederick::tables::{self, Roster};
 use crate::model::fault::{Error, Fault, Faults};
 use crate::model::name::{canonical, nearest};
 use crate::model::place::Place;
-use crate::scenario::document::argument;
+use crate::model::words::Text;
+use crate::scenario::draft::{Entries, node};
 use crate::scenario::game::check_id;
+use crate::scenario::keys::Keys;
 use crate::scenario::node::Node;
-use crate::table::whole;
+use crate::scenario::quick::flag_for;
+use crate::table::{Library, whole};
 
 const FORM: &str = "write its SP, then its leaders from the highest rank down: 13,frederick,1-1-2";
 
-/// The flags that describe one force.
-pub struct Call<'a> {
-    pub id: &'static str,
-    pub flag: &'static str,
-    pub text: &'a str,
-    /// The flag that names its nation, and what that says.
-    pub nation: (&'static str, Option<&'a str>),
-    pub demoralized: bool,
-    /// Whether it is on the first force's side; `None` if it may be on either.
-    pub is_friend: Option<bool>,
+pub fn help(variants: &[&str]) -> Text {
+    let force = "A FORCE is its SP, then its leaders from the highest rank down: a name from the \
+                 roster, or\ninitiative-attack-defense with an optional name.";
+    format!("{force} The variants are {} unless named.", variants.join(",")).into()
 }
 
-impl<'a> Call<'a> {
-    /// The first force, or one on its side.
-    pub fn friend(id: &'static str, flag: &'static str, text: &'a str) -> Self {
-        Call { id, flag, text, nation: (flag, None), demoralized: false, is_friend: Some(true) }
-    }
+/// A force's id, the input that gives it, and whether it is on the first force's side: `None` if
+/// it may be on either.
+pub type Role = (&'static str, &'static str, Option<bool>);
 
-    pub fn enemy(id: &'static str, flag: &'static str, text: &'a str) -> Self {
-        Call { is_friend: Some(false), ..Call::friend(id, flag, text) }
-    }
-
-    pub fn of(self, flag: &'static str, nation: &'a Option<String>) -> Self {
-        Call { nation: (flag, nation.as_deref()), ..self }
-    }
-}
-
-struct Force<'a> {
-    call: &'a Call<'a>,
+struct Force {
+    id: &'static str,
+    flag: String,
+    is_friend: Option<bool>,
     place: Place,
     strength: (i64, Place),
+    demoralized: bool,
     leaders: Vec<Leader>,
-    /// As its flag or its leaders say.
-    nation: Option<Allegiance>,
+    /// As its input or its leaders say.
+    nation: Option<Nation>,
 }
 
 struct Leader {
@@ -66,83 +56,96 @@ pub struct Armies {
     pub sizes: Vec<(i64, usize)>,
 }
 
-pub fn raise(calls: &[Call], muster: &Muster) -> Result<Armies, Error> {
-    let faults = Faults::default();
-    let forces: Vec<Force> = calls.iter().map(|call| Force::read(call, muster, &faults)).collect();
-    check_names(&forces, &faults);
+/// The forces of those `roles` whose inputs were given.
+pub fn raise(roles: &[Role], inputs: Keys, library: &Library) -> Result<Armies, Error> {
+    let (roster, faults) = (tables::roster(library)?.table, inputs.faults);
+    let forces: Vec<Force> =
+        roles.iter().filter_map(|&role| Force::read(role, inputs, &roster)).collect();
+    check_names(&forces, faults);
     faults.check()?;
-    let nations = nations(&forces)?;
-    let (mut leaders, mut entries) = (Entries::new(), Entries::new());
-    for (force, nation) in forces.iter().zip(nations) {
-        leaders = leaders.and(force.leader_entries(muster));
-        entries = entries.at(force.call.id, force.entries(nation), force.place.clone());
+    let (mut leaders, mut entries) = (Entries::default(), Entries::default());
+    for (force, nation) in forces.iter().zip(nations(&forces)?) {
+        leaders = leaders.and(force.leader_entries(&roster));
+        entries = entries.at(force.id, force.entries(nation), &force.place);
     }
     Ok(Armies {
-        sections: Entries::new().section("leaders", leaders).with("forces", entries),
+        sections: Entries::default().section("leaders", leaders).with("forces", entries),
         captions: forces.iter().map(Force::caption).collect(),
         sizes: forces.iter().map(|force| (force.strength.0, force.leaders.len())).collect(),
     })
 }
 
-impl<'a> Force<'a> {
-    fn read(call: &'a Call, muster: &Muster, faults: &Faults) -> Self {
-        let place = argument(call.flag, call.text).place;
-        let mut parts = parts(call.text).map(|part| (&call.text[part.clone()], part));
-        let at = |part: Range<usize>| place.within(call.text, part);
+/// The section for a fortress that the force `garrison` holds.
+pub fn fortress(keys: Entries) -> Entries {
+    Entries::of("fortresses", Entries::of("fortress", keys.with("garrison", "garrison")))
+}
+
+impl Force {
+    fn read((id, key, is_friend): Role, inputs: Keys, roster: &Roster) -> Option<Self> {
+        let (given, flag, faults) = (inputs.get(key)?, flag_for(key), inputs.faults);
+        // A question of one force has `nation`, where one of several has `attacker_nation`.
+        let about = |what: &str| {
+            inputs.get(&if key == "force" { what.into() } else { format!("{key}_{what}") })
+        };
+        let (text, place) = (given.to_string(), given.place.clone());
+        let mut parts = parts(&text).map(|part| (&text[part.clone()], part));
+        let at = |part: Range<usize>| place.within(&text, part);
         let (first, span) = parts.next().unwrap_or_default();
         let strength = whole(first.to_lowercase().trim_end_matches("sp")).filter(|&sp| sp >= 0);
         if strength.is_none() {
-            let cause = format!("{} must begin with its SP, a whole number from 0", call.flag);
+            let cause = format!("{flag} must begin with its SP, a whole number from 0");
             faults.add(Fault::new(at(span.clone()), cause, FORM));
         }
         let read = |((text, part), rank)| {
-            faults.keep(Leader::read(text, at(part), format!("{}_{rank}", call.id), muster))
+            faults.keep(Leader::read(text, at(part), format!("{id}_{rank}"), roster))
         };
         let leaders: Vec<Leader> = parts.zip(1..).filter_map(read).collect();
-        let (flag, named) = call.nation;
-        let named = named.and_then(|name| faults.keep(Allegiance::read(&argument(flag, name))));
-        let mut nation = named;
+        let mut nation = about("nation").and_then(|named| faults.keep(nation(named)));
         for leader in &leaders {
-            let Some(own) = muster.nation(&leader.id) else { continue };
+            let Some(own) = roster.get(&leader.id).and_then(|entry| entry.nation) else { continue };
             let host = *nation.get_or_insert(own);
-            if !own.is_friend(host) {
+            if own.side() != host.side() {
                 let (id, own, host) = (&leader.id, own.name(), host.name());
                 let cause = format!("{id} serves {own}, and this force serves its enemy {host}");
                 let cure = "a force is all of one side: give his ratings under another name";
                 faults.add(Fault::new(leader.place.clone(), cause, cure));
             }
         }
-        Force { call, strength: (strength.unwrap_or(0), at(span)), place, leaders, nation }
+        let (strength, demoralized) = (
+            (strength.unwrap_or(0), at(span)),
+            about("demoralized").is_some_and(|flag| flag.flag().unwrap_or(false)),
+        );
+        Some(Force { id, flag, is_friend, place, strength, demoralized, leaders, nation })
     }
 
     /// A rank from the roster stands, unless it would put a leader above one listed before him.
-    fn leader_entries(&self, muster: &Muster) -> Entries {
-        let (mut all, mut rank) = (Entries::new(), 0);
+    fn leader_entries(&self, roster: &Roster) -> Entries {
+        let (mut all, mut rank) = (Entries::default(), 0);
         for Leader { id, place, ratings } in &self.leaders {
-            rank = muster.rank(id).unwrap_or(0).max(rank + 1);
-            let mut own = Entries::new().with("rank", rank);
+            rank = roster.get(id).and_then(|entry| entry.rank).unwrap_or(0).max(rank + 1);
+            let mut own = Entries::of("rank", rank);
             for (key, &value) in
                 ["initiative", "attack", "defense"].iter().zip(ratings.iter().flatten())
             {
-                own = own.at(key, value, place.clone());
+                own = own.at(key, value, place);
             }
-            all = all.at(id, own, place.clone());
+            all = all.at(id, own, place);
         }
         all
     }
 
-    fn entries(&self, nation: Allegiance) -> Entries {
+    fn entries(&self, nation: Nation) -> Entries {
         let name = |leader: &Leader| Node { place: leader.place.clone(), ..node(&*leader.id) };
-        let (strength, place) = self.strength.clone();
-        (Entries::new().with("nation", nation.name()).at("strength", strength, place))
-            .with("leaders", self.leaders.iter().map(name).collect::<Vec<_>>())
-            .flag("demoralized", self.call.demoralized.then_some(true))
+        let (strength, place) = &self.strength;
+        let entries = Entries::of("nation", nation.name()).at("strength", *strength, place);
+        let entries = entries.with("leaders", self.leaders.iter().map(name).collect::<Vec<_>>());
+        if self.demoralized { entries.with("demoralized", true) } else { entries }
     }
 
     fn caption(&self) -> String {
-        let morale = if self.call.demoralized { " demoralized" } else { "" };
+        let morale = if self.demoralized { " demoralized" } else { "" };
         let commander = self.leaders.first().map(|leader| match leader.ratings {
-            Some([initiative, attack, defense]) if leader.id.starts_with(self.call.id) => {
+            Some([initiative, attack, defense]) if leader.id.starts_with(self.id) => {
                 format!(" under a {initiative}-{attack}-{defense}")
             }
             _ => format!(" under {}", leader.id),
@@ -163,7 +166,7 @@ fn parts(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 impl Leader {
     /// `frederick`, `1-1-2` or `keith=1-1-2`.
-    fn read(text: &str, place: Place, unnamed: String, muster: &Muster) -> Result<Self, Fault> {
+    fn read(text: &str, place: Place, unnamed: String, roster: &Roster) -> Result<Self, Fault> {
         let fault = |cause: String, cure: String| Err(Fault::new(place.clone(), cause, cure));
         let (id, written) = match text.split_once('=') {
             Some((name, ratings)) => (canonical(name), Some(ratings)),
@@ -173,7 +176,7 @@ impl Leader {
         };
         check_id(&id, &place)?;
         let Some(written) = written else {
-            let names = muster.names();
+            let names = roster.names();
             if names.contains(&id.as_str()) {
                 return Ok(Leader { id, place, ratings: None });
             }
@@ -202,7 +205,7 @@ fn check_names(forces: &[Force], faults: &Faults) {
     for Leader { id, place, .. } in forces.iter().flat_map(|force| &force.leaders) {
         let cause = if seen.contains(&id) {
             format!("`{id}` is listed twice")
-        } else if OURS.contains(&id.as_str()) || forces.iter().any(|force| force.call.id == id) {
+        } else if OURS.contains(&id.as_str()) || forces.iter().any(|force| force.id == id) {
             format!("`{id}` names something else here, and cannot name a leader")
         } else {
             seen.push(id);
@@ -213,22 +216,28 @@ fn check_names(forces: &[Force], faults: &Faults) {
 }
 
 /// A force that names no nation takes the first force's, or that of its leading enemy.
-fn nations(forces: &[Force]) -> Result<Vec<Allegiance>, Fault> {
-    let across = |nation: Allegiance, is_friend| if is_friend { nation } else { nation.enemy() };
-    let telling =
-        forces.iter().find_map(|force| Some((force, force.nation?, force.call.is_friend?)));
-    let first = telling.map_or(Allegiance::USUAL, |(_, nation, friend)| across(nation, friend));
+fn nations(forces: &[Force]) -> Result<Vec<Nation>, Fault> {
+    let across = |nation: Nation, is_friend| match nation.side() {
+        _ if is_friend => nation,
+        Side::PrussianAllied => Nation::Austria,
+        Side::Coalition => Nation::Prussia,
+    };
+    let telling = forces.iter().find_map(|force| Some((force, force.nation?, force.is_friend?)));
+    let first = telling.map_or(Nation::Prussia, |(_, nation, friend)| across(nation, friend));
     let settle = |force: &Force| {
-        let usual = across(first, force.call.is_friend.unwrap_or(false));
+        let usual = across(first, force.is_friend.unwrap_or(false));
         let nation = force.nation.unwrap_or(usual);
         let Some((other, theirs, _)) = telling else { return Ok(nation) };
-        if force.call.is_friend.is_none() || nation.is_friend(usual) {
+        if force.is_friend.is_none() || nation.side() == usual.side() {
             return Ok(nation);
         }
-        let (are, needed) =
-            if nation.is_friend(theirs) { ("friends", "enemies") } else { ("enemies", "friends") };
+        let (are, needed) = if nation.side() == theirs.side() {
+            ("friends", "enemies")
+        } else {
+            ("enemies", "friends")
+        };
         let [one, two] = [(other, theirs), (force, nation)]
-            .map(|(force, nation)| format!("{} ({})", force.call.flag, nation.name()));
+            .map(|(force, nation)| format!("{} ({})", force.flag, nation.name()));
         let cause = format!("{one} and {two} are {are}, and must be {needed}");
         let cure = "check the leaders of each, and any nation that you named";
         Err(Fault::new(force.place.clone(), cause, cure))

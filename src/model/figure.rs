@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use crate::model::words::{counted, grouped};
+use super::words::{counted, grouped};
 
+/// Exact probabilities that should add up to 1 may miss it by this much.
+pub const ROUNDING: f64 = 1e-12;
 /// Below this a chance is also given as "1 in N".
 const RARE: f64 = 0.01;
 /// Below this a percentage has too many zeros to read.
@@ -206,6 +208,12 @@ fn digits(number: f64, decimals: i32) -> String {
 /// With no zeros at the end of its decimals.
 fn trimmed(number: f64, decimals: i32) -> String {
     digits(number, decimals).trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// A whole number, if only rounding keeps it from being one.
+pub fn settled(value: f64) -> f64 {
+    let whole = value.round();
+    if (value - whole).abs() < ROUNDING * whole.abs() { whole } else { value }
 }
 
 #[cfg(test)]

@@ -5,16 +5,17 @@ use std::collections::HashMap;
 use super::assign::{check_scope, flatten};
 use super::document::argument;
 use super::game::{Game, Preset};
+use super::key_def::{KeyDef, Values};
 use super::keys::Keys;
 use super::node::Node;
-use super::switch::{SET, Setting, Values, Variant};
+use super::variant::{SET, Setting, Variant};
 use crate::model::fault::{Fault, Faults};
 use crate::model::limits;
 use crate::model::name::{canonical, same, suggest};
 
 /// The variants that one scenario can name.
 pub struct Rulebook<'a> {
-    game: &'static Game,
+    game: &'a Game,
     own: &'a [Node],
     faults: &'a Faults,
     resolved: HashMap<String, Option<Variant>>,
@@ -23,12 +24,12 @@ pub struct Rulebook<'a> {
 }
 
 impl<'a> Rulebook<'a> {
-    pub fn new(game: &'static Game, root: &'a Node, faults: &'a Faults) -> Self {
+    pub fn new(game: &'a Game, root: &'a Node, faults: &'a Faults) -> Self {
         let own =
             root.get("rules").and_then(|rules| faults.keep(rules.entries())).unwrap_or_default();
         for rules in own {
             let name = &rules.key.written;
-            if game.variants.iter().any(|preset| same(preset.name, name)) {
+            if game.variants.iter().any(|preset| same(&preset.name, name)) {
                 let cure = format!("give yours another name, with `extends = \"{name}\"`");
                 faults.add(rules.key_fault(format!("`{name}` is a built-in variant"), cure));
             } else if rules.name().is_empty() || name.contains(char::is_control) {
@@ -63,8 +64,8 @@ impl<'a> Rulebook<'a> {
         Some(joined)
     }
 
-    fn empty(&self, name: String) -> Variant {
-        Variant { name, switches: self.game.switches, settings: Vec::new() }
+    pub fn empty(&self, name: String) -> Variant {
+        Variant { name, switches: self.game.switches.clone(), settings: Vec::new() }
     }
 
     fn part(&mut self, name: &str, named_at: &Node) -> Option<Variant> {
@@ -87,12 +88,13 @@ impl<'a> Rulebook<'a> {
             return None;
         }
         self.open.push(key.clone());
-        let variant = if let Some(preset) = self.game.variants.iter().find(|p| same(p.name, name)) {
+        let variant = if let Some(preset) = self.game.variants.iter().find(|p| same(&p.name, name))
+        {
             self.preset(preset)
         } else if let Some(rules) = self.own.iter().find(|rules| rules.name() == key) {
             self.rules(rules)
         } else {
-            let presets = self.game.variants.iter().map(|preset| preset.name);
+            let presets = self.game.variants.iter().map(|preset| &*preset.name);
             let known: Vec<&str> =
                 presets.chain(self.own.iter().map(|r| r.key.written.as_str())).collect();
             self.faults.add(Fault::new(
@@ -121,31 +123,37 @@ impl<'a> Rulebook<'a> {
         let origin = format!("the variant `{}`", preset.name);
         let parents: Vec<Node> =
             preset.extends.iter().map(|name| argument(&origin, name)).collect();
-        let mut variant = self.extend(preset.name.to_owned(), &parents)?;
-        for &(name, value) in preset.sets {
-            let switch = self.game.switches.iter().find(|switch| switch.name == name);
-            let value =
-                switch.expect("a built-in variant sets a switch").check(&argument(&origin, value));
-            variant.apply(Setting { key: name.to_owned(), value: self.faults.keep(value)? });
+        let mut variant = self.extend(preset.name.to_string(), &parents)?;
+        for (name, value) in &preset.sets {
+            let switch = self.game.switches.iter().find(|switch| switch.name == *name);
+            variant.apply(self.checked(
+                switch.expect("a built-in variant sets a switch"),
+                &argument(&origin, value),
+            )?);
         }
         Some(variant)
     }
 
+    fn checked(&self, switch: &KeyDef, node: &Node) -> Option<Setting> {
+        let value = Node { value: self.faults.keep(switch.check(node))?, ..node.clone() };
+        Some(Setting { key: switch.name.to_string(), value })
+    }
+
     fn rules(&mut self, rules: &'a Node) -> Option<Variant> {
-        let (faults, switches) = (self.faults, self.game.switches);
+        let (faults, switches) = (self.faults, &self.game.switches);
         let known: Vec<&str> =
-            switches.iter().map(|switch| switch.name).chain(["extends", "set"]).collect();
+            switches.iter().map(|switch| &*switch.name).chain(["extends", "set"]).collect();
         let keys = Keys::of(rules, "a rule set", &known, faults);
         let extended = self.extend(rules.key.written.trim().to_lowercase(), keys.items("extends"));
         let mut settings = Vec::new();
-        for (switch, node) in switches.iter().filter_map(|s| Some((s, keys.get(s.name)?))) {
+        for (switch, node) in switches.iter().filter_map(|s| Some((s, keys.get(&s.name)?))) {
             if let Values::Entries = switch.values {
                 for entry in faults.keep(node.written_entries()).unwrap_or_default() {
                     let key = format!("{}.{}", switch.name, entry.key.written);
                     settings.push(Setting { key, value: entry.clone() });
                 }
-            } else if let Some(value) = faults.keep(switch.check(node)) {
-                settings.push(Setting { key: switch.name.to_owned(), value });
+            } else {
+                settings.extend(self.checked(switch, node));
             }
         }
         for value in keys.read("set", |set| flatten(set, |_| false)).unwrap_or_default() {

@@ -7,17 +7,17 @@ use crate::model::results::RuleSet;
 use crate::scenario::Scenario;
 use crate::scenario::cases::Case;
 use crate::scenario::game::RAN;
-use crate::scenario::switch::Variant;
+use crate::scenario::variant::Variant;
 
-pub struct Contest {
+pub struct CasePlans {
     pub case: Case,
     /// The baseline's first. They measure what the scenario reports, and what explains that.
     pub plans: Vec<Plan>,
     pub rules: Vec<RuleSet>,
 }
 
-impl Contest {
-    pub fn of(scenario: &Scenario, case: usize) -> Result<Contest, Error> {
+impl CasePlans {
+    pub fn of(scenario: &Scenario, case: usize) -> Result<CasePlans, Error> {
         let situation = scenario.situation(case)?;
         let (mut plans, mut rules) = (Vec::new(), Vec::new());
         for variant in situation.variants.iter() {
@@ -26,7 +26,7 @@ impl Contest {
             rules.push(rule_set(variant, &plan));
             plans.push(plan);
         }
-        Ok(Contest { case: situation.case, plans, rules })
+        Ok(CasePlans { case: situation.case, plans, rules })
     }
 }
 
@@ -45,7 +45,7 @@ pub fn is_reported(scenario: &Scenario, plan: &Plan, metric: &Metric) -> bool {
 
 /// Whether the metric counts a step's runs.
 pub fn counts_runs(metric: &Metric) -> bool {
-    metric.subject.is_step && metric.name.split_once('.').is_some_and(|(_, name)| name == RAN.name)
+    metric.subject.is_step && metric.name.split_once('.').is_some_and(|(_, name)| name == RAN)
 }
 
 /// Leaves in the plan what is reported or has a target, and how often the steps of those ran.

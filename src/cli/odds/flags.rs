@@ -1,0 +1,106 @@
+//! The flags of each quick question, built from what its game declares.
+
+use clap::builder::{BoolishValueParser, Str};
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use crate::model::fault::{Fault, distinct};
+use crate::scenario::document::argument;
+use crate::scenario::draft::Entries;
+use crate::scenario::game::Game;
+use crate::scenario::key_def::{KeyDef, Values};
+use crate::scenario::node::{Node, Value};
+use crate::scenario::quick::{Count, Input, QuickQuestion, flag_for};
+
+pub fn command(question: &QuickQuestion) -> Command {
+    Command::new(question.name.to_string()).args(question.inputs.iter().flat_map(flags))
+}
+
+/// A flag that is true by default also has `--no-NAME`.
+fn flags(input: &Input) -> Vec<Arg> {
+    let KeyDef { name, meaning, values, default, required, .. } = &input.key;
+    let long = name.replace('_', "-");
+    let help = match default {
+        None | Some(Value::Flag(false)) => meaning.to_string(),
+        Some(default) => format!("{meaning} [default: {default}]"),
+    };
+    let heading = input.heading.iter().map(|heading| Str::from(heading.to_string()));
+    let headed = |id: String| heading.clone().fold(Arg::new(id), Arg::help_heading);
+    let arg = (headed(name.to_string()).long(&long).help(help).required(*required))
+        .value_name(input.placeholder.to_string())
+        .aliases(input.alias.iter().map(ToString::to_string));
+    let arg = input.needs.iter().fold(arg, |arg, other| arg.requires(other.to_string()));
+    let arg = match (values, input.count) {
+        (Values::Flag, _) => (arg.num_args(0..=1).default_missing_value("true").value_name("BOOL"))
+            .value_parser(BoolishValueParser::new())
+            .hide_possible_values(true),
+        (Values::Integer(_), _) => {
+            arg.value_parser(clap::value_parser!(i64)).allow_negative_numbers(true)
+        }
+        // `-3,daun` is then refused for its SP, and not as an unknown flag.
+        (_, Count::One) => arg.allow_negative_numbers(true).allow_hyphen_values(*required),
+        (_, Count::Repeated) => arg.action(ArgAction::Append),
+        (_, Count::Listed) => arg.action(ArgAction::Append).value_delimiter(','),
+    };
+    let negation = matches!(default, Some(Value::Flag(true))).then(|| {
+        let no = headed(format!("no_{name}")).long(format!("no-{long}")).action(ArgAction::SetTrue);
+        no.conflicts_with(name.to_string()).help(format!("The same as --{long} false"))
+    });
+    [arg].into_iter().chain(negation).collect()
+}
+
+/// The inputs that were given, each at its flag.
+pub fn read(question: &QuickQuestion, matches: &ArgMatches) -> Entries {
+    let given = |input: &Input| {
+        let name = &*input.key.name;
+        let is_negated =
+            matches.try_get_one(&format!("no_{name}")).is_ok_and(|no| no == Some(&true));
+        Some(match (&input.key.values, input.count) {
+            _ if is_negated => typed(name, false),
+            (Values::Flag, _) => typed(name, *matches.get_one::<bool>(name)?),
+            (Values::Integer(_), _) => typed(name, *matches.get_one::<i64>(name)?),
+            (_, Count::One) => typed(name, &**matches.get_one::<String>(name)?),
+            _ => listed(name, matches.get_many::<String>(name)?),
+        })
+    };
+    Entries(question.inputs.iter().filter_map(given).collect())
+}
+
+/// The value of the flag that is named after `key`.
+pub fn typed(key: &str, value: impl Into<Value>) -> Node {
+    let value = value.into();
+    let place = argument(&flag_for(key), &value.to_string()).place;
+    Entries::default().at(key, value, &place).0.remove(0)
+}
+
+pub fn listed<'a>(key: &str, words: impl IntoIterator<Item = &'a String>) -> Node {
+    Entries::of(key, words.into_iter().map(|word| typed(key, &**word)).collect::<Vec<_>>())
+        .0
+        .remove(0)
+}
+
+/// The faults in terms of flags, where they speak of keys that have one.
+pub fn reworded(faults: Vec<Fault>, game: &Game, question: &QuickQuestion) -> Vec<Fault> {
+    let has_flag = |key: &str| {
+        game.switches.iter().any(|switch| switch.name == key)
+            && question.inputs.iter().any(|input| input.key.name == key)
+    };
+    // `dice = "2d6"` becomes `--dice 2d6`.
+    let in_flags = |text: &str| {
+        let parts = text.split('`').enumerate().map(|(index, part)| {
+            let (key, value) = part.split_once(" = ").unwrap_or((part, ""));
+            match index % 2 == 1 && has_flag(key) {
+                true => format!("{} {}", flag_for(key), value.trim_matches('"')).trim().to_owned(),
+                false => part.to_owned(),
+            }
+        });
+        parts.collect::<Vec<_>>().join("`")
+    };
+    let reword = |fault: Fault| {
+        let mut cause = in_flags(&fault.cause);
+        if let Some(flag) = fault.file().and_then(|name| name.strip_prefix("--")) {
+            cause = cause.replace(&format!("`{}`", flag.replace('-', "_")), &format!("--{flag}"));
+        }
+        Fault { cause, cure: in_flags(&fault.cure), ..fault }
+    };
+    distinct(faults.into_iter().map(reword).collect())
+}

@@ -1,0 +1,14 @@
+//! The questions that a player asks at the table, each written as a scenario.
+
+mod advice;
+mod battle;
+mod forces;
+mod items;
+mod march;
+mod siege;
+
+use crate::scenario::quick::QuickQuestion;
+
+pub fn questions() -> Vec<QuickQuestion> {
+    vec![battle::question(), siege::question(), march::question()]
+}

@@ -1,0 +1,168 @@
+//! A scenario that the program writes, in which each value remembers the input that gave it.
+
+use std::sync::Arc;
+
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table};
+
+use super::assign;
+use super::keys::Keys;
+use super::node::{Key, Node, Value};
+use crate::model::fault::{Error, Faults};
+use crate::model::place::Place;
+
+/// The entries of a TOML table, in order.
+#[derive(Clone, Default)]
+pub struct Entries(pub Vec<Node>);
+
+impl Entries {
+    pub fn of(key: &str, value: impl Into<Value>) -> Self {
+        Entries::default().with(key, value)
+    }
+
+    pub fn step(kind: &str, id: &str) -> Self {
+        Entries::of("do", kind).with("id", id)
+    }
+
+    /// A value of our own choosing.
+    pub fn with(self, key: &str, value: impl Into<Value>) -> Self {
+        self.at(key, value, &Place::Nowhere)
+    }
+
+    /// A value that stands for what the user typed at `place`.
+    pub fn at(mut self, key: &str, value: impl Into<Value>, place: &Place) -> Self {
+        let key = Key::new(key, place.clone());
+        let node = Node { key: key.clone(), place: place.clone(), value: value.into() };
+        self.0.push(assign::renamed(&node, &key));
+        self
+    }
+
+    /// Those of the inputs `keys` that were given.
+    pub fn given(mut self, inputs: Keys, keys: &[&str]) -> Self {
+        self.0.extend(keys.iter().filter_map(|key| inputs.get(key)).cloned());
+        self
+    }
+
+    /// If the input `key` was given, the id of the thing that it stands for.
+    pub fn naming(self, inputs: Keys, key: &str, id: &str) -> Self {
+        inputs.get(key).into_iter().fold(self, |all, input| all.at(key, id, &input.place))
+    }
+
+    /// Left out if it is empty.
+    pub fn section(self, key: &str, entries: Entries) -> Self {
+        if entries.0.is_empty() { self } else { self.with(key, entries) }
+    }
+
+    pub fn and(mut self, more: Entries) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+}
+
+impl From<Entries> for Value {
+    fn from(entries: Entries) -> Self {
+        Value::Table(Arc::new(entries.0))
+    }
+}
+
+/// A value that no input gave.
+pub fn node(value: impl Into<Value>) -> Node {
+    Node { key: Key::new("", Place::Nowhere), place: Place::Nowhere, value: value.into() }
+}
+
+pub fn list(items: impl IntoIterator<Item = impl Into<Value>>) -> Value {
+    items.into_iter().map(node).collect::<Vec<_>>().into()
+}
+
+pub struct Draft {
+    pub root: Node,
+    /// A comment for the top-level key, or the step, of each name.
+    pub comments: &'static [(&'static str, &'static str)],
+}
+
+impl Draft {
+    /// `variants` are run unless the user names others.
+    pub fn new(title: &str, variants: &[&str], body: Entries) -> Draft {
+        let top = Entries::of("title", title).with("variants", list(variants.iter().copied()));
+        Draft { root: Entries::of("scenario", top.and(body)).0.remove(0), comments: &[] }
+    }
+
+    /// Gives each dotted key of `changes` its value.
+    pub fn change(&mut self, changes: Entries) -> Result<(), Error> {
+        let faults = Faults::default();
+        for change in &changes.0 {
+            faults.keep(assign::apply(&mut self.root, change));
+        }
+        put_in_order(&mut self.root, &[]);
+        faults.check()
+    }
+
+    pub fn toml(&self) -> String {
+        DocumentMut::from(self.table(&self.root, &[])).to_string()
+    }
+
+    /// `path` is that of its heading.
+    fn table(&self, node: &Node, path: &[&str]) -> Table {
+        let mut table = Table::new();
+        for entry in node.written_entries().unwrap_or_default() {
+            let (key, top) = (&entry.key.written, if path.is_empty() { entry.name() } else { "" });
+            let section = |node: &Node| {
+                let mut table = self.table(node, &[path, &[key]].concat());
+                let id = node.get("id").map_or(top.to_owned(), Node::to_string);
+                table.set_implicit(!table.is_empty());
+                table.decor_mut().set_prefix(format!("\n{}", self.comment(&id)));
+                table
+            };
+            let mut key = toml_edit::Key::new(key);
+            let item = if !is_section(entry, path) {
+                key.leaf_decor_mut().set_prefix(self.comment(top));
+                Item::Value(value(entry))
+            } else if entry.is_table() {
+                Item::Table(section(entry))
+            } else {
+                entry.items().iter().map(section).collect::<ArrayOfTables>().into()
+            };
+            table.insert_formatted(&key, item);
+        }
+        table
+    }
+
+    fn comment(&self, name: &str) -> String {
+        let found = self.comments.iter().find(|(own, _)| *own == name);
+        found.map(|(_, comment)| format!("# {comment}\n")).unwrap_or_default()
+    }
+}
+
+fn value(node: &Node) -> toml_edit::Value {
+    match &node.value {
+        Value::Text(text) => (&**text).into(),
+        Value::Integer(number) => (*number).into(),
+        Value::Float(number) => (*number).into(),
+        Value::Flag(flag) => (*flag).into(),
+        Value::List(items) => items.iter().map(value).collect(),
+        Value::Table(entries) => {
+            InlineTable::from_iter(entries.iter().map(|own| (&own.key.written, value(own)))).into()
+        }
+    }
+}
+
+/// Whether it goes under a heading of its own, and not on one line.
+fn is_section(entry: &Node, path: &[&str]) -> bool {
+    match &entry.value {
+        Value::Table(_) => path.is_empty() || (path.len() == 1 && path[0] != "war"),
+        Value::List(items) => {
+            entry.name() == "steps" && !items.is_empty() && items.iter().all(Node::is_table)
+        }
+        _ => false,
+    }
+}
+
+/// Plain keys before sections, as the file will have them, so that the two have one hash.
+fn put_in_order(table: &mut Node, path: &[&str]) {
+    let entries = table.inside();
+    entries.sort_by_key(|entry| is_section(entry, path));
+    for entry in entries.iter_mut().filter(|entry| is_section(entry, path)) {
+        let key = entry.key.clone();
+        let tables = if entry.is_table() { std::slice::from_mut(entry) } else { entry.inside() };
+        tables.iter_mut().for_each(|table| put_in_order(table, &[path, &[&key.written]].concat()));
+    }
+}

@@ -1,0 +1,119 @@
+//! Runs a player's quick question, and the "what if"s that its advice needs.
+
+use super::run::Effort;
+use crate::engine::exact::Budget;
+use crate::engine::plain::{self, Moment, Table};
+use crate::model::answer::Item;
+use crate::model::fault::{Error, Fault, FaultKind, Faults};
+use crate::model::play::{Choice, Die};
+use crate::model::results::{Method, Results, VariantResult};
+use crate::scenario::Scenario;
+use crate::scenario::document::argument;
+use crate::scenario::draft::{Draft, Entries};
+use crate::scenario::filter::Filter;
+use crate::scenario::quick::{Opening, Played};
+use crate::scenario::variant::Variant;
+
+/// A fraction of a second for each group of metrics.
+const QUICK: Effort =
+    Effort { precision: None, budget: Budget { bytes: 24 << 20, work: 400_000_000 } };
+/// Enough to give a chance within a third of a point, and few enough to give it at once.
+const TRIALS: i64 = 100_000;
+
+type Run<'a> = &'a dyn Fn(&Scenario, Effort) -> Result<Results, Error>;
+
+pub struct Odds<'a> {
+    scenario: Scenario,
+    pub results: Results,
+    run: Run<'a>,
+}
+
+impl<'a> Odds<'a> {
+    /// Answers exactly if that is quick, unless the draft names its method. The draft is left
+    /// naming the method and the trials that were used.
+    pub fn find(
+        draft: &mut Draft,
+        load: impl Fn(&Draft) -> Result<Scenario, Error>,
+        run: Run<'a>,
+    ) -> Result<Self, Error> {
+        if draft.root.get("trials").is_none() {
+            draft.change(Entries::of("trials", TRIALS))?;
+        }
+        let play = |draft: &Draft, effort| {
+            let scenario = load(draft)?;
+            if scenario.cases.count() > 1 || scenario.cases.are_named() {
+                let cure = "--save the scenario without them, add them, and `crtlab run` it";
+                return Err(
+                    Fault::general("`odds` takes no sweep or cases from --set", cure).into()
+                );
+            }
+            Ok(Odds { results: run(&scenario, effort)?, scenario, run })
+        };
+        if draft.root.get("method").is_some() {
+            return play(draft, Effort::default());
+        }
+        exactly_if_quick(|method| {
+            draft.change(Entries::of("method", method.name()))?;
+            play(draft, QUICK)
+        })
+    }
+}
+
+fn exactly_if_quick<T>(mut play: impl FnMut(Method) -> Result<T, Error>) -> Result<T, Error> {
+    match play(Method::Exact) {
+        Err(error) if error.is(FaultKind::TooLarge) => play(Method::MonteCarlo),
+        outcome => outcome,
+    }
+}
+
+impl Played for Odds<'_> {
+    fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    fn results(&self) -> &[VariantResult] {
+        &self.results.cases[0].variants
+    }
+
+    fn what_if(&self, variants: Vec<Variant>, items: &[Item]) -> Result<Vec<VariantResult>, Error> {
+        let metrics = items.iter().flat_map(Item::metrics).map(|name| argument("the advice", name));
+        let mut scenario = self.scenario.clone();
+        (scenario.variants, scenario.expectations) = (variants, Vec::new());
+        scenario.filter = Filter::read(&metrics.collect::<Vec<_>>(), &Faults::default());
+        // Even where the answer was sampled, noise should not decide a choice.
+        let mut results = exactly_if_quick(|method| {
+            scenario.method = method;
+            (self.run)(&scenario, QUICK)
+        })?;
+        Ok(results.cases.swap_remove(0).variants)
+    }
+
+    fn opening(&self, variant: &Variant) -> Result<Opening, Error> {
+        let plan = self.scenario.plan(&self.scenario.situation(0)?, variant)?;
+        let mut listener = Listener::default();
+        plain::play(&plan.program, &mut listener);
+        Ok(listener.opening)
+    }
+}
+
+/// A rule cannot be stopped, so after the first die the trial plays out unheard, on 1s.
+#[derive(Default)]
+struct Listener {
+    opening: Opening,
+    has_rolled: bool,
+}
+
+impl Table for Listener {
+    fn roll(&mut self, _: Moment, _: Die) -> i64 {
+        self.has_rolled = true;
+        1
+    }
+
+    fn narrate(&mut self, _: Moment, line: &dyn Fn() -> String) {
+        self.opening.lines.extend((!self.has_rolled).then(line));
+    }
+
+    fn hear(&mut self, choice: &dyn Fn() -> Choice) {
+        self.opening.choices.extend((!self.has_rolled).then(choice));
+    }
+}
