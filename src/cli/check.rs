@@ -10,12 +10,12 @@ use crate::model::fault::{Error, Fault, Faults};
 use crate::model::name::same;
 use crate::model::place::Place;
 use crate::model::results::{DICE_VERSION, Method, Results};
-use crate::report::drift::{Baseline, Entry, Status, Telling, page};
+use crate::report::drift::{Baseline, Detail, Entry, Status, page};
 use crate::report::junit;
 use crate::scenario::Scenario;
 use crate::store::PendingFile;
 use crate::store::baseline::{Files, Update};
-use crate::study::drift::{self, Dice, Footing, Key, Snapshot, Standard};
+use crate::study::drift::{self, Dice, Key, Relation, Snapshot, Standard};
 use crate::study::{self, Effort};
 
 /// Fail if results have drifted from their stored baselines, or miss a target
@@ -166,7 +166,8 @@ impl Args {
         // Equal shares of the false alarms, so that a large sweep does not blunt the others' tests.
         let sides =
             scenarios.iter().zip(&baselines).filter_map(|(own, old)| Some((own, old.as_ref()?)));
-        let noisy = sides.filter(|(own, old)| Footing::of(old.snapshot.dice, dice(own)).is_noisy());
+        let noisy =
+            sides.filter(|(own, old)| Relation::of(old.snapshot.dice, dice(own)).is_noisy());
         let alpha = self.alpha / noisy.count().max(1) as f64;
         for (scenario, baseline) in scenarios.iter().zip(baselines) {
             let Some(baseline) = baseline else {
@@ -210,7 +211,7 @@ impl Args {
         } else if !drift.is_found() && drift.tolerated == 0 && baseline.is_altered {
             return Err(files.mismatch());
         }
-        Ok(Entry::compared(results, baseline, &drift, Telling { alpha: self.alpha, top: self.top }))
+        Ok(Entry::compared(results, baseline, &drift, Detail { alpha: self.alpha, top: self.top }))
     }
 }
 

@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let choice = match &args.case {
         Some(name) => Choice::Case(name.clone()),
         None if args.every_case => Choice::Every,
-        None => Choice::Telling,
+        None => Choice::Largest,
     };
     let orders = usize::from(args.orders).next_multiple_of(2);
     let explain = |control: Control| why::explain(&scenario, &choice, orders, control);

@@ -22,7 +22,7 @@ impl Moment<'_> {
 }
 
 /// Whoever rolls the dice of a trial, and may watch it.
-pub trait Table {
+pub trait Referee {
     /// A face, from 1.
     fn roll(&mut self, at: Moment, die: Die) -> i64;
 
@@ -52,16 +52,16 @@ impl<'a> Seeded<'a> {
     }
 }
 
-impl Table for Seeded<'_> {
+impl Referee for Seeded<'_> {
     fn roll(&mut self, at: Moment, die: Die) -> i64 {
         self.tray.face(at.stream(die), self.lane)
     }
 }
 
-/// A table's dice at one moment, as a rule sees them.
+/// A referee's dice at one moment, as a rule sees them.
 pub struct Cup<'a, T>(pub &'a mut T, pub Moment<'a>);
 
-impl<T: Table> Dice for Cup<'_, T> {
+impl<T: Referee> Dice for Cup<'_, T> {
     fn roll(&mut self, die: Die) -> i64 {
         self.0.roll(self.1, die)
     }
@@ -76,24 +76,24 @@ impl<T: Table> Dice for Cup<'_, T> {
 }
 
 /// The state at the end of the trial.
-pub fn play(program: &Program, table: &mut impl Table) -> Vec<i64> {
-    let mut trial = Trial { program, table, state: program.start.clone() };
+pub fn play(program: &Program, referee: &mut impl Referee) -> Vec<i64> {
+    let mut trial = Trial { program, referee, state: program.start.clone() };
     program.walk(&mut trial);
     trial.state
 }
 
 struct Trial<'a, T> {
     program: &'a Program,
-    table: &'a mut T,
+    referee: &'a mut T,
     state: Vec<i64>,
 }
 
-impl<T: Table> Walker for Trial<'_, T> {
+impl<T: Referee> Walker for Trial<'_, T> {
     fn phase(&mut self, index: usize, passes: &[u32]) {
         let at = Moment { program: self.program, phase: &self.program.phases[index], passes };
         if at.phase.applies(|slot| self.state[slot.index()]) {
-            Play::run(at.phase, &mut self.state, &mut Cup(self.table, at));
-            self.table.watch(at, &self.state);
+            Play::run(at.phase, &mut self.state, &mut Cup(self.referee, at));
+            self.referee.watch(at, &self.state);
         }
     }
 

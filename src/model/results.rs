@@ -43,11 +43,11 @@ pub struct Estimate {
     pub interval: Option<(f64, f64)>,
 }
 
-/// A variant's mean less the baseline's, measured on the same dice.
+/// A variant's mean minus the baseline's, measured on the same dice.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The variant's mean less the baseline's.
+    /// The variant's mean minus the baseline's.
     pub value: f64,
     /// 0 if exact. One trial gives none.
     pub std_error: Option<f64>,
@@ -240,7 +240,7 @@ pub enum Sign {
 
 /// How far a difference's sign can be trusted while the tables are stand-ins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Footing {
+pub enum SignVerdict {
     /// It has one sign on our tables and on every redrawing.
     Holds,
     Depends,
@@ -273,13 +273,13 @@ impl Robustness {
         self.signs[sign as usize]
     }
 
-    pub fn footing(&self) -> Footing {
+    pub fn verdict(&self) -> SignVerdict {
         let seen = |sign: Sign| self.sign == sign || self.count(sign) > 0;
         match [Sign::Above, Sign::Below, Sign::Zero].into_iter().filter(|&s| seen(s)).count() {
-            2.. => Footing::Depends,
-            _ if seen(Sign::Unclear) => Footing::Unclear,
-            _ if seen(Sign::Zero) => Footing::NoDifference,
-            _ => Footing::Holds,
+            2.. => SignVerdict::Depends,
+            _ if seen(Sign::Unclear) => SignVerdict::Unclear,
+            _ if seen(Sign::Zero) => SignVerdict::NoDifference,
+            _ => SignVerdict::Holds,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The comparison that a designer reads at a glance: variants side by side, the baseline first.
 
 use super::document::{Block, Cell, Document, Grid, Group, Line};
-use super::story::{self, Reading, Row, Section, Spread, Story, View};
+use super::overview::{self, Overview, Row, RowFigure, Section, Spread, View};
 use super::{perturb, perverse};
 use crate::model::figure::Figure;
 use crate::model::results::{CaseResult, POOLED, Results};
@@ -13,36 +13,36 @@ const LISTED_CASES: usize = 40;
 const LISTED_ROWS: usize = 60;
 
 pub fn of(results: &Results) -> Document {
-    let story = Story::new(results);
+    let overview = Overview::new(results);
     let mut document = opening(results);
     let first_table = document.0.len();
-    if let [case] = story.cases[..] {
+    if let [case] = overview.cases[..] {
         if results.named_cases && case.name == POOLED {
             document.push(Block::Heading("All cases, by their weights".to_owned()));
         } else if !case.point.is_empty() {
-            document.push(Block::Heading(format!("Where {}", story.place(case))));
+            document.push(Block::Heading(format!("Where {}", overview.place(case))));
         }
-        document.push(Block::Grid(one_case(&story, case)));
+        document.push(Block::Grid(one_case(&overview, case)));
         if results.named_cases {
             let named = results.cases.iter().filter(|case| case.name != POOLED);
-            many_cases(&story, &named.collect::<Vec<_>>(), LISTED_ROWS / 4, &mut document);
+            many_cases(&overview, &named.collect::<Vec<_>>(), LISTED_ROWS / 4, &mut document);
         }
     } else {
-        many_cases(&story, &story.cases, LISTED_ROWS, &mut document);
+        many_cases(&overview, &overview.cases, LISTED_ROWS, &mut document);
     }
-    if story.sections.is_empty() {
+    if overview.sections.is_empty() {
         document.0.truncate(first_table);
     }
-    let notes = notes(&story, &document);
+    let notes = notes(&overview, &document);
     if !notes.is_empty() {
         document.push(Block::Paragraph(notes.join(" ")));
     }
-    let mut differences = story.largest_differences();
-    differences.extend(story.no_difference());
+    let mut differences = overview.largest_differences();
+    differences.extend(overview.no_difference());
     document.list("Largest differences", differences);
-    document.list("Targets", story::target_sentences(&story));
-    document.0.extend(perverse::blocks(&story));
-    document.0.extend(perturb::blocks(&story));
+    document.list("Targets", overview::target_sentences(&overview));
+    document.0.extend(perverse::blocks(&overview));
+    document.0.extend(perturb::blocks(&overview));
     document
 }
 
@@ -50,29 +50,31 @@ pub fn of(results: &Results) -> Document {
 pub fn opening(results: &Results) -> Document {
     let title = if results.title.trim().is_empty() { &results.scenario } else { &results.title };
     let mut blocks =
-        vec![Block::Title(title.clone()), Block::Paragraph(story::method_line(results))];
-    blocks.extend(story::stand_in_notice(results).map(|n| Block::Notice(n, story::STAND_IN_CURE)));
+        vec![Block::Title(title.clone()), Block::Paragraph(overview::method_line(results))];
+    blocks.extend(
+        overview::stand_in_notice(results).map(|n| Block::Notice(n, overview::STAND_IN_CURE)),
+    );
     blocks.extend(results.remarks.iter().map(|remark| Block::Notice(remark.clone(), "")));
     Document(blocks)
 }
 
-/// Every row of the story, in one case.
-pub fn one_case(story: &Story, case: &CaseResult) -> Grid {
-    by_section(story, |row| vec![cells(story, row, case)])
+/// Every row of the overview, in one case.
+pub fn one_case(overview: &Overview, case: &CaseResult) -> Grid {
+    by_section(overview, |row| vec![cells(overview, row, case)])
 }
 
-fn grid(story: &Story, corner: String, groups: Vec<Group>) -> Grid {
-    let header = [corner].into_iter().chain(story.variants().into_iter().map(Into::into));
+fn grid(overview: &Overview, corner: String, groups: Vec<Group>) -> Grid {
+    let header = [corner].into_iter().chain(overview.variants().into_iter().map(Into::into));
     Grid { header: header.collect(), repeated: 1, groups }
 }
 
 /// `lines_of` gives a row's line, and any further ones that go under it with their own labels.
-fn by_section(story: &Story, lines_of: impl Fn(&Row) -> Vec<Line>) -> Grid {
+fn by_section(overview: &Overview, lines_of: impl Fn(&Row) -> Vec<Line>) -> Grid {
     let is_thing =
         |section: &Section| !section.subject.is_step && section.subject.caption.is_empty();
     let alike =
         |a: &Section, b: &Section| is_thing(a) && is_thing(b) && a.subject.noun == b.subject.noun;
-    let groups = story.sections.chunk_by(alike).map(|sections| {
+    let groups = overview.sections.chunk_by(alike).map(|sections| {
         let shares_heading = sections.len() > 1;
         let (mut lines, mut last_basis) = (Vec::new(), None);
         for row in sections.iter().flat_map(|section| &section.rows) {
@@ -92,16 +94,16 @@ fn by_section(story: &Story, lines_of: impl Fn(&Row) -> Vec<Line>) -> Grid {
         let shared = || capitalized(&plural(&sections[0].subject.noun));
         Group { heading: if shares_heading { shared() } else { sections[0].heading() }, lines }
     });
-    grid(story, String::new(), groups.collect())
+    grid(overview, String::new(), groups.collect())
 }
 
-fn cells(story: &Story, row: &Row, case: &CaseResult) -> Line {
-    Line { cells: story.read_all(row, case).iter().map(cell).collect(), ..Line::default() }
+fn cells(overview: &Overview, row: &Row, case: &CaseResult) -> Line {
+    Line { cells: overview.read_all(row, case).iter().map(cell).collect(), ..Line::default() }
 }
 
 const NO_VALUE: &str = "-";
 
-fn cell(reading: &Reading) -> Cell {
+fn cell(reading: &RowFigure) -> Cell {
     let Some(figure) = reading.figure else { return NO_VALUE.to_owned().into() };
     Cell {
         text: figure.short(),
@@ -110,20 +112,25 @@ fn cell(reading: &Reading) -> Cell {
     }
 }
 
-fn many_cases(story: &Story, cases: &[&CaseResult], most_rows: usize, document: &mut Document) {
+fn many_cases(
+    overview: &Overview,
+    cases: &[&CaseResult],
+    most_rows: usize,
+    document: &mut Document,
+) {
     let pooled = if cases.iter().all(|c| c.name == POOLED) { ", named cases pooled" } else { "" };
     if cases.len() > LISTED_CASES {
         let heading = format!("Average and range over {}{pooled}", counted(cases.len(), "case"));
-        document.0.extend([Block::Heading(heading), Block::Grid(ranges(story, cases))]);
+        document.0.extend([Block::Heading(heading), Block::Grid(ranges(overview, cases))]);
         return;
     }
-    let most_rows = if story.results.chosen_metrics { 4 * LISTED_ROWS } else { most_rows };
-    let (rows, left_out) = story.leading_rows(cases, (most_rows / cases.len().max(1)).max(2));
-    let is_sweep = story.cases.len() > 1 && !story.results.axes.is_empty();
+    let most_rows = if overview.results.chosen_metrics { 4 * LISTED_ROWS } else { most_rows };
+    let (rows, left_out) = overview.leading_rows(cases, (most_rows / cases.len().max(1)).max(2));
+    let is_sweep = overview.cases.len() > 1 && !overview.results.axes.is_empty();
     let groups = rows.iter().map(|row| {
         let lines = cases.iter().map(|case| {
-            let label = if is_sweep { story.point(case).join(", ") } else { case.name.clone() };
-            Line { label, ..cells(story, row, case) }
+            let label = if is_sweep { overview.point(case).join(", ") } else { case.name.clone() };
+            Line { label, ..cells(overview, row, case) }
         });
         let basis = row.basis().map(|basis| format!(", {basis}")).unwrap_or_default();
         let of =
@@ -131,18 +138,18 @@ fn many_cases(story: &Story, cases: &[&CaseResult], most_rows: usize, document: 
         let heading = format!("{}: {of}{}{basis}", row.metric.subject.id, row.label());
         Group { heading, lines: lines.collect() }
     });
-    let by = if is_sweep { listed(&story.axis_names()) } else { "case".to_owned() };
+    let by = if is_sweep { listed(&overview.axis_names()) } else { "case".to_owned() };
     document.push(Block::Heading(format!("By {by}{pooled}")));
-    document.push(Block::Grid(grid(story, String::new(), groups.collect())));
+    document.push(Block::Grid(grid(overview, String::new(), groups.collect())));
     if is_sweep && !left_out.is_empty() {
         document.push(Block::Paragraph(format!("Left out for room: {}.", listed(&left_out))));
     }
 }
 
 /// Each row's average and range, and in how many cases each variant is above or below the baseline.
-fn ranges(story: &Story, cases: &[&CaseResult]) -> Grid {
-    by_section(story, |row| {
-        let spreads = story.spreads(row, cases);
+fn ranges(overview: &Overview, cases: &[&CaseResult]) -> Grid {
+    by_section(overview, |row| {
+        let spreads = overview.spreads(row, cases);
         let extent = spreads.iter().map(|spread| match spread {
             Some(Spread { average, lowest, highest, .. }) => {
                 let (low, high) = (lowest.short(), highest.short());
@@ -168,18 +175,18 @@ fn ranges(story: &Story, cases: &[&CaseResult]) -> Grid {
 }
 
 /// How to read the tables of `document`, and what they leave out.
-pub fn notes(story: &Story, document: &Document) -> Vec<String> {
+pub fn notes(overview: &Overview, document: &Document) -> Vec<String> {
     let grids = document.0.iter().filter_map(|block| match block {
         Block::Grid(grid) => Some(grid),
         _ => None,
     });
     let lines = grids.flat_map(|grid| &grid.groups).flat_map(|group| &group.lines);
     let cells: Vec<&Cell> = lines.flat_map(|line| &line.cells).collect();
-    let trials = story.results.trials;
+    let trials = overview.results.trials;
     let mut notes = Vec::new();
     if cells.iter().any(|cell| !cell.change.is_empty()) {
         let when = if trials.is_some() { ", given only where it is more than noise" } else { "" };
-        let baseline = story.variants()[0];
+        let baseline = overview.variants()[0];
         notes.push(format!(
             "A signed number is the difference from {baseline} (in points, for a chance){when}."
         ));
@@ -191,14 +198,15 @@ pub fn notes(story: &Story, document: &Document) -> Vec<String> {
     if cells.iter().any(|cell| cell.text == NO_VALUE) {
         notes.push("A dash means that there was nothing to count.".to_owned());
     }
-    if (story.results.chosen_metrics || story.sections.is_empty()) && !story.always_zero.is_empty()
+    if (overview.results.chosen_metrics || overview.sections.is_empty())
+        && !overview.always_zero.is_empty()
     {
         let how =
             if trials.is_some() { capitalized(&unseen.to_string()) } else { "Always 0".into() };
-        notes.push(format!("{how}: {}.", listed(&story.always_zero)));
+        notes.push(format!("{how}: {}.", listed(&overview.always_zero)));
     }
-    if story.unshown > 0 {
-        let more = counted(story.unshown, "more metric");
+    if overview.unshown > 0 {
+        let more = counted(overview.unshown, "more metric");
         notes.push(format!("The files have {more}; --metrics chooses which to show."));
     }
     notes

@@ -84,7 +84,7 @@ impl Manifest {
             cases: results.cases.len(),
             axes: results.axes.iter().map(AxisEntry::of).collect(),
             variants: variants.map(|variant| VariantEntry::of(results, variant)).collect(),
-            stand_ins: super::story::stand_ins(results).into_iter().map(Into::into).collect(),
+            stand_ins: super::overview::stand_ins(results).into_iter().map(Into::into).collect(),
             remarks: results.remarks.clone(),
         }
     }

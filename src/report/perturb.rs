@@ -3,31 +3,31 @@
 use std::collections::HashSet;
 use std::io;
 
+use super::overview::{self, Overview, Row};
 use super::rows::{Keys, ResultTable, RowSink, Type, Value, ends, stand_ins};
-use super::story::{self, Row, Story};
 use crate::model::figure::Figure;
 use crate::model::words::{counted, for_count, grouped, listed};
 
 use super::document::{Block, Cell, Grid, Group, Line};
 use crate::model::metric::Kind;
-use crate::model::results::{Footing, POOLED, Perturbation, Results, Robustness, Sign};
+use crate::model::results::{POOLED, Perturbation, Results, Robustness, Sign, SignVerdict};
 
 pub const TITLE: &str = "On other plausible tables";
 
-pub fn blocks(story: &Story) -> Vec<Block> {
-    let Some(summary) = summary(story) else { return Vec::new() };
+pub fn blocks(overview: &Overview) -> Vec<Block> {
+    let Some(summary) = summary(overview) else { return Vec::new() };
     let mut blocks = vec![Block::Heading(TITLE.to_owned()), Block::Paragraph(summary)];
-    blocks.extend(grid(story).map(Block::Grid));
-    let findings = findings(story);
+    blocks.extend(grid(overview).map(Block::Grid));
+    let findings = findings(overview);
     blocks.extend((!findings.is_empty()).then_some(Block::Bullets(findings)));
     blocks
 }
 
 /// What was redrawn, and within what bounds, or why nothing was. `None` if it was not asked for.
-pub fn summary(story: &Story) -> Option<String> {
-    let found = story.results.perturbation.as_ref()?;
+pub fn summary(overview: &Overview) -> Option<String> {
+    let found = overview.results.perturbation.as_ref()?;
     let (draws, unchanged) = (counted(found.draws, "time"), listed(&found.unchanged));
-    let stand_ins = story::stand_ins(story.results).len();
+    let stand_ins = overview::stand_ins(overview.results).len();
     let how = match (found.sampled, counted(found.trials, "trial")) {
         (0, _) => "each solved exactly".to_owned(),
         (all, trials) if all == found.draws => format!("each sampled with {trials}"),
@@ -36,7 +36,7 @@ pub fn summary(story: &Story) -> Option<String> {
     let redrawn = format!("The stand-ins were redrawn {draws} ({how}). {}", found.bounds);
     Some(match found.unchanged.len() {
         _ if stand_ins == 0 => "No stand-in table is in use, so there is nothing to redraw.".into(),
-        _ if story.variants().len() == 1 => {
+        _ if overview.variants().len() == 1 => {
             "With one variant there is no difference to try on other tables.".into()
         }
         _ if found.draws == 0 => "No redrawing of the stand-ins was played.".into(),
@@ -48,106 +48,106 @@ pub fn summary(story: &Story) -> Option<String> {
     })
 }
 
-/// The differences that the story tells of, without those that are 0 on every table.
-fn told<'a>(story: &Story<'a>) -> Vec<&'a Robustness> {
-    let results = story.results;
-    let shown: HashSet<&str> = story.rows().map(|row| row.metric.name.as_str()).collect();
+/// The differences that the overview tells of, without those that are 0 on every table.
+fn told<'a>(overview: &Overview<'a>) -> Vec<&'a Robustness> {
+    let results = overview.results;
+    let shown: HashSet<&str> = overview.rows().map(|row| row.metric.name.as_str()).collect();
     let is_told = |row: &&Robustness| {
         let has_row = row.metric.headline || shown.contains(row.metric.name.as_str());
         (results.chosen_metrics || has_row)
             && (!results.named_cases || results.cases[row.case].name == POOLED)
-            && row.footing() != Footing::NoDifference
+            && row.verdict() != SignVerdict::NoDifference
     };
     results.perturbation.iter().flat_map(|found| &found.differences).filter(is_told).collect()
 }
 
 /// How many differences hold, then the largest that do and that do not, in sentences.
-pub fn findings(story: &Story) -> Vec<String> {
+pub fn findings(overview: &Overview) -> Vec<String> {
     const EACH: usize = 3;
-    if story.results.perturbation.as_ref().is_none_or(|found| found.differences.is_empty()) {
+    if overview.results.perturbation.as_ref().is_none_or(|found| found.differences.is_empty()) {
         return Vec::new();
     }
-    let mut rows = told(story);
+    let mut rows = told(overview);
     if rows.is_empty() {
         return vec!["No difference in these figures was found on any table.".into()];
     }
-    let size = |row: &Robustness| match (row.footing(), row.range) {
-        (Footing::Depends, Some((low, high))) => high - low,
+    let size = |row: &Robustness| match (row.verdict(), row.range) {
+        (SignVerdict::Depends, Some((low, high))) => high - low,
         _ => row.ours.value.abs(),
     };
     rows.sort_by_key(|row| (row.metric.kind != Kind::Chance, -(size(row) * 1e6).round() as i128));
-    let with = |footing| rows.iter().filter(move |row| row.footing() == footing);
+    let with = |verdict| rows.iter().filter(move |row| row.verdict() == verdict);
     let kinds = [
-        (Footing::Holds, "the same sign on every table"),
-        (Footing::Depends, "a sign that depends on the table"),
-        (Footing::Unclear, "a sign that noise hides on some (more --trials would tell)"),
+        (SignVerdict::Holds, "the same sign on every table"),
+        (SignVerdict::Depends, "a sign that depends on the table"),
+        (SignVerdict::Unclear, "a sign that noise hides on some (more --trials would tell)"),
     ];
-    let counts = kinds.map(|(footing, words)| (with(footing).count(), words));
+    let counts = kinds.map(|(verdict, words)| (with(verdict).count(), words));
     let counts = counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, words)| {
         format!("{} {} {words}", grouped(count), for_count(count, "has", "have"))
     });
     let (all, counts) = (counted(rows.len(), "difference"), counts.collect::<Vec<_>>());
     let mut sentences = vec![format!("Of {all}, {}. perturb.csv has them all.", listed(&counts))];
-    for footing in [Footing::Holds, Footing::Depends] {
+    for verdict in [SignVerdict::Holds, SignVerdict::Depends] {
         let mut seen = HashSet::new();
-        let largest = with(footing).filter(|row| seen.insert(&row.metric.name)).take(EACH);
-        sentences.extend(largest.map(|row| sentence(story, row)));
+        let largest = with(verdict).filter(|row| seen.insert(&row.metric.name)).take(EACH);
+        sentences.extend(largest.map(|row| sentence(overview, row)));
     }
     sentences
 }
 
 /// `Under smith, "killed" for keith is lower (-22.2 points): holds in 200 of 200 plausible ...`
-pub fn sentence(story: &Story, row: &Robustness) -> String {
+pub fn sentence(overview: &Overview, row: &Robustness) -> String {
     let what = match row.sign {
         Sign::Above => format!("is higher ({})", ours(row).change()),
         Sign::Below => format!("is lower ({})", ours(row).change()),
         Sign::Zero => "is no different on our tables".to_owned(),
         Sign::Unclear => "differs by no more than noise".to_owned(),
     };
-    let place = story.place(&story.results.cases[row.case]);
+    let place = overview.place(&overview.results.cases[row.case]);
     let place = if place.is_empty() { place } else { format!(" where {place}") };
     let ends = [Sign::Above, Sign::Below, Sign::Zero, Sign::Unclear].into_iter();
     let ends = ends.zip(["higher", "lower", "no different", "unclear"]);
     let ends = ends.filter(|&(sign, _)| row.count(sign) > 0);
     let ends: Vec<_> =
         ends.map(|(s, word)| format!("{word} in {}", grouped(row.count(s)))).collect();
-    let verdict = match row.footing() {
-        Footing::Holds => format!("holds in {} plausible tables", held(row)),
-        Footing::Depends => format!("depends on the table ({})", ends.join(", ")),
-        Footing::Unclear => format!("is unclear on other tables ({})", ends.join(", ")),
-        Footing::NoDifference => "is so on every table".to_owned(),
+    let verdict = match row.verdict() {
+        SignVerdict::Holds => format!("holds in {} plausible tables", held(row)),
+        SignVerdict::Depends => format!("depends on the table ({})", ends.join(", ")),
+        SignVerdict::Unclear => format!("is unclear on other tables ({})", ends.join(", ")),
+        SignVerdict::NoDifference => "is so on every table".to_owned(),
     };
     let unit = if row.metric.kind == Kind::Chance { " points" } else { "" };
     let range = range(row).map(|[low, high]| format!(", from {low} to {high}{unit}"));
     format!(
         "Under {}, {} {what}{place}. That {verdict}{}.",
-        story.variants()[row.variant],
+        overview.variants()[row.variant],
         Row::whole(&row.metric).name(),
         range.unwrap_or_default()
     )
 }
 
-/// Every difference that the story tells of, if it has one case and they are not too many.
-pub fn grid(story: &Story) -> Option<Grid> {
+/// Every difference that the overview tells of, if it has one case and they are not too many.
+pub fn grid(overview: &Overview) -> Option<Grid> {
     const MOST: usize = 80;
-    let rows = told(story);
-    if story.cases.len() > 1 || rows.is_empty() || rows.len() > MOST {
+    let rows = told(overview);
+    if overview.cases.len() > 1 || rows.is_empty() || rows.len() > MOST {
         return None;
     }
     let line = |row: &&Robustness| {
         let own = if row.sign == Sign::Unclear { "noise".to_owned() } else { signed(ours(row)) };
         let [low, high] = range(row).unwrap_or_default();
-        let verdict = match (row.footing(), row.sign) {
-            (Footing::Holds, _) => format!("holds in {}", held(row)),
-            (Footing::Unclear, Sign::Above | Sign::Below) => format!("clear in {}", held(row)),
-            (footing, _) => footing_words(footing).to_owned(),
+        let verdict = match (row.verdict(), row.sign) {
+            (SignVerdict::Holds, _) => format!("holds in {}", held(row)),
+            (SignVerdict::Unclear, Sign::Above | Sign::Below) => format!("clear in {}", held(row)),
+            (verdict, _) => verdict_words(verdict).to_owned(),
         };
         let cells = [own, low, high, verdict].map(Cell::from).into();
         Line { label: Row::whole(&row.metric).name(), cells, ..Line::default() }
     };
-    let names = story.variants();
+    let names = overview.variants();
     let groups = rows.chunk_by(|a, b| a.variant == b.variant).map(|rows| Group {
-        heading: format!("{} less {}", names[rows[0].variant], names[0]),
+        heading: format!("{} minus {}", names[rows[0].variant], names[0]),
         lines: rows.iter().map(line).collect(),
     });
     let header = ["for each trial", "our tables", "lowest", "highest", "its sign"];
@@ -159,12 +159,12 @@ fn held(row: &Robustness) -> String {
     format!("{} of {}", grouped(row.count(row.sign)), grouped(row.signs.iter().sum::<u64>()))
 }
 
-fn footing_words(footing: Footing) -> &'static str {
-    match footing {
-        Footing::Holds => "holds",
-        Footing::Depends => "depends on the table",
-        Footing::Unclear => "unclear",
-        Footing::NoDifference => "no difference",
+fn verdict_words(verdict: SignVerdict) -> &'static str {
+    match verdict {
+        SignVerdict::Holds => "holds",
+        SignVerdict::Depends => "depends on the table",
+        SignVerdict::Unclear => "unclear",
+        SignVerdict::NoDifference => "no difference",
     }
 }
 
@@ -227,9 +227,9 @@ fn rows(results: &Results, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
         values.extend(ends(row.range));
         values.extend([Some(found.draws), holds].map(Value::from));
         values.extend(row.signs.map(|count| Value::from(Some(count))));
-        let verdict = match row.footing() {
-            Footing::NoDifference if found.sampled > 0 => "no difference seen",
-            footing => footing_words(footing),
+        let verdict = match row.verdict() {
+            SignVerdict::NoDifference if found.sampled > 0 => "no difference seen",
+            verdict => verdict_words(verdict),
         };
         values.extend([verdict, &stand_ins].map(Value::Text));
         sink(&values)?;

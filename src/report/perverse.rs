@@ -2,8 +2,8 @@
 
 use std::io;
 
+use super::overview::{Overview, Row, View};
 use super::rows::{Keys, ResultTable, RowSink, Type, Value, stand_ins};
-use super::story::{Row, Story, View};
 use crate::model::figure::Figure;
 use crate::model::words::{counted, for_count, grouped, listed};
 
@@ -12,22 +12,22 @@ use crate::model::results::{AxisValue, PerverseSpot, Perversity, Results};
 
 pub const TITLE: &str = "Where more troops do worse";
 
-pub fn blocks(story: &Story) -> Vec<Block> {
-    let Some(summary) = summary(story) else { return Vec::new() };
+pub fn blocks(overview: &Overview) -> Vec<Block> {
+    let Some(summary) = summary(overview) else { return Vec::new() };
     let mut blocks = vec![Block::Heading(TITLE.to_owned()), Block::Paragraph(summary)];
-    let worst = worst(story);
+    let worst = worst(overview);
     blocks.extend((!worst.is_empty()).then_some(Block::Bullets(worst)));
     blocks
 }
 
 /// How many spots each variant has, and what could not be looked at. `None` if the run is no
 /// sweep over strength.
-pub fn summary(story: &Story) -> Option<String> {
-    let Perversity { spots, compared, left_out } = story.results.perversity.as_ref()?;
-    let beyond = if story.results.trials.is_some() { ", by more than noise" } else { "" };
+pub fn summary(overview: &Overview) -> Option<String> {
+    let Perversity { spots, compared, left_out } = overview.results.perversity.as_ref()?;
+    let beyond = if overview.results.trials.is_some() { ", by more than noise" } else { "" };
     let mut sentences = Vec::new();
     if !spots.is_empty() {
-        let counts = story.variants().into_iter().enumerate().map(|(variant, name)| {
+        let counts = overview.variants().into_iter().enumerate().map(|(variant, name)| {
             let count = spots.iter().filter(|spot| spot.variant == variant).count();
             format!("{} of {} under {name}", grouped(count), grouped(compared[variant]))
         });
@@ -52,15 +52,15 @@ pub fn summary(story: &Story) -> Option<String> {
 }
 
 /// A few of the worst spots, shared out among the variants, in sentences.
-pub fn worst(story: &Story) -> Vec<String> {
+pub fn worst(overview: &Overview) -> Vec<String> {
     const MOST: usize = 6;
-    let names = story.variants();
-    let spots = story.results.perversity.as_ref().map_or(&[][..], |found| &found.spots);
+    let names = overview.variants();
+    let spots = overview.results.perversity.as_ref().map_or(&[][..], |found| &found.spots);
     let each = (MOST / names.len()).clamp(1, 3);
     let of = |variant| spots.iter().filter(move |spot| spot.variant == variant).take(each);
     let mut told: Vec<(Vec<&str>, String)> = Vec::new();
     for spot in (0..names.len()).flat_map(of) {
-        let words = words(story, spot);
+        let words = words(overview, spot);
         match told.iter_mut().find(|(_, known)| *known == words) {
             Some((variants, _)) => variants.push(names[spot.variant]),
             None => told.push((vec![names[spot.variant]], words)),
@@ -71,8 +71,8 @@ pub fn worst(story: &Story) -> Vec<String> {
 }
 
 /// `as prussians.strength goes from 12 to 13, "defender wins" in leuthen rises from ...`
-fn words(story: &Story, spot: &PerverseSpot) -> String {
-    let results = story.results;
+fn words(overview: &Overview, spot: &PerverseSpot) -> String {
+    let results = overview.results;
     let [weaker, stronger] = strengths(results, spot);
     let (std_error, trials) = (spot.rise.std_error, results.trials);
     let figure = |value| Figure { value, std_error, is_chance: true, trials };
@@ -80,7 +80,7 @@ fn words(story: &Story, spot: &PerverseSpot) -> String {
     (row.view, row.is_chance) = (View::Occasion { count_place: 0 }, true);
 
     let case = &results.cases[spot.weaker];
-    let mut axes: Vec<_> = story.axis_names().into_iter().zip(story.point(case)).collect();
+    let mut axes: Vec<_> = overview.axis_names().into_iter().zip(overview.point(case)).collect();
     let (axis, _) = axes.remove(spot.axis);
     let others: Vec<_> = axes.iter().map(|(name, value)| format!("{name} = {value}")).collect();
     let named = if results.named_cases { format!(" in {}", case.name) } else { String::new() };

@@ -2,9 +2,9 @@
 
 use std::io;
 
+use super::overview::verdict_word;
 use super::rows::Type::{Integer, Number, Text};
 use super::rows::{Keys, ResultTable, RowSink, Value, ends, stand_ins};
-use super::story::verdict_word;
 use super::{perturb, perverse};
 use crate::model::results::{CaseResult, Measure, Results};
 

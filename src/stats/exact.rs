@@ -8,11 +8,11 @@ use std::f64::consts::TAU;
 use statrs::function::gamma::ln_gamma;
 
 /// The trials of a sample that had an event, and those that did not.
-pub type Tally = (u64, u64);
+pub type YesNo = (u64, u64);
 
 /// The binomial test: could an event with this `chance` give the sample? Give the rarer of an
 /// event and its opposite, since a chance near 1 has lost its digits.
-pub fn binomial_test((with, without): Tally, chance: f64) -> f64 {
+pub fn binomial_test((with, without): YesNo, chance: f64) -> f64 {
     let (with, without) = (with as f64, without as f64);
     let trials = with + without;
     let (seen, p, q) = match with >= trials * chance {
@@ -27,8 +27,8 @@ pub fn binomial_test((with, without): Tally, chance: f64) -> f64 {
 }
 
 /// Fisher's exact test: could two independent samples have one chance of the event?
-pub fn fisher_test(first: Tally, second: Tally) -> f64 {
-    let leans = |a: Tally, b: Tally| u128::from(a.0) * u128::from(b.1);
+pub fn fisher_test(first: YesNo, second: YesNo) -> f64 {
+    let leans = |a: YesNo, b: YesNo| u128::from(a.0) * u128::from(b.1);
     let (high, low) = if leans(first, second) >= leans(second, first) {
         (first, second)
     } else {

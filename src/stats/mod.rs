@@ -12,7 +12,7 @@ mod pool;
 mod rate;
 mod shift;
 
-pub use exact::{Tally, binomial_test, fisher_test};
+pub use exact::{YesNo, binomial_test, fisher_test};
 pub use mean::{estimate, exact_estimate};
 pub use multiple::holm;
 pub use noise::Noise;

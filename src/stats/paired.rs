@@ -1,4 +1,4 @@
-//! A variant's mean less the baseline's, where both were played on the same dice.
+//! A variant's mean minus the baseline's, where both were played on the same dice.
 
 use super::discordant::Discordant;
 use super::mean::wilson;
@@ -205,7 +205,7 @@ mod tests {
     #[test]
     fn shared_trials_narrow_the_error_of_a_question_with_given() {
         // Means are 1 and 2. A trial moves the difference by its distance from the variant's mean
-        // over 4,000, less that from the baseline's over 2,000: 1, -1, -2 and 2 in 4,000.
+        // over 4,000, minus that from the baseline's over 2,000: 1, -1, -2 and 2 in 4,000.
         let trials = [
             (Some(0), Some(1), 1_000),
             (Some(2), Some(3), 1_000),

@@ -23,9 +23,9 @@ impl Rate<'_> {
         Some(self.total.estimate?.std_error? / self.occasions()?)
     }
 
-    /// This rate less the baseline's. A new test is corrected as one of `tests` (Bonferroni).
+    /// This rate minus the baseline's. A new test is corrected as one of `tests` (Bonferroni).
     /// `None` if it cannot be tested, for want of the count's own error.
-    pub fn less(&self, baseline: &Rate, trials: Option<u64>, tests: usize) -> Option<Difference> {
+    pub fn minus(&self, baseline: &Rate, trials: Option<u64>, tests: usize) -> Option<Difference> {
         let (before, after) = (baseline.value()?, self.value()?);
         let Some(trials) = trials else { return Some(exact_difference(before, after)) };
         let (value, total) = (after - before, self.total.difference?);
@@ -51,9 +51,9 @@ impl Rate<'_> {
         })
     }
 
-    /// This chance less that of another case, not yet corrected. Cases share dice and are not
+    /// This chance minus that of another case, not yet corrected. Cases share dice and are not
     /// tallied in pairs, so the two errors are added: a bound under any correlation.
-    pub fn less_other_case(&self, other: &Rate, trials: Option<u64>) -> Option<Difference> {
+    pub fn minus_other_case(&self, other: &Rate, trials: Option<u64>) -> Option<Difference> {
         let (before, after) = (other.value()?, self.value()?);
         let Some(trials) = trials else { return Some(exact_difference(before, after)) };
         // At least the error that each would have if they were equal, since a few trials often

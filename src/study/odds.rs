@@ -2,7 +2,7 @@
 
 use super::run::Effort;
 use crate::engine::exact::Budget;
-use crate::engine::plain::{self, Moment, Table};
+use crate::engine::plain::{self, Moment, Referee};
 use crate::model::answer::Item;
 use crate::model::fault::{Error, Fault, FaultKind, Faults};
 use crate::model::play::{Choice, Die};
@@ -22,13 +22,13 @@ const TRIALS: i64 = 100_000;
 
 type Run<'a> = &'a dyn Fn(&Scenario, Effort) -> Result<Results, Error>;
 
-pub struct Odds<'a> {
+pub struct AnsweredQuestion<'a> {
     scenario: Scenario,
     pub results: Results,
     run: Run<'a>,
 }
 
-impl<'a> Odds<'a> {
+impl<'a> AnsweredQuestion<'a> {
     /// Answers exactly if that is quick, unless the draft names its method. The draft is left
     /// naming the method and the trials that were used.
     pub fn find(
@@ -47,7 +47,7 @@ impl<'a> Odds<'a> {
                     Fault::general("`odds` takes no sweep or cases from --set", cure).into()
                 );
             }
-            Ok(Odds { results: run(&scenario, effort)?, scenario, run })
+            Ok(AnsweredQuestion { results: run(&scenario, effort)?, scenario, run })
         };
         if draft.root.get("method").is_some() {
             return play(draft, Effort::default());
@@ -66,7 +66,7 @@ fn exactly_if_quick<T>(mut play: impl FnMut(Method) -> Result<T, Error>) -> Resu
     }
 }
 
-impl Played for Odds<'_> {
+impl Played for AnsweredQuestion<'_> {
     fn scenario(&self) -> &Scenario {
         &self.scenario
     }
@@ -103,7 +103,7 @@ struct Listener {
     has_rolled: bool,
 }
 
-impl Table for Listener {
+impl Referee for Listener {
     fn roll(&mut self, _: Moment, _: Die) -> i64 {
         self.has_rolled = true;
         1

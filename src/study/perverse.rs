@@ -44,7 +44,7 @@ pub fn search(
                     let Some(more) = both else { continue };
                     let [few, more] = [few, more].map(|total| Rate { total, count: None });
                     let chances = few.value().zip(more.value());
-                    let Some((chances, rise)) = chances.zip(more.less_other_case(&few, trials))
+                    let Some((chances, rise)) = chances.zip(more.minus_other_case(&few, trials))
                     else {
                         continue;
                     };

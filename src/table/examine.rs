@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::folder::{self, Folder, TableFile, is_called};
 use super::grid::Grid;
-use super::headings::readings;
 use super::kind::{BuiltIn, Kind, Table};
 use super::layout;
 use super::library::{Library, Loaded, missing};
+use super::shape::readings;
 use super::sheet::{Along, Sheet};
 use crate::model::fault::{Error, Fault};
 use crate::model::name::{canonical, nearest};

@@ -11,7 +11,7 @@ use crate::model::name::{canonical, nearest};
 use crate::model::place::Place;
 use crate::model::source::Source;
 
-/// The name, less its ending, of the workbook that `table export` writes.
+/// The name, without its ending, of the workbook that `table export` writes.
 pub const WORKBOOK: &str = "tables";
 
 const WORKBOOKS: [&str; 3] = ["xlsx", "xlsm", "ods"];

@@ -2,6 +2,7 @@
 
 use super::dates::{Date, Order, Time};
 use super::odds::Odds;
+use super::shape::{odds, readings};
 use super::sheet::{AS_TEXT, Along, Sheet};
 use super::span::{Limit, Span};
 use crate::model::words::{for_count, plural};
@@ -173,21 +174,6 @@ impl Sheet {
             }
         }
         None
-    }
-}
-
-/// Each range that a heading may be.
-pub(super) fn readings(text: &str) -> Vec<Span> {
-    Date::parse(text).map_or_else(|| Span::parse(text).into_iter().collect(), Date::spans)
-}
-
-pub(super) fn odds(text: &str, order: Order) -> Option<Odds> {
-    if let Some(time) = Time::parse(text) {
-        return Odds::parse(&time.odds()?);
-    }
-    match Date::parse(text).map(|date| date.typed(order)) {
-        Some((attack, defense)) => Odds::parse(&format!("{attack}:{defense}")),
-        None => Odds::parse(text),
     }
 }
 

@@ -5,8 +5,7 @@
 use std::collections::HashSet;
 
 use super::grid::{Cell, Grid};
-use super::headings::readings;
-use super::shape::Shape;
+use super::shape::{Shape, readings};
 use super::sheet::Sheet;
 use super::span::Span;
 use super::wording::{NOTES, Side, has_word, is_prose, side, without_side, words};
@@ -90,7 +89,7 @@ impl<'a> Search<'a> {
         Some((self.score(&sheet)? + 2 * i64::from(labeled), sheet))
     }
 
-    /// Headings that fit, less those that do not. Rows that count up one by one break a tie.
+    /// Headings that fit, minus those that do not. Rows that count up one by one break a tie.
     fn score(self, sheet: &Sheet) -> Option<i64> {
         let tally = |headings: &[Cell], fits: &dyn Fn(&str) -> bool| {
             let good: HashSet<&str> =

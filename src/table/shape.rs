@@ -1,7 +1,8 @@
 //! What a game says that a kind of table looks like.
 
-use super::dates::Order;
-use super::headings::{odds, readings};
+use super::dates::{Date, Order, Time};
+use super::odds::Odds;
+use super::span::Span;
 use super::wording::has_word;
 
 /// What one set of a table's headings looks like.
@@ -55,4 +56,19 @@ pub struct Shape {
     pub columns: Axis,
     /// A cell may be spread over two columns, the attacker's and the defender's.
     pub pairs: bool,
+}
+
+/// Each range that a heading may be.
+pub(super) fn readings(text: &str) -> Vec<Span> {
+    Date::parse(text).map_or_else(|| Span::parse(text).into_iter().collect(), Date::spans)
+}
+
+pub(super) fn odds(text: &str, order: Order) -> Option<Odds> {
+    if let Some(time) = Time::parse(text) {
+        return Odds::parse(&time.odds()?);
+    }
+    match Date::parse(text).map(|date| date.typed(order)) {
+        Some((attack, defense)) => Odds::parse(&format!("{attack}:{defense}")),
+        None => Odds::parse(text),
+    }
 }

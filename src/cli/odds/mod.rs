@@ -25,7 +25,7 @@ use crate::scenario::load::Options;
 use crate::scenario::node::{Node, Value};
 use crate::scenario::quick::QuickQuestion;
 use crate::store::{unwritable, write_text};
-use crate::study::{self, odds::Odds};
+use crate::study::{self, odds::AnsweredQuestion};
 use crate::table::Library;
 use flags::{listed, typed};
 
@@ -124,7 +124,7 @@ fn ask(
     let run = |scenario: &Scenario, effort| {
         watched("odds", workload(scenario), |control| study::run(scenario, effort, control))
     };
-    let odds = Odds::find(&mut draft, load, &run)?;
+    let odds = AnsweredQuestion::find(&mut draft, load, &run)?;
     let (runs, answer) = (std::slice::from_ref(&odds.results), (question.answer)(inputs, &odds)?);
     let (format, mut advice) = (common.format, Vec::new());
     let is_answer = common.engine.metrics.is_empty() && format != Format::Csv;

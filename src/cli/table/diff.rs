@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Reading, owned, stand_in_notice};
+use super::{Lookup, owned, stand_in_notice};
 use crate::cli::console::{Exit, show, warn};
 use crate::cli::flags::Format;
 use crate::model::fault::{Error, Fault, Faults};
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(i64).range(-MODIFIER..=MODIFIER))]
     modifier: i64,
     #[command(flatten)]
-    reading: Reading,
+    lookup: Lookup,
 }
 
 struct Side {
@@ -37,9 +37,9 @@ struct Side {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let library = args.reading.library(None);
+    let library = args.lookup.library(None);
     warn(&library.survey()?);
-    let examiner = args.reading.examiner(&library)?;
+    let examiner = args.lookup.examiner(&library)?;
     let faults = Faults::default();
     let [a, b] = [&args.a, &args.b].map(|name| faults.keep(only_table(&examiner, name)));
     let (a, b) = faults.finish(a.zip(b))?;

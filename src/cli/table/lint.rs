@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Reading, stand_in_notice};
+use super::{Lookup, stand_in_notice};
 use crate::cli::console::{Exit, print};
 use crate::cli::flags::disk;
 use crate::model::fault::{Error, Fault, Faults, distinct};
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(value_name = "TABLE")]
     names: Vec<String>,
     #[command(flatten)]
-    reading: Reading,
+    lookup: Lookup,
 }
 
 #[derive(Default)]
@@ -36,9 +36,9 @@ struct Report {
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let mut report = Report::default();
-    let library = args.reading.library(None);
+    let library = args.lookup.library(None);
     report.warnings = library.survey()?;
-    let examiner = args.reading.examiner(&library)?;
+    let examiner = args.lookup.examiner(&library)?;
     if args.names.is_empty() {
         examiner
             .library
@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let faults = Faults::default();
     for name in &args.names {
         // A table is checked against the others that it is kept with.
-        let library = args.reading.library(home(Path::new(name), library.known()));
+        let library = args.lookup.library(home(Path::new(name), library.known()));
         let examiner = Examiner { library: &library, ..examiner };
         for table in faults.keep(examiner.examine(name)).unwrap_or_default() {
             report.add(table, &examiner);

@@ -46,7 +46,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 
 /// How tables are found and read.
 #[derive(clap::Args)]
-struct Reading {
+struct Lookup {
     /// Read files as this kind of table, such as combat or losses [default: told from the name or
     /// the content]
     #[arg(long)]
@@ -56,7 +56,7 @@ struct Reading {
     tables: Option<PathBuf>,
 }
 
-impl Reading {
+impl Lookup {
     /// `first` is a folder that wins over the others.
     fn library(&self, first: Option<PathBuf>) -> Library {
         let folders = [first, self.tables.clone(), default_tables()];

@@ -1,6 +1,6 @@
 //! `crtlab table show`
 
-use super::{Reading, owned, stand_in_notice};
+use super::{Lookup, owned, stand_in_notice};
 use crate::cli::console::{Exit, note, print, show, warn};
 use crate::cli::flags::Format;
 use crate::model::fault::{Error, Faults};
@@ -23,13 +23,13 @@ pub struct Args {
     #[arg(long)]
     format: Format,
     #[command(flatten)]
-    reading: Reading,
+    lookup: Lookup,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let library = args.reading.library(None);
+    let library = args.lookup.library(None);
     warn(&library.survey()?);
-    let examiner = args.reading.examiner(&library)?;
+    let examiner = args.lookup.examiner(&library)?;
     if args.names.is_empty() {
         return list(&examiner);
     }

@@ -3,19 +3,12 @@
 use std::cmp::Reverse;
 
 use super::layout::Layout;
+use super::vector::KeyPart;
 use super::{lookup, vector};
 use crate::model::slot::Slot;
 
 /// No root is known for this key.
 pub const UNKNOWN: u32 = u32::MAX;
-
-/// Part of a key: some bits of a word, turned to where no other part has any.
-#[derive(Clone, Copy)]
-pub struct KeyPart {
-    pub word: usize,
-    pub mask: u64,
-    pub turn: u32,
-}
 
 pub struct Index {
     pub parts: Vec<KeyPart>,

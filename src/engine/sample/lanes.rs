@@ -4,10 +4,9 @@ use super::graph::Graph;
 use super::kernel::Kernel;
 use super::layout::{Layout, Ranges};
 use super::stage::{Bench, Stage};
-use super::tally::Values;
-use super::vector::{self, Bits, Words};
+use super::vector::{self, Bits, Values, Words};
 use crate::engine::dice::Tray;
-use crate::engine::plain::{self, Moment, Seeded, Table};
+use crate::engine::plain::{self, Moment, Referee, Seeded};
 use crate::model::metric::Gauge;
 use crate::model::plan::Plan;
 use crate::model::play::Die;
@@ -116,7 +115,7 @@ struct Surveyor<'a> {
     watched: &'a mut usize,
 }
 
-impl Table for Surveyor<'_> {
+impl Referee for Surveyor<'_> {
     fn roll(&mut self, at: Moment, die: Die) -> i64 {
         self.dice.roll(at, die)
     }

@@ -28,8 +28,8 @@ use crate::model::plan::Plan;
 use fused::Fused;
 use lanes::Lanes;
 use tally::{EndingTally, ValueTally};
-pub use tally::{NO_VALUE, Values};
 pub use totals::totals;
+pub use vector::{NO_VALUE, Values};
 
 /// Bytes of decision graphs that one thread keeps. Past that, rules are called directly.
 const CACHE_BYTES: usize = 48 << 20;

@@ -4,16 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::fused::Fused;
 use super::lanes::Lanes;
+use super::vector::{NO_VALUE, Values};
 use super::{Tally, vector};
 use crate::engine::dice::{BLOCK, Tray};
 use crate::model::counts::{Counts, Histogram, Pairing};
 use crate::model::plan::Plan;
-
-/// A metric's value in each trial of a block.
-pub type Values = [i64; BLOCK];
-
-/// The value of a question in a trial where its `given` does not hold.
-pub const NO_VALUE: i64 = i64::MIN;
 
 /// One plan's counts as they grow.
 struct Ledger {

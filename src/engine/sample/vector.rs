@@ -3,11 +3,24 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::index::KeyPart;
 use super::layout::Zeros;
-use super::tally::{NO_VALUE, Values};
+
 use crate::engine::dice::{BLOCK, Column};
 use crate::model::metric::Scale;
+
+/// A metric's value in each trial of a block.
+pub type Values = [i64; BLOCK];
+
+/// The value of a question in a trial where its `given` does not hold.
+pub const NO_VALUE: i64 = i64::MIN;
+
+/// Part of a key: some bits of a word, turned to where no other part has any.
+#[derive(Clone, Copy)]
+pub struct KeyPart {
+    pub word: usize,
+    pub mask: u64,
+    pub turn: u32,
+}
 
 /// One word of state in each trial, on whole cache lines.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Field;
+use super::Battle;
 use super::army::{Formation, State, Unit};
 use super::morale::{Check, Modifier};
 use super::tables::Morale;
@@ -64,9 +64,9 @@ struct Assault {
 }
 
 impl Assault {
-    fn read(field: &Field, step: &Step) -> Option<Assault> {
+    fn read(battle: &Battle, step: &Step) -> Option<Assault> {
         let keys = step.keys;
-        let [attacker, defender] = ["attacker", "defender"].map(|key| field.army.unit(keys, key));
+        let [attacker, defender] = ["attacker", "defender"].map(|key| battle.army.unit(keys, key));
         if attacker.is_some() && attacker == defender {
             keys.refuse("defender", "a unit cannot assault itself", "name another unit");
         }
@@ -83,31 +83,31 @@ impl Assault {
         })
     }
 
-    fn units(self, field: &Field) -> [&Unit; 2] {
-        self.units.map(|unit| &field.army.units[unit])
+    fn units(self, battle: &Battle) -> [&Unit; 2] {
+        self.units.map(|unit| &battle.army.units[unit])
     }
 
     /// By the steps left after fire, rounded down (parent).
-    fn odds_modifier(self, field: &Field, play: &Play) -> i64 {
-        let [attack, defense] = self.units(field).map(|unit| play.get(unit.steps));
-        field.tables.odds.table.row(attack, defense).1
+    fn odds_modifier(self, battle: &Battle, play: &Play) -> i64 {
+        let [attack, defense] = self.units(battle).map(|unit| play.get(unit.steps));
+        battle.tables.odds.table.row(attack, defense).1
     }
 
-    fn attacker_modifiers(self, field: &Field, play: &Play) -> Vec<Modifier> {
-        let table = &field.tables.morale.table;
+    fn attacker_modifiers(self, battle: &Battle, play: &Play) -> Vec<Modifier> {
+        let table = &battle.tables.morale.table;
         let mut modifiers = table
             .that_apply([(Morale::AssaultingUphill, self.uphill), (Morale::Cover, self.cover)]);
         modifiers.push(table.times(Morale::FireLoss, self.fire_losses));
-        modifiers.push((self.odds_modifier(field, play), "Assault Odds"));
+        modifiers.push((self.odds_modifier(battle, play), "Assault Odds"));
         modifiers
     }
 
     /// Those for a charge add up (assumed).
-    fn defender_modifiers(self, field: &Field, play: &Play) -> Vec<Modifier> {
-        let [attacker, defender] = self.units(field);
+    fn defender_modifiers(self, battle: &Battle, play: &Play) -> Vec<Modifier> {
+        let [attacker, defender] = self.units(battle);
         let (is_charge, on_road) = (attacker.is_cavalry, defender.formation == Formation::Road);
         let ridden_down = is_charge && !defender.is_cavalry;
-        let mut modifiers = field.tables.morale.table.that_apply([
+        let mut modifiers = battle.tables.morale.table.that_apply([
             (Morale::DefendingUphill, self.uphill),
             (Morale::AssaultedOnRoad, on_road && !is_charge),
             (Morale::ChargedOnRoad, on_road && is_charge),
@@ -115,13 +115,13 @@ impl Assault {
             (Morale::Rear, ridden_down && self.from == Face::Rear),
             (Morale::SuperHeavies, ridden_down && attacker.super_heavy),
         ]);
-        modifiers.push((-self.odds_modifier(field, play), "Assault Odds"));
+        modifiers.push((-self.odds_modifier(battle, play), "Assault Odds"));
         modifiers
     }
 
     /// Why it cannot be made, if it cannot.
-    fn hindrance(self, field: &Field, play: &Play) -> Option<String> {
-        let units = self.units(field);
+    fn hindrance(self, battle: &Battle, play: &Play) -> Option<String> {
+        let units = self.units(battle);
         match units.into_iter().find(|unit| !play.is(unit.steps)) {
             Some(unit) => Some(format!("{} has no steps", unit.id)),
             None => (play.get(units[0].state) == State::Routed)
@@ -130,8 +130,8 @@ impl Assault {
     }
 
     /// Whether the attacker has any steps left after defensive fire.
-    fn survives_fire(self, field: &Field, play: &mut Play) -> bool {
-        let [attacker, defender] = self.units(field);
+    fn survives_fire(self, battle: &Battle, play: &mut Play) -> bool {
+        let [attacker, defender] = self.units(battle);
         let lost = self.fire_losses.min(play.get(attacker.steps));
         play.add(attacker.steps, -lost);
         let [attack, defense] = [attacker, defender].map(|unit| play.get(unit.steps));
@@ -143,7 +143,7 @@ impl Assault {
         play.say(|| match attack {
             0 => "with no steps left, the attacker has balked".into(),
             _ => {
-                let (odds, _) = field.tables.odds.table.row(attack, defense);
+                let (odds, _) = battle.tables.odds.table.row(attack, defense);
                 format!("steps {attack} against {defense}: the odds are {odds}")
             }
         });
@@ -152,43 +152,43 @@ impl Assault {
 }
 
 /// The attacker checks only if the defender passes, and if both pass there is a melee (parent).
-pub fn write(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> {
-    let assault = Assault::read(field, step)?;
-    let [attacker, defender] = assault.units(field);
+pub fn write(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) -> Option<()> {
+    let assault = Assault::read(battle, step)?;
+    let [attacker, defender] = assault.units(battle);
     let counters = step.counters(plan, format!("{} against {}", attacker.id, defender.id));
     counters.defeat(plan, "attacker_balks", format!("units.{}.steps", attacker.id));
     counters.defeat(plan, "defender_breaks", format!("units.{}.steps", defender.id));
-    plan.uses(&field.tables.odds.used);
+    plan.uses(&battle.tables.odds.used);
     let [ran, breaks, balks, melee] =
         ["ran", "defender_breaks", "attacker_balks", "melee"].map(|name| counters[name]);
     let going = plan.scratch::<bool>();
 
     let phase =
         plan.phase().reads([attacker.state.raw(), defender.steps]).updates([attacker.steps]);
-    phase.changes([ran, balks, going.raw()]).rule_on(field, move |field, play| {
-        if let Some(why) = assault.hindrance(field, play) {
+    phase.changes([ran, balks, going.raw()]).rule_on(battle, move |battle, play| {
+        if let Some(why) = assault.hindrance(battle, play) {
             return play.say(|| format!("skipped: {why}"));
         }
         play.add(ran, 1);
-        let goes_on = assault.survives_fire(field, play);
+        let goes_on = assault.survives_fire(battle, play);
         play.fill(going, goes_on);
         play.add(balks, !goes_on);
     });
-    let [closing, standing] = assault.units.map(|unit| Check::new(field, unit, plan));
+    let [closing, standing] = assault.units.map(|unit| Check::new(battle, unit, plan));
     plan.gated(going, |plan| {
-        let phase = standing.phase(field, plan).reads([attacker.steps]);
-        phase.changes([breaks, going.raw()]).rule_on(field, move |field, play| {
-            let modifiers = assault.defender_modifiers(field, play);
-            if !standing.passes(field, play, &modifiers) {
+        let phase = standing.phase(battle, plan).reads([attacker.steps]);
+        phase.changes([breaks, going.raw()]).rule_on(battle, move |battle, play| {
+            let modifiers = assault.defender_modifiers(battle, play);
+            if !standing.passes(battle, play, &modifiers) {
                 play.say(|| "the defender breaks".into());
                 play.add(breaks, 1);
                 play.lower(going);
             }
         });
-        let phase = closing.phase(field, plan).reads([defender.steps]);
-        phase.changes([balks, melee]).rule_on(field, move |field, play| {
-            let modifiers = assault.attacker_modifiers(field, play);
-            let closes = closing.passes(field, play, &modifiers);
+        let phase = closing.phase(battle, plan).reads([defender.steps]);
+        phase.changes([balks, melee]).rule_on(battle, move |battle, play| {
+            let modifiers = assault.attacker_modifiers(battle, play);
+            let closes = closing.passes(battle, play, &modifiers);
             play.say(|| if closes { "both stand: a melee" } else { "the attacker balks" }.into());
             play.add(if closes { melee } else { balks }, 1);
         });

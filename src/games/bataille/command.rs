@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::army::{Commander, WORST_LEVEL};
-use super::{Field, MOST_TURNS};
+use super::{Battle, MOST_TURNS};
 use crate::model::metric::{Topic, amount, chance};
 use crate::model::plan::Builder;
 use crate::model::play::Die;
@@ -47,11 +47,11 @@ fn two_dice(step: &Step, commander: &Commander, plan: &mut Builder) -> [Die; 2] 
 }
 
 /// His number or more succeeds, and double one is a loose cannon.
-pub fn write_initiative(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> {
-    let commander = field.army.commander(step.keys, "commander")?;
-    plan.uses(&field.tables.initiative.used);
+pub fn write_initiative(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) -> Option<()> {
+    let commander = battle.army.commander(step.keys, "commander")?;
+    plan.uses(&battle.tables.initiative.used);
     let (rating, number) =
-        (commander.rating, field.tables.initiative.table.number(commander.rating));
+        (commander.rating, battle.tables.initiative.table.number(commander.rating));
     let counters = step.counters(plan, commander.id.clone());
     let [ran, success, loose] = ["ran", "success", "loose_cannon"].map(|name| counters[name]);
     let dice = two_dice(step, commander, plan);
@@ -74,13 +74,13 @@ pub fn write_initiative(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> 
 }
 
 /// A roll under the grid's number loses the orders, and ends the step.
-pub fn write_stoppage(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> {
+pub fn write_stoppage(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) -> Option<()> {
     let level = step.keys.integer("level");
     let turns = step.keys.integer("turns");
-    let commander = field.army.commander(step.keys, "commander")?;
-    plan.uses(&field.tables.stoppage.used);
+    let commander = battle.army.commander(step.keys, "commander")?;
+    plan.uses(&battle.tables.stoppage.used);
     let rating = commander.rating;
-    let number = field.tables.stoppage.table.number(level, rating);
+    let number = battle.tables.stoppage.table.number(level, rating);
     let counters = step.counters(plan, format!("{} at morale level {level}", commander.id));
     let [ran, stopped, held] = ["ran", "stopped", "turns_held"].map(|name| counters[name]);
     let (going, dice) = (plan.scratch::<bool>(), two_dice(step, commander, plan));

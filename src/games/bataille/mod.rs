@@ -74,7 +74,7 @@ fn switches() -> Vec<KeyDef> {
 }
 
 /// What all of a scenario's steps share.
-struct Field {
+struct Battle {
     army: Army,
     tables: Tables,
     rolls_on_arrival: bool,
@@ -83,7 +83,7 @@ struct Field {
 
 fn world(setup: &Setup, plan: &mut Builder) -> Option<Box<dyn World>> {
     let army = Army::read(setup, plan);
-    Some(Box::new(Arc::new(Field {
+    Some(Box::new(Arc::new(Battle {
         army,
         tables: Tables::load(setup, plan)?,
         rolls_on_arrival: setup.variant.word("delay_roll") == "same-turn",
@@ -91,7 +91,7 @@ fn world(setup: &Setup, plan: &mut Builder) -> Option<Box<dyn World>> {
     })))
 }
 
-impl World for Arc<Field> {
+impl World for Arc<Battle> {
     fn step(&self, step: &Step, plan: &mut Builder) {
         let written = match &*step.def.name {
             "morale" | "rally" => morale::write(self, step, plan),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Field;
+use super::Battle;
 use super::army::{Fatigue, Formation, State, Unit};
 use super::tables::Morale;
 use crate::games::d66;
@@ -54,9 +54,9 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn new(field: &Field, unit: usize, plan: &mut Builder) -> Check {
-        plan.uses(&field.tables.morale.used);
-        let id = &field.army.units[unit].id;
+    pub fn new(battle: &Battle, unit: usize, plan: &mut Builder) -> Check {
+        plan.uses(&battle.tables.morale.used);
+        let id = &battle.army.units[unit].id;
         Check {
             unit,
             dice: ["tens", "units"].map(|die| plan.die(6, format!("morale of {id}, {die}"))),
@@ -64,18 +64,18 @@ impl Check {
     }
 
     /// A phase in which it can be made.
-    pub fn phase<'a>(self, field: &Field, plan: &'a mut Builder) -> PhaseBuilder<'a> {
-        let unit = &field.army.units[self.unit];
+    pub fn phase<'a>(self, battle: &Battle, plan: &'a mut Builder) -> PhaseBuilder<'a> {
+        let unit = &battle.army.units[self.unit];
         plan.phase().reads([unit.steps]).updates([unit.state]).rolls(self.dice)
     }
 
     /// It passes if the modified roll is above the unit's morale (parent). A failure takes good
     /// order to disordered, and disordered to routed.
-    pub fn passes(self, field: &Field, play: &mut Play, also: &[Modifier]) -> bool {
-        let unit = &field.army.units[self.unit];
+    pub fn passes(self, battle: &Battle, play: &mut Play, also: &[Modifier]) -> bool {
+        let unit = &battle.army.units[self.unit];
         play.say(|| format!("{} checks morale, and needs over {}", unit.id, unit.morale));
         let mut total = 0;
-        for (steps, why) in general(field, unit, play).iter().chain(also).filter(|m| m.0 != 0) {
+        for (steps, why) in general(battle, unit, play).iter().chain(also).filter(|m| m.0 != 0) {
             play.say(|| format!("{steps:+}: {why}"));
             total += steps;
         }
@@ -100,11 +100,11 @@ impl Check {
 }
 
 /// The modifiers that apply to any check.
-fn general(field: &Field, unit: &Unit, play: &Play) -> Vec<Modifier> {
-    let table = &field.tables.morale.table;
+fn general(battle: &Battle, unit: &Unit, play: &Play) -> Vec<Modifier> {
+    let table = &battle.tables.morale.table;
     let (state, marched) = (play.get(unit.state), unit.force_march_turns);
     let is_halved = 2 * play.get(unit.steps) <= unit.full_steps;
-    let (first_turn, later_turns) = match field.marches_add_up {
+    let (first_turn, later_turns) = match battle.marches_add_up {
         true => (marched > 0, (marched - 1).max(0)),
         false => (marched == 1, (marched > 1).into()),
     };
@@ -131,19 +131,19 @@ fn general(field: &Field, unit: &Unit, play: &Play) -> Vec<Modifier> {
 }
 
 /// `morale` or `rally`. A pass in a rally restores good order (parent).
-pub fn write(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> {
+pub fn write(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) -> Option<()> {
     let (modifier, is_rally) = (step.keys.integer("modifier"), step.def.name == "rally");
-    let unit = field.army.unit(step.keys, "unit")?;
-    let Unit { ref id, state, .. } = field.army.units[unit];
+    let unit = battle.army.unit(step.keys, "unit")?;
+    let Unit { ref id, state, .. } = battle.army.units[unit];
     let counters = step.counters(plan, id.clone());
     let (ran, passed) = (counters["ran"], counters[&*step.def.metrics[0].name]);
-    let check = Check::new(field, unit, plan);
-    check.phase(field, plan).changes([ran, passed]).rule_on(field, move |field, play| {
+    let check = Check::new(battle, unit, plan);
+    check.phase(battle, plan).changes([ran, passed]).rule_on(battle, move |battle, play| {
         if is_rally && play.get(state) == State::GoodOrder {
             return play.say(|| "skipped: the unit is in good order".into());
         }
         play.add(ran, 1);
-        if check.passes(field, play, &[(modifier, "the step's own")]) {
+        if check.passes(battle, play, &[(modifier, "the step's own")]) {
             play.add(passed, 1);
             if is_rally {
                 play.say(|| "it is in good order again".into());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tables::{Order, Reply};
-use super::{Field, MOST_TURNS};
+use super::{Battle, MOST_TURNS};
 use crate::games::d66;
 use crate::model::metric::{Topic, amount, chance};
 use crate::model::plan::Builder;
@@ -53,12 +53,12 @@ const FLAGS: [(Order, &str); 6] = [
 ];
 
 /// The ratings and modifiers pick the column, and an unmodified d66 picks the row.
-pub fn write(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> {
-    let (keys, tables) = (step.keys, &field.tables);
+pub fn write(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) -> Option<()> {
+    let (keys, tables) = (step.keys, &battle.tables);
     let turns = keys.integer("turns");
     let flags = FLAGS.map(|(line, key)| (line, keys.flag(key)));
     let modifiers = tables.orders.table.that_apply(flags);
-    let [sender, receiver] = ["sender", "receiver"].map(|key| field.army.commander(keys, key));
+    let [sender, receiver] = ["sender", "receiver"].map(|key| battle.army.commander(keys, key));
     let (sender, receiver) = (sender?, receiver?);
     let ratings = [sender.rating, receiver.rating];
     let number = ratings.iter().chain(modifiers.iter().map(|(steps, _)| steps)).sum::<i64>();
@@ -72,13 +72,13 @@ pub fn write(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> 
     let needs = plan.scratch();
     let dice = ["tens", "units"].map(|die| plan.die(6, format!("order acceptance, {die}")));
     let phase = plan.phase().changes([ran, ignored, immediate, accepted, needs]).rolls(dice);
-    phase.rule_on(field, move |field, play| {
+    phase.rule_on(battle, move |battle, play| {
         play.add(ran, 1);
         play.say(|| {
             format!("the sender's rating is {}, and the receiver's {}", ratings[0], ratings[1])
         });
         modifiers.iter().for_each(|(steps, why)| play.say(|| format!("{steps:+}: {why}")));
-        let column = field.tables.acceptance.table.column(number);
+        let column = battle.tables.acceptance.table.column(number);
         play.say(|| format!("the acceptance number is {number}: column {}", column.numbers));
         let [tens, units] = dice.map(|die| play.roll(die));
         let reply = column.replies[d66::place(tens, units) as usize];
@@ -90,7 +90,7 @@ pub fn write(field: &Arc<Field>, step: &Step, plan: &mut Builder) -> Option<()> 
         }
     });
     plan.gated(needs, |plan| {
-        if field.rolls_on_arrival {
+        if battle.rolls_on_arrival {
             write_delay_roll(&counters, needs, 0, plan);
         }
         plan.repeat(turns as u32, |plan| write_delay_roll(&counters, needs, 1, plan));

@@ -56,7 +56,7 @@ impl Dice {
     }
 
     /// What a face of the die at `index` adds to the total, to which modifiers are added too.
-    pub fn worth(self, index: usize, face: i64) -> i64 {
+    pub fn adds(self, index: usize, face: i64) -> i64 {
         match self {
             Dice::Sum { sides, from_zero: true, .. } => face % i64::from(sides),
             Dice::Sum { .. } => face,
@@ -74,10 +74,10 @@ impl Dice {
     pub fn totals(self) -> Vec<(i64, f64)> {
         let mut chances = vec![1.0];
         for (index, sides) in self.each().into_iter().enumerate() {
-            let worths = || (1..=sides).map(|face| self.worth(index, face.into()) as usize);
-            let mut next = vec![0.0; chances.len() + worths().max().unwrap_or(0)];
+            let amounts = || (1..=sides).map(|face| self.adds(index, face.into()) as usize);
+            let mut next = vec![0.0; chances.len() + amounts().max().unwrap_or(0)];
             for (total, chance) in chances.iter().enumerate() {
-                worths().for_each(|worth| next[total + worth] += chance / f64::from(sides));
+                amounts().for_each(|amount| next[total + amount] += chance / f64::from(sides));
             }
             chances = next;
         }

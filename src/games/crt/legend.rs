@@ -25,20 +25,20 @@ pub struct Legend {
 
 /// What was made of a cell, or of part of one.
 #[derive(Clone, Default)]
-pub struct Reading {
+pub struct Parsed {
     pub meaning: Meaning,
     /// Each code in it: its index in the legend, and how the cell spells it.
     pub codes: Vec<(usize, String)>,
 }
 
-impl Reading {
-    fn plain(effects: Effects) -> Reading {
-        Reading { meaning: Meaning::plain(effects), codes: Vec::new() }
+impl Parsed {
+    fn plain(effects: Effects) -> Parsed {
+        Parsed { meaning: Meaning::plain(effects), codes: Vec::new() }
     }
 
-    fn and(mut self, more: &Reading) -> Reading {
+    fn and(mut self, more: &Parsed) -> Parsed {
         self.codes.extend_from_slice(&more.codes);
-        Reading { meaning: self.meaning.and(&more.meaning), codes: self.codes }
+        Parsed { meaning: self.meaning.and(&more.meaning), codes: self.codes }
     }
 }
 
@@ -54,16 +54,16 @@ impl Legend {
         })
     }
 
-    fn code(&self, text: &str) -> Option<Reading> {
+    fn code(&self, text: &str) -> Option<Parsed> {
         let at = self.find(text)?;
-        Some(Reading { meaning: self.codes[at].meaning.clone(), codes: vec![(at, text.into())] })
+        Some(Parsed { meaning: self.codes[at].meaning.clone(), codes: vec![(at, text.into())] })
     }
 
     /// `None` if some of the cell is undefined.
-    pub fn read(&self, cell: &str) -> Option<Reading> {
+    pub fn read(&self, cell: &str) -> Option<Parsed> {
         let text = cell.replace(' ', "");
         (self.code(&text))
-            .or_else(|| NOTHING.contains(&&*text).then(Reading::default))
+            .or_else(|| NOTHING.contains(&&*text).then(Parsed::default))
             .or_else(|| pair(&text, &['/', '-']))
             .or_else(|| self.split(cell))
             .or_else(|| self.halves(cell))
@@ -71,14 +71,14 @@ impl Legend {
 
     /// The cell as codes, each the longest that lets the rest be read. A number is never cut in
     /// two, so that `12` is not taken for `1` and `2`.
-    fn split(&self, cell: &str) -> Option<Reading> {
+    fn split(&self, cell: &str) -> Option<Parsed> {
         let cuts = cuts(cell);
         // What is made of the cell from each cut on.
-        let mut rests: Vec<Option<Reading>> = vec![None; cuts.len()];
-        *rests.last_mut()? = Some(Reading::default());
+        let mut rests: Vec<Option<Parsed>> = vec![None; cuts.len()];
+        *rests.last_mut()? = Some(Parsed::default());
         for (start, &from) in cuts.iter().enumerate().rev().skip(1) {
             let begins_word = cell[..from].chars().next_back().is_none_or(|c| !c.is_alphanumeric());
-            let longest = |read: &dyn Fn(&str) -> Option<Reading>| {
+            let longest = |read: &dyn Fn(&str) -> Option<Parsed>| {
                 (start + 1..cuts.len()).rev().find_map(|end| {
                     let rest = rests[end].as_ref()?;
                     Some(read(&cell[from..cuts[end]].replace(' ', ""))?.and(rest))
@@ -92,16 +92,16 @@ impl Legend {
                         pair(text, &['/']).filter(|_| begins_word && is_whole_pair(text))
                     })
                 })
-                .or_else(|| longest(&|text| is_gap(text).then(Reading::default)));
+                .or_else(|| longest(&|text| is_gap(text).then(Parsed::default)));
         }
         rests.swap_remove(0)
     }
 
     /// A pair with codes in it, such as `A1/DR`, where each half falls on its own side alone.
-    fn halves(&self, cell: &str) -> Option<Reading> {
+    fn halves(&self, cell: &str) -> Option<Parsed> {
         let (attacker, defender) = cell.split_once('/')?;
         let read = |text: &str, who| {
-            (half(&text.replace(' ', ""), who).map(Reading::plain))
+            (half(&text.replace(' ', ""), who).map(Parsed::plain))
                 .or_else(|| self.split(text).filter(|reading| reading.meaning.is_all_on(who)))
         };
         Some(read(attacker, Who::Attacker)?.and(&read(defender, Who::Defender)?))
@@ -135,7 +135,7 @@ fn cuts(text: &str) -> Vec<usize> {
 }
 
 /// The attacker's loss, then the defender's, with one of `marks` between them.
-fn pair(text: &str, marks: &[char]) -> Option<Reading> {
+fn pair(text: &str, marks: &[char]) -> Option<Parsed> {
     text.match_indices(marks).find_map(|(at, mark)| {
         let (attacker, defender) = (&text[..at], &text[at + 1..]);
         // `-1` is a number, and no pair.
@@ -143,7 +143,7 @@ fn pair(text: &str, marks: &[char]) -> Option<Reading> {
             return None;
         }
         let effects = [half(attacker, Who::Attacker)?, half(defender, Who::Defender)?];
-        Some(Reading::plain(effects.concat()))
+        Some(Parsed::plain(effects.concat()))
     })
 }
 

@@ -9,7 +9,7 @@ mod legend;
 mod odds;
 mod results;
 mod review;
-mod round;
+
 mod rules;
 mod table;
 

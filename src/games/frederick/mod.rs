@@ -10,10 +10,10 @@ mod metrics;
 
 mod nation;
 mod odds;
+mod shared_rules;
 mod steps;
 mod switches;
 mod tables;
-mod terms;
 mod war;
 
 use std::sync::Arc;

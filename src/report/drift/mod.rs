@@ -1,8 +1,8 @@
 //! What `crtlab check` has to say, for a terminal, a Markdown page or a JUnit file.
 
 mod causes;
-mod footing;
 mod moves;
+mod relation;
 
 pub use causes::Baseline;
 
@@ -10,12 +10,12 @@ use std::path::Path;
 
 use super::document::{Block, Document};
 use super::manifest::Manifest;
-use super::story::{self, STAND_IN_CURE, Story};
+use super::overview::{self, Overview, STAND_IN_CURE};
 use crate::model::fault::Fault;
 use crate::model::results::{Results, Verdict};
 use crate::model::words::{counted, for_count, grouped, listed, plural};
 use crate::scenario::Scenario;
-use crate::study::drift::{Absences, Drift, Footing};
+use crate::study::drift::{Absences, Drift, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -44,9 +44,9 @@ pub struct Entry {
     pub warnings: Vec<Fault>,
 }
 
-/// What the command line decides of the telling.
+/// What the command line adds to the report of a drift.
 #[derive(Clone, Copy)]
-pub struct Telling {
+pub struct Detail {
     /// The whole command's false-alarm rate.
     pub alpha: f64,
     /// The most moves to list for a scenario.
@@ -72,12 +72,12 @@ impl Entry {
         results: &Results,
         baseline: &Baseline,
         drift: &Drift,
-        telling: Telling,
+        detail: Detail,
     ) -> Entry {
-        let mut findings = vec![drift_finding(&Manifest::of(results), baseline, drift, telling)];
+        let mut findings = vec![drift_finding(&Manifest::of(results), baseline, drift, detail)];
         findings.extend(target_finding(results));
         let has_figures = drift.is_found() || !results.judgments.is_empty();
-        let notice = story::stand_in_notice(results).filter(|_| has_figures);
+        let notice = overview::stand_in_notice(results).filter(|_| has_figures);
         let notice = notice.map(|text| Block::Notice(text, STAND_IN_CURE));
         let unguarded = |list: String| {
             let cause = format!("`{}` has what its baseline lacks, {list}", results.scenario);
@@ -147,11 +147,11 @@ fn verdict(entries: &[Entry]) -> Option<String> {
     (count(Status::Updated) == 0).then_some(text)
 }
 
-fn drift_finding(now: &Manifest, baseline: &Baseline, drift: &Drift, telling: Telling) -> Finding {
-    let method = footing::method(drift, &baseline.manifest, now, telling.alpha);
+fn drift_finding(now: &Manifest, baseline: &Baseline, drift: &Drift, detail: Detail) -> Finding {
+    let method = relation::method(drift, &baseline.manifest, now, detail.alpha);
     let compared = counted(drift.compared, "distribution");
     if !drift.is_found() {
-        let text = format!("{method} {}", footing::sight(drift, now));
+        let text = format!("{method} {}", relation::sensitivity(drift, now));
         let mut details = Document(vec![Block::Paragraph(text)]);
         let new: Vec<String> = absences(&drift.new).collect();
         if !new.is_empty() {
@@ -160,10 +160,10 @@ fn drift_finding(now: &Manifest, baseline: &Baseline, drift: &Drift, telling: Te
         let summary = format!("no drift in {compared}");
         return Finding { name: DRIFT, status: Status::Passed, summary, details };
     }
-    let mut facts = causes::causes(baseline, now, drift.footing.is_noisy());
+    let mut facts = causes::causes(baseline, now, drift.relation.is_noisy());
     facts.extend(absences(&drift.gone).map(|list| format!("Gone: {list}.")));
     let mut details = Document(vec![Block::Paragraph(method), Block::Bullets(facts)]);
-    let (shown, rest) = drift.moves.split_at(drift.moves.len().min(telling.top));
+    let (shown, rest) = drift.moves.split_at(drift.moves.len().min(detail.top));
     if !shown.is_empty() {
         details.push(Block::Grid(moves::grid(shown)));
     }
@@ -179,7 +179,7 @@ fn drift_finding(now: &Manifest, baseline: &Baseline, drift: &Drift, telling: Te
         let note = "The tolerance does not apply to an outcome that the exact baseline rules out.";
         notes.push(note.into());
     }
-    if drift.footing == Footing::SameDice && !shown.is_empty() {
+    if drift.relation == Relation::SameDice && !shown.is_empty() {
         notes.push("On the same dice a change is real even where its interval includes 0.".into());
     }
     details.0.extend((!notes.is_empty()).then(|| Block::Paragraph(notes.join(" "))));
@@ -211,6 +211,7 @@ fn target_finding(results: &Results) -> Option<Finding> {
         Verdict::TooClose => (Status::Passed, "a target is too close to call"),
         Verdict::Missed => (Status::Failed, "TARGET MISSED"),
     };
-    let details = Document(vec![Block::Bullets(story::target_sentences(&Story::new(results)))]);
+    let details =
+        Document(vec![Block::Bullets(overview::target_sentences(&Overview::new(results)))]);
     Some(Finding { name: "targets", status, summary: summary.into(), details })
 }

@@ -3,7 +3,7 @@
 use crate::model::figure::Figure;
 use crate::report::document::{Cell, Grid, Group, Line};
 use crate::stats;
-use crate::study::drift::{Aspect, Move, Reading};
+use crate::study::drift::{Aspect, Move, Observed};
 
 pub fn grid(moves: &[Move]) -> Grid {
     let is_sampled = moves.iter().flat_map(|own| &own.readings).any(|own| own.trials.is_some());
@@ -35,8 +35,8 @@ fn lines(own: &Move) -> impl Iterator<Item = Line> {
     [Line { label, indented: false, cells }].into_iter().chain(own.means.map(mean))
 }
 
-fn row(variant: &str, [before, after]: [Reading; 2], is_chance: bool) -> Vec<Cell> {
-    let figure = |Reading { value, std_error, trials, .. }| Figure {
+fn row(variant: &str, [before, after]: [Observed; 2], is_chance: bool) -> Vec<Cell> {
+    let figure = |Observed { value, std_error, trials, .. }| Figure {
         value,
         std_error: Some(std_error),
         is_chance,

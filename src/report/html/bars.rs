@@ -5,9 +5,9 @@ use super::canvas::{self, Align, Canvas, Key, WIDTH, fitted, width_of};
 use super::card::{Card, caption, title};
 use super::palette::{BLUE, Color, GRAY, INK, MUTED, Mark, RULE, TRACK, VERMILION, legible_on};
 use super::scale::{Scale, change_text};
-use super::words::{NO_VALUE, Scene};
+use super::words::{CaseView, NO_VALUE};
 use crate::model::figure::Figure;
-use crate::report::story::{Reading, Row};
+use crate::report::overview::{Row, RowFigure};
 
 /// The height of the line that names a variant.
 pub const NAME: i32 = 19;
@@ -24,7 +24,7 @@ pub fn name_line(canvas: &mut Canvas, top: i32, name: &str, aside: &str) {
     }
 }
 
-fn value(reading: &Reading) -> f64 {
+fn value(reading: &RowFigure) -> f64 {
     reading.figure.map_or(0.0, |figure| figure.value)
 }
 
@@ -36,10 +36,10 @@ fn key_of(parts: &[Part]) -> Vec<(String, Mark)> {
 }
 
 /// One bar for each variant, split among `parts`, which exclude one another.
-pub fn stacked(scene: Scene, heading: String, parts: &[Part]) -> Card {
+pub fn stacked(view: CaseView, heading: String, parts: &[Part]) -> Card {
     const BAR: i32 = 20;
-    let names = scene.story.variants();
-    let readings: Vec<Vec<Reading>> = parts.iter().map(|(row, _)| scene.read(row)).collect();
+    let names = view.overview.variants();
+    let readings: Vec<Vec<RowFigure>> = parts.iter().map(|(row, _)| view.read(row)).collect();
     let rest = |variant: usize| {
         let taken: Option<f64> = readings.iter().map(|r| Some(r[variant].figure?.value)).sum();
         taken.map(|taken| 1.0 - taken).filter(|&rest| rest > 1e-9)
@@ -69,7 +69,7 @@ pub fn stacked(scene: Scene, heading: String, parts: &[Part]) -> Card {
                     let middle = ((left + right) / 2, top + BAR / 2);
                     canvas.text(&text, middle, Align::Center, legible_on(color));
                 }
-                canvas.spot((left, top), (right, bottom), &scene.in_full(row, variant, reading));
+                canvas.spot((left, top), (right, bottom), &view.in_full(row, variant, reading));
             }
         }
     });
@@ -77,21 +77,21 @@ pub fn stacked(scene: Scene, heading: String, parts: &[Part]) -> Card {
 }
 
 /// For bars of `rows`, with room for a figure at the end of the longest.
-pub fn scale_of<'a>(scene: Scene, rows: impl IntoIterator<Item = &'a Row>) -> Scale {
-    let values = rows.into_iter().flat_map(|row| scene.read(row)).map(|reading| value(&reading));
+pub fn scale_of<'a>(view: CaseView, rows: impl IntoIterator<Item = &'a Row>) -> Scale {
+    let values = rows.into_iter().flat_map(|row| view.read(row)).map(|reading| value(&reading));
     Scale::covering(values, (0, WIDTH - 66))
 }
 
 /// For each variant, a bar for each of `parts`.
-pub fn grouped(scene: Scene, heading: String, parts: &[Part], scale: Scale) -> Card {
+pub fn grouped(view: CaseView, heading: String, parts: &[Part], scale: Scale) -> Card {
     const BAR: i32 = 13;
-    let names = scene.story.variants();
-    let readings: Vec<Vec<Reading>> = parts.iter().map(|(row, _)| scene.read(row)).collect();
+    let names = view.overview.variants();
+    let readings: Vec<Vec<RowFigure>> = parts.iter().map(|(row, _)| view.read(row)).collect();
     let key = if parts.len() > 1 { Key::new(key_of(parts)) } else { Key::default() };
     let heading = if let [(row, _)] = parts { title(row) } else { heading };
     // Where none of several things happens, one word will do.
     let word_for = |variant: usize| {
-        let is_nil = |row: &Vec<Reading>| row[variant].figure.is_some_and(|f| f.value == 0.0);
+        let is_nil = |row: &Vec<RowFigure>| row[variant].figure.is_some_and(|f| f.value == 0.0);
         readings[0][variant].figure.filter(|_| parts.len() > 1 && readings.iter().all(is_nil))
     };
     let bars = |variant| if word_for(variant).is_some() { 0 } else { parts.len() as i32 };
@@ -119,7 +119,7 @@ pub fn grouped(scene: Scene, heading: String, parts: &[Part], scale: Scale) -> C
                 });
                 let ink = if is_nil { MUTED } else { INK };
                 canvas.text(&text, (right + 5, top + BAR / 2), Align::Left, ink);
-                canvas.spot((0, top), (WIDTH, top + BAR), &scene.in_full(row, variant, reading));
+                canvas.spot((0, top), (WIDTH, top + BAR), &view.in_full(row, variant, reading));
                 top += BAR;
             }
         }
@@ -128,9 +128,9 @@ pub fn grouped(scene: Scene, heading: String, parts: &[Part], scale: Scale) -> C
 }
 
 /// For the real differences in `rows`, and their intervals.
-pub fn scale_of_changes<'a>(scene: Scene, rows: impl IntoIterator<Item = &'a Row>) -> Scale {
-    let readings = rows.into_iter().flat_map(|row| scene.read(row));
-    let real = readings.filter_map(|reading| scene.change(&reading).and(reading.difference));
+pub fn scale_of_changes<'a>(view: CaseView, rows: impl IntoIterator<Item = &'a Row>) -> Scale {
+    let readings = rows.into_iter().flat_map(|row| view.read(row));
+    let real = readings.filter_map(|reading| view.change(&reading).and(reading.difference));
     let ends = real.flat_map(|difference| {
         let (low, high) = difference.interval.unwrap_or_default();
         [difference.value, low, high]
@@ -151,9 +151,9 @@ fn with_interval(change: Figure, interval: Option<(f64, f64)>) -> String {
 }
 
 /// Each variant's difference from the baseline. Noise gets its interval, but no bar.
-pub fn differences(scene: Scene, row: &Row, scale: Scale) -> Card {
+pub fn differences(view: CaseView, row: &Row, scale: Scale) -> Card {
     const BAR: i32 = 12;
-    let (names, readings) = (scene.story.variants(), scene.read(row));
+    let (names, readings) = (view.overview.variants(), view.read(row));
     let is_same = |&variant: &usize| readings[variant].difference.is_some_and(|d| d.value == 0.0);
     let (same, others): (Vec<usize>, Vec<usize>) = (1..names.len()).partition(is_same);
     let pitch = NAME + BAR + GAP;
@@ -163,15 +163,15 @@ pub fn differences(scene: Scene, row: &Row, scale: Scale) -> Card {
         for (line, &variant) in others.iter().enumerate() {
             let (top, reading) = (pitch * line as i32, &readings[variant]);
             let interval = reading.difference.and_then(|difference| difference.interval);
-            let (change, interval) = (scene.change(reading), interval.filter(|(a, b)| a < b));
+            let (change, interval) = (view.change(reading), interval.filter(|(a, b)| a < b));
             let aside = change.map(|change| with_interval(change, interval));
             name_line(
                 canvas,
                 top,
                 names[variant],
-                aside.as_deref().unwrap_or(Scene::no_change(reading)),
+                aside.as_deref().unwrap_or(CaseView::no_change(reading)),
             );
-            let mut lines = scene.in_full(row, variant, reading);
+            let mut lines = view.in_full(row, variant, reading);
             let range = interval.map(|ends| Figure::exact(0.0, row.is_chance).range(ends));
             lines.extend(range.map(|range| format!("its 95% interval {}", range.replace('%', ""))));
             canvas.spot((0, top), (WIDTH, top + pitch), &lines);

@@ -5,7 +5,7 @@ use askama::Template;
 use crate::model::metric::Topic;
 use crate::model::words::{capitalized, counted, listed};
 use crate::report::document::Block;
-use crate::report::story::{Row, View};
+use crate::report::overview::{Row, View};
 
 #[derive(Template)]
 #[template(path = "card.html", config = "src/report/askama.toml")]

@@ -1,32 +1,32 @@
-//! One row of the story across cases that have no order: a line for each, a mark for each variant.
+//! One row across cases that have no order: a line for each, and a mark for each variant.
 
 use super::bars::{AXIS, NAME, name_line};
 use super::canvas::{self, Key, WIDTH};
 use super::card::{Card, title};
 use super::palette::{Mark, RULE, TRACK};
 use super::scale::{Scale, value_text};
-use super::words::{NO_VALUE, Scene};
-use crate::report::story::{Row, Story};
+use super::words::{CaseView, NO_VALUE};
+use crate::report::overview::{Overview, Row};
 
 /// The most cases in one chart.
 pub const LINES: usize = 40;
 
-pub fn variant_key(story: &Story, variants: impl IntoIterator<Item = usize>) -> Key {
-    let names = story.variants();
+pub fn variant_key(overview: &Overview, variants: impl IntoIterator<Item = usize>) -> Key {
+    let names = overview.variants();
     Key::new(variants.into_iter().map(|v| (names[v].to_owned(), Mark::of_variant(v))))
 }
 
 /// How many variants get a mark.
-pub fn marked(story: &Story) -> usize {
-    story.variants().len().min(Mark::DISTINCT)
+pub fn marked(overview: &Overview) -> usize {
+    overview.variants().len().min(Mark::DISTINCT)
 }
 
-pub fn dots(story: &Story, row: &Row, lines: &[(String, Scene)]) -> Card {
+pub fn dots(overview: &Overview, row: &Row, lines: &[(String, CaseView)]) -> Card {
     // Each variant has its own height on the line, so that equal values do not hide one another.
     const STEP: i32 = 6;
-    let variants = marked(story);
-    let key = variant_key(story, 0..variants);
-    let readings: Vec<_> = lines.iter().map(|(_, scene)| scene.read(row)).collect();
+    let variants = marked(overview);
+    let key = variant_key(overview, 0..variants);
+    let readings: Vec<_> = lines.iter().map(|(_, view)| view.read(row)).collect();
     let figures = readings.iter().flat_map(|case| &case[..variants]).filter_map(|r| r.figure);
     let scale = Scale::covering(figures.map(|figure| figure.value), (6, WIDTH - 6));
     let ticks = scale.ticks(|value| value_text(value, row.is_chance));
@@ -35,11 +35,11 @@ pub fn dots(story: &Story, row: &Row, lines: &[(String, Scene)]) -> Card {
     let bottom = key.height + pitch * lines.len() as i32;
     let svg = canvas::draw(&title(row), bottom + AXIS, |canvas| {
         canvas.key(&key);
-        for (line, ((name, scene), readings)) in lines.iter().zip(&readings).enumerate() {
+        for (line, ((name, view), readings)) in lines.iter().zip(&readings).enumerate() {
             let top = key.height + pitch * line as i32;
             let is_blank = readings.iter().all(|reading| reading.figure.is_none());
             name_line(canvas, top, name, if is_blank { NO_VALUE } else { "" });
-            let words = [vec![name.clone()], scene.by_variant(readings, variants)].concat();
+            let words = [vec![name.clone()], view.by_variant(readings, variants)].concat();
             canvas.spot((0, top), (WIDTH, top + pitch), &words);
             let top = top + NAME;
             canvas.rect((0, top), (WIDTH, top + band), TRACK);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::card::{Section, left_out};
-use super::words::Scene;
+use super::words::CaseView;
 use crate::model::results::{CaseResult, RuleSet};
 use crate::model::words::{grouped, listed};
 use crate::report::comparison;
@@ -12,11 +12,11 @@ use crate::report::document::{Block, Document};
 /// The most cells in the tables of figures.
 const CELLS: usize = 5_000;
 
-/// The terminal's table for the `scene`, then for as many `named` cases as there is room for.
-pub fn tables(scene: Scene, named: &[&CaseResult]) -> Section {
-    let story = scene.story;
-    let most_lines = CELLS / story.variants().len();
-    let mut grid = comparison::one_case(story, scene.case);
+/// The terminal's table for the `view`, then for as many `named` cases as there is room for.
+pub fn tables(view: CaseView, named: &[&CaseResult]) -> Section {
+    let overview = view.overview;
+    let most_lines = CELLS / overview.variants().len();
+    let mut grid = comparison::one_case(overview, view.case);
     let (mut lines, mut cut) = (0, 0);
     for group in &mut grid.groups {
         let kept = group.lines.len().min(most_lines - lines);
@@ -32,10 +32,10 @@ pub fn tables(scene: Scene, named: &[&CaseResult]) -> Section {
     let (shown, rest) = named.split_at(named.len().min(most_lines / lines.max(1) - 1));
     for case in shown.iter().filter(|_| lines > 0) {
         document.push(Block::Heading(format!("Case {}", case.name)));
-        document.push(Block::Grid(comparison::one_case(story, case)));
+        document.push(Block::Grid(comparison::one_case(overview, case)));
     }
     let rest: Vec<&str> = rest.iter().map(|case| case.name.as_str()).collect();
-    let mut notes = comparison::notes(story, &document);
+    let mut notes = comparison::notes(overview, &document);
     notes.extend(left_out(&rest, "case"));
     document.0.extend((!notes.is_empty()).then(|| Block::Paragraph(notes.join(" "))));
     Section { heading: "The figures".to_owned(), blocks: document.0, ..Section::default() }

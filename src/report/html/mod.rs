@@ -19,13 +19,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
 use super::document::{Block, html};
-use super::story::{self, Row, Story};
+use super::overview::{self, Overview, Row};
 use super::{comparison, perturb, perverse};
 
 use crate::model::metric::Topic;
 use crate::model::results::{CaseResult, POOLED, Results};
 use card::{Section, left_out, title};
-use words::Scene;
+use words::CaseView;
 
 /// The page's name in a report's folder.
 pub const FILE: &str = "report.html";
@@ -50,16 +50,16 @@ struct Page<'a> {
 }
 
 pub fn write_page(results: &Results, out: &mut dyn io::Write) -> io::Result<()> {
-    let story = Story::new(results);
+    let overview = Overview::new(results);
     let opening = comparison::opening(results).0;
     // A browser reads line ends this way before it checks the hash.
     let script = SCRIPT.replace("\r\n", "\n");
     let page = Page {
         title: if let Some(Block::Title(title)) = opening.first() { title } else { "" },
         opening: &opening,
-        summary: summary(&story),
-        sections: sections(&story),
-        stand_ins: story::stand_in_notice(results),
+        summary: summary(&overview),
+        sections: sections(&overview),
+        stand_ins: overview::stand_in_notice(results),
         style: STYLE,
         script: &script,
         script_hash: BASE64_STANDARD.encode(Sha256::digest(&script)),
@@ -68,10 +68,11 @@ pub fn write_page(results: &Results, out: &mut dyn io::Write) -> io::Result<()> 
     page.write_into(out)
 }
 
-fn summary(story: &Story) -> Vec<Section> {
-    let mut differences = story.largest_differences();
-    differences.extend(story.no_difference());
-    let lists = [("Largest differences", differences), ("Targets", story::target_sentences(story))];
+fn summary(overview: &Overview) -> Vec<Section> {
+    let mut differences = overview.largest_differences();
+    differences.extend(overview.no_difference());
+    let lists =
+        [("Largest differences", differences), ("Targets", overview::target_sentences(overview))];
     let lists = lists.into_iter().filter(|(_, sentences)| !sentences.is_empty());
     let section = |(heading, sentences): (&str, _)| Section {
         heading: heading.to_owned(),
@@ -82,20 +83,20 @@ fn summary(story: &Story) -> Vec<Section> {
 }
 
 /// A sweep's charts, then those of one case: the only one, or that of the largest difference.
-fn sections(story: &Story) -> Vec<Section> {
-    let findings = story.findings();
+fn sections(overview: &Overview) -> Vec<Section> {
+    let findings = overview.findings();
     let telling = findings.iter().find(|finding| finding.row.metric.topic != Topic::Detail);
     let focus = telling.or(findings.first()).map(|finding| (finding.row, finding.case));
-    let case = focus.map_or(story.cases[story.cases.len() / 2], |(_, case)| case);
-    let scene = Scene { story, case, among: story.cases.len() };
+    let case = focus.map_or(overview.cases[overview.cases.len() / 2], |(_, case)| case);
+    let view = CaseView { overview, case, among: overview.cases.len() };
     let is_named = |other: &&CaseResult| {
-        story.results.named_cases && other.point == case.point && other.name != POOLED
+        overview.results.named_cases && other.point == case.point && other.name != POOLED
     };
-    let named: Vec<&CaseResult> = story.results.cases.iter().filter(is_named).collect();
+    let named: Vec<&CaseResult> = overview.results.cases.iter().filter(is_named).collect();
 
     // What holds on other tables qualifies the opening sentences. Its long table can wait.
     let (grid, sentences): (Vec<Block>, _) =
-        perturb::blocks(story).into_iter().partition(|block| matches!(block, Block::Grid(_)));
+        perturb::blocks(overview).into_iter().partition(|block| matches!(block, Block::Grid(_)));
     let redrawn = Section {
         heading: "The figures on other tables".to_owned(),
         blocks: grid,
@@ -103,18 +104,21 @@ fn sections(story: &Story) -> Vec<Section> {
     };
 
     let mut sections = vec![Section::of_blocks(sentences)];
-    sections.extend(sweep::section(story, focus));
-    sections.push(Section::of_blocks(perverse::blocks(story)));
-    sections.extend(closer_look(scene, focus.is_some()));
-    sections.extend(topics::sections(scene));
-    sections.extend([named_cases(scene, &named), figures::tables(scene, &named)]);
+    sections.extend(sweep::section(overview, focus));
+    sections.push(Section::of_blocks(perverse::blocks(overview)));
+    sections.extend(closer_look(view, focus.is_some()));
+    sections.extend(topics::sections(view));
+    sections.extend([named_cases(view, &named), figures::tables(view, &named)]);
     sections.extend([redrawn, figures::variants(case)]);
     sections.retain(|section| !section.is_empty());
     sections
 }
 
 /// Says which case the rest of the page is about, if there are several.
-fn closer_look(Scene { story, case, among }: Scene, differs_most: bool) -> Option<Section> {
+fn closer_look(
+    CaseView { overview, case, among }: CaseView,
+    differs_most: bool,
+) -> Option<Section> {
     let mut about = Vec::new();
     if !case.point.is_empty() {
         let why = if differs_most && among > 1 {
@@ -122,9 +126,9 @@ fn closer_look(Scene { story, case, among }: Scene, differs_most: bool) -> Optio
         } else {
             ""
         };
-        about.push(format!("the point {}{why}", story.place(case)));
+        about.push(format!("the point {}{why}", overview.place(case)));
     }
-    if story.results.named_cases {
+    if overview.results.named_cases {
         about.push(match case.name.as_str() {
             POOLED => "all named cases, pooled by their weights".to_owned(),
             name => format!("the case {name}"),
@@ -138,17 +142,17 @@ fn closer_look(Scene { story, case, among }: Scene, differs_most: bool) -> Optio
     })
 }
 
-fn named_cases(scene: Scene, named: &[&CaseResult]) -> Section {
-    let story = scene.story;
+fn named_cases(view: CaseView, named: &[&CaseResult]) -> Section {
+    let overview = view.overview;
     let (shown, rest) = named.split_at(named.len().min(dots::LINES));
-    let lines = shown.iter().map(|&case| (case.name.clone(), Scene { case, ..scene }));
+    let lines = shown.iter().map(|&case| (case.name.clone(), CaseView { case, ..view }));
     let lines: Vec<_> = lines.collect();
-    let rows: Vec<&Row> = story.rows().filter(|_| !named.is_empty()).collect();
-    let card = |row: &&Row| dots::dots(story, row, &lines);
+    let rows: Vec<&Row> = overview.rows().filter(|_| !named.is_empty()).collect();
+    let card = |row: &&Row| dots::dots(overview, row, &lines);
     let mut section = Section::of_cards("Case by case", "", &rows, |row| title(row), card);
     if !rows.is_empty() {
         let rest: Vec<&str> = rest.iter().map(|case| case.name.as_str()).collect();
-        let unmarked = &story.variants()[dots::marked(story)..];
+        let unmarked = &overview.variants()[dots::marked(overview)..];
         let notes = [left_out(&rest, "case"), left_out(unmarked, "variant")];
         section.blocks.extend(notes.into_iter().flatten().map(Block::Paragraph));
     }

@@ -5,11 +5,11 @@ use super::canvas::{self, Align, WIDTH, width_of};
 use super::card::{Card, caption, title};
 use super::palette::{BLUE, GRAY, MUTED, WHITE};
 use super::scale::{Scale, round_up, value_text};
-use super::words::{NO_VALUE, Scene};
+use super::words::{CaseView, NO_VALUE};
 use crate::model::figure::Figure;
 use crate::model::metric::Kind;
 use crate::model::results::Measure;
-use crate::report::story::{Row, View};
+use crate::report::overview::{Row, View};
 
 const MOST_BINS: f64 = 32.0;
 const TALLEST: i32 = 28;
@@ -52,22 +52,22 @@ impl Bins {
 
 /// Whether no trial has two of the row's occasions. Only then do the totals of trials tell how
 /// it is spread in one.
-fn comes_at_most_once(scene: Scene, row: &Row) -> bool {
+fn comes_at_most_once(view: CaseView, row: &Row) -> bool {
     // The count itself may not have been kept, but any chance that is counted by it tells as well.
     let tells = |Measure { metric, .. }: &Measure| {
         let is_count = row.metric.per.as_ref() == Some(&metric.name);
         metric.kind == Kind::Chance && (is_count || metric.per == row.metric.per)
     };
-    let mut variants = scene.case.variants.iter().filter(|v| v.measure(&row.metric.name).is_some());
+    let mut variants = view.case.variants.iter().filter(|v| v.measure(&row.metric.name).is_some());
     variants.all(|variant| variant.measures.iter().any(tells))
 }
 
-pub fn histograms(scene: Scene, row: &Row) -> Card {
-    let (names, readings) = (scene.story.variants(), scene.read(row));
-    let measures: Vec<_> = (0..names.len()).map(|v| row.measure(scene.case, v)).collect();
+pub fn histograms(view: CaseView, row: &Row) -> Card {
+    let (names, readings) = (view.overview.variants(), view.read(row));
+    let measures: Vec<_> = (0..names.len()).map(|v| row.measure(view.case, v)).collect();
     let bins = Bins::covering(&measures);
     let has_basis = matches!(row.view, View::Occasion { .. });
-    let is_total = has_basis && !comes_at_most_once(scene, row);
+    let is_total = has_basis && !comes_at_most_once(view, row);
     let counted = |m: &Measure| m.occasions.filter(|_| has_basis && !is_total).unwrap_or(1.0);
     let fill = |measure: &Option<&Measure>| measure.map(|m| bins.fill(m, counted(m)));
     let chances: Vec<Vec<f64>> = measures.iter().map(|m| fill(m).unwrap_or_default()).collect();
@@ -93,7 +93,7 @@ pub fn histograms(scene: Scene, row: &Row) -> Card {
             canvas.spot(
                 (0, top),
                 (WIDTH, top + NAME),
-                &scene.in_full(row, variant, &readings[variant]),
+                &view.in_full(row, variant, &readings[variant]),
             );
             let floor = top + NAME + TALLEST;
             canvas.line(&[(0, floor), (WIDTH, floor)], GRAY, 1);

@@ -2,10 +2,10 @@
 
 use super::card::{Card, Section, title};
 use super::palette::{PARTS, part};
-use super::words::Scene;
+use super::words::CaseView;
 use super::{bars, spread};
 use crate::model::metric::Topic;
-use crate::report::story::{Row, Story, View};
+use crate::report::overview::{Overview, Row, View};
 
 /// Rows of one subject, topic and basis, which can share a chart.
 struct Family<'a> {
@@ -19,7 +19,7 @@ impl<'a> Family<'a> {
     }
 
     /// How often a step takes place goes with its outcomes, as they are read against it.
-    fn topic(&self, scene: Scene) -> Topic {
+    fn topic(&self, view: CaseView) -> Topic {
         let row = self.rows[0];
         let is_counted_by_it = |other: &Row| {
             matches!(other.view, View::Occasion { .. })
@@ -28,7 +28,7 @@ impl<'a> Family<'a> {
         };
         match row.view {
             View::Occasions => Topic::Outcome,
-            _ if scene.story.rows().any(is_counted_by_it) => Topic::Outcome,
+            _ if view.overview.rows().any(is_counted_by_it) => Topic::Outcome,
             _ if row.metric.topic == Topic::State => Topic::Detail,
             _ if row.metric.topic == Topic::Question => Topic::Outcome,
             _ => row.metric.topic,
@@ -36,10 +36,10 @@ impl<'a> Family<'a> {
     }
 
     /// A label keeps its color from chart to chart, as far as there are colors.
-    fn parts(&self, scene: Scene) -> Vec<bars::Part<'a>> {
+    fn parts(&self, view: CaseView) -> Vec<bars::Part<'a>> {
         let kind = |row: &Row| (row.metric.subject.noun.clone(), row.metric.topic, can_share(row));
         let mut labels: Vec<String> = Vec::new();
-        for row in scene.story.rows().filter(|row| kind(row) == kind(self.rows[0])) {
+        for row in view.overview.rows().filter(|row| kind(row) == kind(self.rows[0])) {
             labels.extend(Some(row.label()).filter(|label| !labels.contains(label)));
         }
         if !(self.rows.len()..=PARTS).contains(&labels.len()) || !can_share(self.rows[0]) {
@@ -49,10 +49,10 @@ impl<'a> Family<'a> {
         self.rows.iter().map(|&row| (row, part(place(row).unwrap_or(0), labels.len()))).collect()
     }
 
-    fn is_split_of_a_whole(&self, scene: Scene) -> bool {
-        let mut sums = vec![0.0; scene.case.variants.len()];
+    fn is_split_of_a_whole(&self, view: CaseView) -> bool {
+        let mut sums = vec![0.0; view.case.variants.len()];
         for row in &self.rows {
-            for (sum, reading) in sums.iter_mut().zip(scene.read(row)) {
+            for (sum, reading) in sums.iter_mut().zip(view.read(row)) {
                 *sum += reading.figure.map_or(0.0, |figure| figure.value);
             }
         }
@@ -72,9 +72,9 @@ fn is_told_by_occasion<'a>(row: &Row, rows: impl IntoIterator<Item = &'a Row>) -
     row.view == View::Trial && rows.into_iter().any(is_twin)
 }
 
-fn families<'a>(scene: Scene<'a>) -> Vec<Family<'a>> {
+fn families<'a>(view: CaseView<'a>) -> Vec<Family<'a>> {
     let mut all = Vec::new();
-    for section in &scene.story.sections {
+    for section in &view.overview.sections {
         let mut own: Vec<Family> = Vec::new();
         for row in section.rows.iter().filter(|row| !is_told_by_occasion(row, &section.rows)) {
             let kin = own.iter_mut().find(|family| {
@@ -94,29 +94,29 @@ fn families<'a>(scene: Scene<'a>) -> Vec<Family<'a>> {
     all
 }
 
-pub fn sections(scene: Scene) -> Vec<Section> {
+pub fn sections(view: CaseView) -> Vec<Section> {
     // A game whose outcomes are its table's cells has too many to headline, but not to chart.
     let is_outcome = |row: &Row| row.metric.topic == Topic::Outcome && can_share(row);
-    let has_outcomes = scene.story.rows().any(is_outcome);
-    let whole = (!has_outcomes).then(|| Story::telling(scene.story.results, true));
-    let further = whole.iter().flat_map(|story| families(Scene { story, ..scene }));
+    let has_outcomes = view.overview.rows().any(is_outcome);
+    let whole = (!has_outcomes).then(|| Overview::telling(view.overview.results, true));
+    let further = whole.iter().flat_map(|overview| families(CaseView { overview, ..view }));
     let further = further.filter(|family| is_outcome(family.rows[0]));
-    let families: Vec<_> = further.chain(families(scene)).map(|f| (f.topic(scene), f)).collect();
+    let families: Vec<_> = further.chain(families(view)).map(|f| (f.topic(view), f)).collect();
     let of = |topic| families.iter().filter(move |(own, _)| *own == topic).map(|(_, f)| f);
     let section = |topic: Topic, heading: &str, lead: &str| {
         let rows = of(topic).flat_map(|family| &family.rows).filter(|row| row.is_chance);
-        let chances = bars::scale_of(scene, rows.copied());
+        let chances = bars::scale_of(view, rows.copied());
         let card = |family: &&Family| -> Card {
             let (heading, parts, row) =
-                (family.heading.clone(), &family.parts(scene), family.rows[0]);
-            if family.is_split_of_a_whole(scene) {
-                bars::stacked(scene, heading, parts)
+                (family.heading.clone(), &family.parts(view), family.rows[0]);
+            if family.is_split_of_a_whole(view) {
+                bars::stacked(view, heading, parts)
             } else if row.is_chance {
-                bars::grouped(scene, heading, parts, chances)
+                bars::grouped(view, heading, parts, chances)
             } else if row.is_result() {
-                spread::histograms(scene, row)
+                spread::histograms(view, row)
             } else {
-                bars::grouped(scene, heading, parts, bars::scale_of(scene, [row]))
+                bars::grouped(view, heading, parts, bars::scale_of(view, [row]))
             }
         };
         let mut own: Vec<&Family> = of(topic).collect();
@@ -128,7 +128,7 @@ pub fn sections(scene: Scene) -> Vec<Section> {
     let risks = at_risk.map_or("Risks".to_owned(), |who| format!("Each {}'s risk", who.noun));
     vec![
         section(Topic::Outcome, "Outcomes", ""),
-        differences(scene),
+        differences(view),
         section(
             Topic::Loss,
             "Losses",
@@ -140,13 +140,13 @@ pub fn sections(scene: Scene) -> Vec<Section> {
 }
 
 /// The rows in which some variant differs: chances from the largest down, then amounts.
-fn differences(scene: Scene) -> Section {
+fn differences(view: CaseView) -> Section {
     let largest = |row: &Row| {
-        let changes = scene.read(row).into_iter().filter_map(|reading| scene.change(&reading));
+        let changes = view.read(row).into_iter().filter_map(|reading| view.change(&reading));
         changes.map(|change| change.value.abs()).reduce(f64::max)
     };
     let mut rows: Vec<_> =
-        scene.story.rows().filter_map(|row| Some((row, largest(row)?))).collect();
+        view.overview.rows().filter_map(|row| Some((row, largest(row)?))).collect();
     rows.sort_by(|a, b| b.0.is_chance.cmp(&a.0.is_chance).then(b.1.total_cmp(&a.1)));
     let rows: Vec<&Row> = rows.into_iter().map(|(row, _)| row).collect();
     // Chances of one topic share a scale, so that their bars compare.
@@ -154,19 +154,19 @@ fn differences(scene: Scene) -> Section {
         let is_peer = |other: &&Row| other.is_chance && other.metric.topic == row.metric.topic;
         let peers = rows.iter().copied().filter(|other| row.is_chance && is_peer(other));
         let mut card =
-            bars::differences(scene, row, bars::scale_of_changes(scene, peers.chain([row])));
-        if is_told_by_occasion(row, scene.story.rows()) {
+            bars::differences(view, row, bars::scale_of_changes(view, peers.chain([row])));
+        if is_told_by_occasion(row, view.overview.rows()) {
             card.caption.insert_str(0, "Over all trials, whether it takes place or not. ");
         }
         card
     };
-    let lead = match scene.story.results.trials {
+    let lead = match view.overview.results.trials {
         Some(_) => {
             "The largest first. Whiskers and brackets give 95% intervals. \
              A difference that may be noise has no bar."
         }
         None => "The largest first. They are exact, so they have no intervals.",
     };
-    let heading = format!("Differences from {}", scene.story.variants()[0]);
+    let heading = format!("Differences from {}", view.overview.variants()[0]);
     Section::of_cards(&heading, lead, &rows, |row| title(row), card)
 }

@@ -1,4 +1,4 @@
-//! Lines the variants' stories up, step by step and die by die.
+//! Lines the variants' accounts up, step by step and die by die.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,8 +6,8 @@ use super::occasion;
 use crate::model::metric::Topic;
 use crate::model::words::capitalized;
 use crate::report::document::{Block, Passage, Tone};
-use crate::report::story::Section;
-use crate::study::replay::{Cue, Die, Event, Replay, Telling};
+use crate::report::overview::Section;
+use crate::study::replay::{Account, Cue, Die, Event, Replay};
 
 /// As many columns as can be read in 100 characters.
 const ABREAST: usize = 3;
@@ -17,25 +17,25 @@ type Words = (Option<Die>, (Tone, String));
 
 /// The whole trial, a few variants at a time. Those that play alike share a column.
 pub fn blocks(replay: &Replay) -> Vec<Block> {
-    let mut columns: Vec<Vec<&Telling>> = Vec::new();
-    for telling in &replay.tellings {
-        match columns.iter_mut().find(|column| is_alike(column[0], telling)) {
-            Some(column) => column.push(telling),
-            None => columns.push(vec![telling]),
+    let mut columns: Vec<Vec<&Account>> = Vec::new();
+    for account in &replay.accounts {
+        match columns.iter_mut().find(|column| is_alike(column[0], account)) {
+            Some(column) => column.push(account),
+            None => columns.push(vec![account]),
         }
     }
     let evenly = columns.len().div_ceil(columns.len().div_ceil(ABREAST));
-    let board = |columns: &[Vec<&Telling>]| {
-        let name = |column: &Vec<&Telling>| {
-            column.iter().map(|telling| telling.rules.name.as_str()).collect::<Vec<_>>().join(", ")
+    let board = |columns: &[Vec<&Account>]| {
+        let name = |column: &Vec<&Account>| {
+            column.iter().map(|account| account.rules.name.as_str()).collect::<Vec<_>>().join(", ")
         };
-        let tellings: Vec<&Telling> = columns.iter().map(|column| column[0]).collect();
-        Block::Columns(columns.iter().map(name).collect(), passages(&tellings))
+        let accounts: Vec<&Account> = columns.iter().map(|column| column[0]).collect();
+        Block::Columns(columns.iter().map(name).collect(), passages(&accounts))
     };
     columns.chunks(evenly).map(board).collect()
 }
 
-fn is_alike(one: &Telling, other: &Telling) -> bool {
+fn is_alike(one: &Account, other: &Account) -> bool {
     one.wants == other.wants
         && one.scenes.keys().eq(other.scenes.keys())
         && one.scenes.keys().all(|cue| {
@@ -44,24 +44,25 @@ fn is_alike(one: &Telling, other: &Telling) -> bool {
 }
 
 /// One for each run of a step.
-fn passages(tellings: &[&Telling]) -> Vec<Passage> {
-    let cues: BTreeSet<&Cue> = tellings.iter().flat_map(|telling| telling.scenes.keys()).collect();
+fn passages(accounts: &[&Account]) -> Vec<Passage> {
+    let cues: BTreeSet<&Cue> = accounts.iter().flat_map(|account| account.scenes.keys()).collect();
     // The questions' answers are among the figures at the end.
     let cues: Vec<&Cue> = cues.into_iter().filter(|cue| !cue.step.is_empty()).collect();
     let act = |cues: &[&Cue]| {
-        let scene = |cue: &&Cue| aligned(tellings.iter().map(|t| lines(t, cue)).collect());
+        let scene = |cue: &&Cue| aligned(accounts.iter().map(|t| lines(t, cue)).collect());
         let mut rows: Vec<_> = cues.iter().flat_map(scene).collect();
-        rows.push(tellings.iter().map(|telling| Vec::from_iter(result(telling, cues))).collect());
+        rows.push(accounts.iter().map(|account| Vec::from_iter(result(account, cues))).collect());
         rows.retain(|row| row.iter().any(|lines| !lines.is_empty()));
-        Passage { heading: heading(tellings, cues[0]), rows }
+        Passage { heading: heading(accounts, cues[0]), rows }
     };
     let runs = cues.chunk_by(|a, b| a.step == b.step && a.passes == b.passes);
     runs.map(act).filter(|act| !act.rows.is_empty()).collect()
 }
 
-fn heading(tellings: &[&Telling], cue: &Cue) -> String {
-    let tallies = tellings.iter().flat_map(|telling| &telling.tallies);
-    let subject = tallies.map(|tally| &tally.metric.subject).find(|subject| subject.id == cue.step);
+fn heading(accounts: &[&Account], cue: &Cue) -> String {
+    let changes = accounts.iter().flat_map(|account| &account.changes);
+    let subject =
+        changes.map(|change| &change.metric.subject).find(|subject| subject.id == cue.step);
     let name = match subject {
         Some(subject) => Section { subject: subject.clone(), rows: Vec::new() }.heading(),
         None => capitalized(&cue.step.replace('_', " ")),
@@ -69,31 +70,31 @@ fn heading(tellings: &[&Telling], cue: &Cue) -> String {
     occasion(&name, cue)
 }
 
-fn lines(telling: &Telling, cue: &Cue) -> Vec<Words> {
+fn lines(account: &Account, cue: &Cue) -> Vec<Words> {
     let roll = |die: &Die, face: String| {
         (Some(die.clone()), (Tone::Roll, format!("d{} for {}: {face}", die.sides, die.purpose)))
     };
-    let told = telling.scenes.get(cue).into_iter().flat_map(|scene| &scene.events);
+    let told = account.scenes.get(cue).into_iter().flat_map(|scene| &scene.events);
     let told = told.map(|event| match event {
         Event::Said(line) => (None, (Tone::Plain, line.clone())),
         Event::Rolled(die, face) => roll(die, face.to_string()),
     });
-    let wanted = telling.wants.iter().filter(|(at, _)| at == cue);
+    let wanted = account.wants.iter().filter(|(at, _)| at == cue);
     told.chain(wanted.map(|(_, die)| roll(die, "?".to_owned()))).collect()
 }
 
 /// What a run of a step adds to its headline metrics, once it is over.
-fn result(telling: &Telling, cues: &[&Cue]) -> Option<(Tone, String)> {
-    if telling.wants.as_ref().is_some_and(|(at, _)| cues.contains(&at)) {
+fn result(account: &Account, cues: &[&Cue]) -> Option<(Tone, String)> {
+    if account.wants.as_ref().is_some_and(|(at, _)| cues.contains(&at)) {
         return None;
     }
     let mut totals: BTreeMap<usize, i64> = BTreeMap::new();
-    let scenes = cues.iter().filter_map(|&cue| telling.scenes.get(cue));
+    let scenes = cues.iter().filter_map(|&cue| account.scenes.get(cue));
     for (&index, more) in scenes.flat_map(|scene| &scene.results) {
         *totals.entry(index).or_default() += more;
     }
     let parts = totals.into_iter().filter_map(|(index, total)| {
-        let metric = &telling.tallies[index].metric;
+        let metric = &account.changes[index].metric;
         (metric.headline || metric.topic == Topic::Outcome).then(|| match total {
             1 if metric.yes_no => metric.label.to_string(),
             _ => format!("{}: {total}", metric.label),

@@ -2,12 +2,14 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::study::replay::{Cue, Die, Event, Replay, Source, Telling};
+use crate::study::replay::{Account, Cue, DiceSource, Die, Event, Replay};
 
 pub fn json(replay: &Replay) -> String {
     let (seed, trial, found, unused) = match &replay.source {
-        Source::Trial { seed, trial, found } => (Some(seed), Some(trial), found.as_ref(), &[][..]),
-        Source::Table { unused, .. } => (None, None, None, &unused[..]),
+        DiceSource::Trial { seed, trial, found } => {
+            (Some(seed), Some(trial), found.as_ref(), &[][..])
+        }
+        DiceSource::Table { unused, .. } => (None, None, None, &unused[..]),
     };
     let point = replay.point.iter().map(|(key, value)| (key.clone(), json!(value)));
     let whole = json!({
@@ -21,25 +23,26 @@ pub fn json(replay: &Replay) -> String {
         "where": found.map(|found| json!({ "condition": found.condition, "under": found.under })),
         "unused_dice": unused,
         "stand_ins": super::stand_ins(replay),
-        "variants": replay.tellings.iter().map(variant).collect::<Vec<_>>(),
+        "variants": replay.accounts.iter().map(variant).collect::<Vec<_>>(),
     });
     format!("{whole:#}\n")
 }
 
-fn variant(telling: &Telling) -> Value {
+fn variant(account: &Account) -> Value {
     let events = || {
-        let scenes = telling.scenes.iter();
+        let scenes = account.scenes.iter();
         scenes.flat_map(|(cue, scene)| scene.events.iter().map(move |event| (cue, event)))
     };
     let rolls = events().filter(|(_, event)| matches!(event, Event::Rolled(..)));
-    let metrics = telling.tallies.iter().map(|tally| (tally.metric.name.clone(), json!(tally.end)));
+    let metrics =
+        account.changes.iter().map(|change| (change.metric.name.clone(), json!(change.end)));
     json!({
-        "name": telling.rules.name,
-        "stand_ins": telling.rules.stand_ins().collect::<Vec<_>>(),
+        "name": account.rules.name,
+        "stand_ins": account.rules.stand_ins().collect::<Vec<_>>(),
         "rolls": rolls.map(event).collect::<Vec<_>>(),
         "story": events().map(event).collect::<Vec<_>>(),
-        "needs": telling.wants.as_ref().map(|(cue, die)| roll(cue, die, None)),
-        "metrics": telling.wants.is_none().then(|| metrics.collect::<Map<_, _>>()),
+        "needs": account.wants.as_ref().map(|(cue, die)| roll(cue, die, None)),
+        "metrics": account.wants.is_none().then(|| metrics.collect::<Map<_, _>>()),
     })
 }
 

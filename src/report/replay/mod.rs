@@ -9,10 +9,10 @@ pub use json::json;
 use std::collections::BTreeSet;
 
 use super::document::{Block, Cell, Document, Grid, Group, Line};
-use super::story::{STAND_IN_CURE, stand_ins_notice};
+use super::overview::{STAND_IN_CURE, stand_ins_notice};
 use crate::model::metric::{Kind, Topic};
 use crate::model::words::{counted, grouped, listed};
-use crate::study::replay::{Cue, Found, Replay, Source, Tally, Telling};
+use crate::study::replay::{Account, Change, Cue, DiceSource, Found, Replay};
 
 pub fn document(replay: &Replay) -> Document {
     Document(
@@ -21,20 +21,20 @@ pub fn document(replay: &Replay) -> Document {
 }
 
 fn stand_ins(replay: &Replay) -> BTreeSet<&str> {
-    replay.tellings.iter().flat_map(|telling| telling.rules.stand_ins()).collect()
+    replay.accounts.iter().flat_map(|account| account.rules.stand_ins()).collect()
 }
 
 fn opening(replay: &Replay) -> Vec<Block> {
     let mut line = match &replay.source {
-        Source::Trial { seed, trial, found: None } => format!("Trial {trial} of seed {seed}."),
-        Source::Trial { seed, trial, found: Some(Found { condition, from, under, .. }) } => {
+        DiceSource::Trial { seed, trial, found: None } => format!("Trial {trial} of seed {seed}."),
+        DiceSource::Trial { seed, trial, found: Some(Found { condition, from, under, .. }) } => {
             let start = if *from == 0 { String::new() } else { format!(" from {from}") };
             format!(
                 "Trial {trial} of seed {seed} is the first{start} where \"{condition}\". It holds under {}.",
                 listed(under)
             )
         }
-        Source::Table { .. } => "With your dice.".to_owned(),
+        DiceSource::Table { .. } => "With your dice.".to_owned(),
     };
     if replay.cases > 1 {
         let point = replay.point.iter().map(|(key, value)| format!(", {key} = {value}"));
@@ -49,9 +49,9 @@ fn opening(replay: &Replay) -> Vec<Block> {
 
 fn closing(replay: &Replay) -> Vec<Block> {
     let mut blocks = Vec::from_iter(end_state(replay).map(Block::Grid));
-    let Source::Table { used, unused } = &replay.source else { return blocks };
+    let DiceSource::Table { used, unused } = &replay.source else { return blocks };
     let faces = |faces: &[i64]| faces.iter().map(|face| format!("{face},")).collect::<String>();
-    let wanting = replay.tellings.iter().find_map(|t| Some((&t.rules.name, t.wants.as_ref()?)));
+    let wanting = replay.accounts.iter().find_map(|t| Some((&t.rules.name, t.wants.as_ref()?)));
     if let Some((variant, (cue, die))) = wanting {
         blocks.push(Block::Paragraph(format!(
             "The dice have run out. The next one needed is a d{} for {}, in {} under {variant}. \
@@ -81,20 +81,20 @@ fn occasion(name: &str, cue: &Cue) -> String {
 
 /// How things stand under each variant that reached the end: what has changed, and the headlines.
 fn end_state(replay: &Replay) -> Option<Grid> {
-    let ended: Vec<&Telling> = replay.tellings.iter().filter(|t| t.wants.is_none()).collect();
-    let is_told = |Tally { metric, start, end }: &&Tally| {
+    let ended: Vec<&Account> = replay.accounts.iter().filter(|t| t.wants.is_none()).collect();
+    let is_told = |Change { metric, start, end }: &&Change| {
         let is_standing = metric.topic == Topic::State && metric.kind == Kind::Amount;
         let leads = metric.topic == Topic::Question || (metric.headline && is_standing);
         !metric.subject.is_step && (leads || start != end)
     };
-    let told = ended.iter().flat_map(|telling| &telling.tallies).filter(is_told);
-    let mut untold: BTreeSet<&str> = told.map(|tally| tally.metric.name.as_str()).collect();
-    let all = ended.iter().flat_map(|telling| &telling.tallies).map(|tally| &tally.metric);
+    let told = ended.iter().flat_map(|account| &account.changes).filter(is_told);
+    let mut untold: BTreeSet<&str> = told.map(|change| change.metric.name.as_str()).collect();
+    let all = ended.iter().flat_map(|account| &account.changes).map(|change| &change.metric);
     let lines: Vec<Line> = (all.filter(|metric| untold.remove(metric.name.as_str())))
         .map(|metric| {
-            let cell = |telling: &&Telling| {
-                let own = telling.tallies.iter().find(|tally| tally.metric.name == metric.name);
-                Cell::from(match own.and_then(|tally| tally.end) {
+            let cell = |account: &&Account| {
+                let own = account.changes.iter().find(|change| change.metric.name == metric.name);
+                Cell::from(match own.and_then(|change| change.end) {
                     None => "-".to_owned(),
                     Some(value) if metric.kind == Kind::Amount => grouped(value),
                     Some(value) => if value == 0 { "no" } else { "yes" }.to_owned(),
@@ -104,7 +104,7 @@ fn end_state(replay: &Replay) -> Option<Grid> {
             Line { label, indented: false, cells: ended.iter().map(cell).collect() }
         })
         .collect();
-    let names = ended.iter().map(|telling| telling.rules.name.clone());
+    let names = ended.iter().map(|account| account.rules.name.clone());
     (!lines.is_empty()).then(|| Grid {
         header: ["At the end".to_owned()].into_iter().chain(names).collect(),
         repeated: 0,

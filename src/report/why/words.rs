@@ -8,8 +8,8 @@ use crate::model::results::{Measure, POOLED};
 use crate::model::words::{counted, grouped, listed};
 use crate::report::comparison;
 use crate::report::document::{Block, Cell, Document, Grid, Group, Line};
+use crate::report::overview::{Overview, Row};
 use crate::report::perturb::signed;
-use crate::report::story::{Row, Story};
 use crate::scenario::variant::SET;
 use crate::study::why::{Attribution, Basis, Change, Effect, Explained, Lever, Part, Split};
 
@@ -26,8 +26,8 @@ struct Entry<'a> {
 }
 
 pub fn document(found: &Attribution) -> Document {
-    let (results, story) = (&found.results, Story::new(&found.results));
-    let names = story.variants();
+    let (results, overview) = (&found.results, Overview::new(&found.results));
+    let names = overview.variants();
     let mut document = comparison::opening(results);
     if let Some(Block::Title(title)) = document.0.first_mut() {
         *title += &format!(": why {} differs from {}", names[1], names[0]);
@@ -40,9 +40,9 @@ pub fn document(found: &Attribution) -> Document {
     let mut entries = entries(found, &cases);
     let room = if results.chosen_metrics { 5 * SHOWN } else { SHOWN };
     let left_out = entries.split_off(room.min(entries.len()));
-    document.0.extend(scope(found, &story, &cases));
+    document.0.extend(scope(found, &overview, &cases));
     if !entries.is_empty() {
-        document.push(Block::Grid(grid(&story, &entries, cases.len() > 1)));
+        document.push(Block::Grid(grid(&overview, &entries, cases.len() > 1)));
         document.push(Block::Paragraph(notes(&entries, &left_out)));
     }
     document.0.extend(unsplit(found, &cases).map(Block::Paragraph));
@@ -84,7 +84,7 @@ fn method(found: &Attribution) -> String {
 }
 
 /// Which cases the table speaks of, if there is a choice.
-fn scope(found: &Attribution, story: &Story, cases: &[&Explained]) -> Option<Block> {
+fn scope(found: &Attribution, overview: &Overview, cases: &[&Explained]) -> Option<Block> {
     let results = &found.results;
     if let [case] = cases {
         let case = &results.cases[case.case];
@@ -93,10 +93,10 @@ fn scope(found: &Attribution, story: &Story, cases: &[&Explained]) -> Option<Blo
             name => format!("Case {name}"),
         };
         let place =
-            if case.point.is_empty() { "".into() } else { format!(": {}", story.place(case)) };
+            if case.point.is_empty() { "".into() } else { format!(": {}", overview.place(case)) };
         return (results.cases.len() > 1).then(|| Block::Heading(name + &place));
     }
-    let (explained, all) = (grouped(cases.len()), grouped(story.cases.len()));
+    let (explained, all) = (grouped(cases.len()), grouped(overview.cases.len()));
     let rest = if explained == all {
         format!("why.csv has all {all} points of the sweep")
     } else {
@@ -140,7 +140,7 @@ fn by_size(value: f64) -> i128 {
     -(value.abs() * 1e9).round() as i128
 }
 
-fn grid(story: &Story, entries: &[Entry], says_where: bool) -> Grid {
+fn grid(overview: &Overview, entries: &[Entry], says_where: bool) -> Grid {
     let parts = || entries.iter().flat_map(|entry| entry.parts);
     let has_noise = parts().any(|part| part.share.std_error.is_some_and(|error| error > 0.0));
     let group = |entry: &Entry| {
@@ -156,7 +156,7 @@ fn grid(story: &Story, entries: &[Entry], says_where: bool) -> Grid {
             let cells = cells.into_iter().map(Cell::from).collect();
             Line { label: label(lever), cells, ..Line::default() }
         });
-        Group { heading: heading(story, entry, says_where), lines: lines.collect() }
+        Group { heading: heading(overview, entry, says_where), lines: lines.collect() }
     };
     let header = ["", "its part", "95% interval", "alone"].into_iter();
     let header = header.filter(|name| has_noise || !name.starts_with("95")).map(String::from);
@@ -164,17 +164,17 @@ fn grid(story: &Story, entries: &[Entry], says_where: bool) -> Grid {
 }
 
 /// `"killed" for keith: 33.3% to 11.1% (-22.2 points)`
-fn heading(story: &Story, entry: &Entry, says_where: bool) -> String {
+fn heading(overview: &Overview, entry: &Entry, says_where: bool) -> String {
     let row = Row::whole(&entry.split.metric);
-    let case = &story.results.cases[entry.case.case];
-    let [before, after] = [0, 1].map(|side| story.read(&row, case, side));
+    let case = &overview.results.cases[entry.case.case];
+    let [before, after] = [0, 1].map(|side| overview.read(&row, case, side));
     let change = match (after.change(), entry.measures[1].difference) {
         (Some(change), _) => change.change(),
         (None, Some(difference)) if difference.value == 0.0 => "no difference".to_owned(),
         (None, _) => "within noise".to_owned(),
     };
     let [before, after] = [before, after].map(|side| side.figure.map(|figure| figure.short()));
-    let place = if says_where { format!(" where {}", story.place(case)) } else { String::new() };
+    let place = if says_where { format!(" where {}", overview.place(case)) } else { String::new() };
     let (before, after) = (before.unwrap_or_default(), after.unwrap_or_default());
     format!("{}{place}: {before} to {after} ({change})", row.name())
 }

@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 
 pub use absence::Absences;
-pub use pair::{Aspect, Reading};
+pub use pair::{Aspect, Observed};
 pub use snapshot::{Dice, Key, Series, Snapshot, case_label};
 
 use crate::stats;
@@ -19,7 +19,7 @@ use pair::{Event, Pair, ROUNDING};
 
 /// How two runs stand to each other, which decides what counts as a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Footing {
+pub enum Relation {
     BothExact,
     SameDice,
     OneExact,
@@ -28,21 +28,21 @@ pub enum Footing {
     Independent,
 }
 
-impl Footing {
-    pub fn of(before: Option<Dice>, after: Option<Dice>) -> Footing {
+impl Relation {
+    pub fn of(before: Option<Dice>, after: Option<Dice>) -> Relation {
         match (before, after) {
-            (None, None) => Footing::BothExact,
-            (Some(a), Some(b)) if a == b => Footing::SameDice,
+            (None, None) => Relation::BothExact,
+            (Some(a), Some(b)) if a == b => Relation::SameDice,
             (Some(a), Some(b)) if (a.version, a.seed) == (b.version, b.seed) => {
-                Footing::Overlapping
+                Relation::Overlapping
             }
-            (Some(_), Some(_)) => Footing::Independent,
-            _ => Footing::OneExact,
+            (Some(_), Some(_)) => Relation::Independent,
+            _ => Relation::OneExact,
         }
     }
 
     pub fn is_noisy(self) -> bool {
-        !matches!(self, Footing::BothExact | Footing::SameDice)
+        !matches!(self, Relation::BothExact | Relation::SameDice)
     }
 }
 
@@ -61,9 +61,9 @@ pub struct Move {
     pub key: Key,
     pub aspect: Aspect,
     /// Before and after.
-    pub readings: [Reading; 2],
+    pub readings: [Observed; 2],
     /// For an amount, unless the mean is itself the aspect.
-    pub means: Option<[Reading; 2]>,
+    pub means: Option<[Observed; 2]>,
     /// An exact baseline gives the outcome no chance, so no tolerance lets it pass.
     pub is_ruled_out: bool,
     /// The change in probability, or of a mean as a share of the metric's range.
@@ -72,15 +72,15 @@ pub struct Move {
 
 /// The smallest change in a probability that a noisy comparison sees 95 times in 100.
 #[derive(Clone, Debug)]
-pub struct Sight {
+pub struct Sensitivity {
     pub usual: f64,
     /// The question with the fewest trials, if its `given` leaves it much worse off.
-    pub dimmest: Option<(Key, f64)>,
+    pub weakest: Option<(Key, f64)>,
 }
 
 #[derive(Debug)]
 pub struct Drift {
-    pub footing: Footing,
+    pub relation: Relation,
     pub standard: Standard,
     /// How many distributions both runs have.
     pub compared: usize,
@@ -91,7 +91,7 @@ pub struct Drift {
     pub gone: Absences,
     pub new: Absences,
     /// `None` if there is no noise.
-    pub sight: Option<Sight>,
+    pub sensitivity: Option<Sensitivity>,
 }
 
 impl Drift {
@@ -107,14 +107,14 @@ pub fn compare(
     is_asked: impl Fn(&Key) -> bool,
     standard: Standard,
 ) -> Drift {
-    let footing = Footing::of(baseline.dice, run.dice);
+    let relation = Relation::of(baseline.dice, run.dice);
     let trials = [baseline, run].map(|side| side.dice.map(|dice| dice.trials));
     let asked = baseline.series.iter().filter(|series| is_asked(&series.key)).enumerate();
     let mut unmatched: HashMap<_, _> = asked.map(|own| (own.1.key.identity(), own)).collect();
     let (mut pairs, mut new) = (Vec::new(), Vec::new());
     for after in &run.series {
         match unmatched.remove(&after.key.identity()) {
-            Some((_, before)) => pairs.push(Pair { series: [before, after], trials, footing }),
+            Some((_, before)) => pairs.push(Pair { series: [before, after], trials, relation }),
             None => new.push(&after.key),
         }
     }
@@ -123,21 +123,21 @@ pub fn compare(
     let gone: Vec<&Key> = gone.iter().map(|(_, series)| &series.key).collect();
 
     // Bonferroni's bound holds however the tests depend on one another.
-    let level = footing.is_noisy().then(|| standard.alpha / count_tests(&pairs).max(1) as f64);
+    let level = relation.is_noisy().then(|| standard.alpha / count_tests(&pairs).max(1) as f64);
     let judge = |pair| judge(pair, level, standard.tolerance);
     let changed: Vec<Option<Move>> = pairs.par_iter().filter_map(judge).collect();
     let tolerated = changed.iter().filter(|change| change.is_none()).count();
     let mut moves: Vec<Move> = changed.into_iter().flatten().collect();
     moves.sort_by_key(|own| std::cmp::Reverse(rank(own.size)));
     Drift {
-        footing,
+        relation,
         standard,
         compared: pairs.len(),
         tolerated,
         moves,
         gone: Absences::of(&gone, &run.series),
         new: Absences::of(&new, &baseline.series),
-        sight: level.map(|level| sight(&pairs, trials, level, standard.tolerance)),
+        sensitivity: level.map(|level| sensitivity(&pairs, trials, level, standard.tolerance)),
     }
 }
 
@@ -150,7 +150,7 @@ fn count_tests(pairs: &[Pair]) -> usize {
     let mut asked = HashSet::new();
     let count = |pair: &Pair| {
         let is_new = |event: &&Event| {
-            let print = event.fingerprint().filter(|_| pair.footing == Footing::Independent);
+            let print = event.fingerprint().filter(|_| pair.relation == Relation::Independent);
             print.is_none_or(|print| asked.insert(print))
         };
         pair.events().iter().filter(is_new).count() + usize::from(pair.mean_test().is_some())
@@ -191,12 +191,17 @@ fn judge(pair: &Pair, level: Option<f64>, tolerance: f64) -> Option<Option<Move>
     })
 }
 
-fn sight(pairs: &[Pair], trials: [Option<u64>; 2], level: f64, tolerance: f64) -> Sight {
+fn sensitivity(
+    pairs: &[Pair],
+    trials: [Option<u64>; 2],
+    level: f64,
+    tolerance: f64,
+) -> Sensitivity {
     const MUCH_WORSE: f64 = 1.2;
     let seen = |noise| stats::smallest_seen(level, tolerance, noise);
     let usual = seen(trials.iter().flatten().map(|&trials| 1.0 / trials as f64).sum());
     let asked = pairs.iter().filter(|pair| pair.series.iter().any(|series| series.holds > 0.0));
     let noisiest = asked.max_by(|a, b| a.noise().total_cmp(&b.noise()));
-    let dimmest = noisiest.map(|pair| (pair.series[1].key.clone(), seen(pair.noise())));
-    Sight { usual, dimmest: dimmest.filter(|&(_, change)| change > MUCH_WORSE * usual) }
+    let weakest = noisiest.map(|pair| (pair.series[1].key.clone(), seen(pair.noise())));
+    Sensitivity { usual, weakest: weakest.filter(|&(_, change)| change > MUCH_WORSE * usual) }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::Footing;
+use super::Relation;
 use super::snapshot::Series;
 use crate::model::counts::Histogram;
 use crate::model::metric::Kind;
 use crate::model::results::Share;
-use crate::stats::{self, Tally};
+use crate::stats::{self, YesNo};
 
 /// Probabilities this close are equal, so that another machine's arithmetic passes.
 pub const ROUNDING: f64 = 1e-12;
@@ -26,7 +26,7 @@ pub enum Aspect {
 
 /// An aspect as one run found it.
 #[derive(Clone, Copy, Debug)]
-pub struct Reading {
+pub struct Observed {
     pub value: f64,
     pub std_error: f64,
     pub interval: (f64, f64),
@@ -56,7 +56,7 @@ impl Split {
     }
 
     /// A pooled case has fractions of trials, which are rounded toward the `other` side's chance.
-    fn tally(self, other: Split) -> Tally {
+    fn tally(self, other: Split) -> YesNo {
         let (with, without) = match self.chance() > other.chance() {
             true => (self.with.floor(), self.without.ceil()),
             false => (self.with.ceil(), self.without.floor()),
@@ -96,7 +96,7 @@ pub struct Pair<'a> {
     pub series: [&'a Series; 2],
     /// Of each whole run; `None` if exact.
     pub trials: [Option<u64>; 2],
-    pub footing: Footing,
+    pub relation: Relation,
 }
 
 impl Pair<'_> {
@@ -145,10 +145,10 @@ impl Pair<'_> {
 
     /// Whether the event's change is more than rounding, and than noise at this `level`.
     pub fn is_real(&self, event: &Event, level: f64) -> bool {
-        if self.footing == Footing::SameDice && !self.is_pooled() {
+        if self.relation == Relation::SameDice && !self.is_pooled() {
             return event.size() > 0.0;
         }
-        event.size() > ROUNDING && (!self.footing.is_noisy() || self.p_value(event) <= level)
+        event.size() > ROUNDING && (!self.relation.is_noisy() || self.p_value(event) <= level)
     }
 
     fn p_value(&self, event: &Event) -> f64 {
@@ -196,13 +196,13 @@ impl Pair<'_> {
         self.samples().map(|trials| 1.0 / trials).sum()
     }
 
-    pub fn read(&self, event: &Event) -> [Reading; 2] {
+    pub fn read(&self, event: &Event) -> [Observed; 2] {
         [0, 1].map(|side| {
             let (split, value) = (event.splits[side], event.splits[side].chance());
             let (with, without) = (split.with.round() as u64, split.without.round() as u64);
             let histogram = self.trials[side].map(|_| Histogram(vec![(0, without), (1, with)]));
             let estimate = histogram.and_then(|counts| stats::estimate(Kind::Chance, &counts));
-            Reading {
+            Observed {
                 value,
                 std_error: estimate.and_then(|estimate| estimate.std_error).unwrap_or(0.0),
                 interval: estimate.and_then(|estimate| estimate.interval).unwrap_or((value, value)),
@@ -212,7 +212,7 @@ impl Pair<'_> {
     }
 
     /// `None` unless both runs have a mean.
-    pub fn means(&self) -> Option<[Reading; 2]> {
+    pub fn means(&self) -> Option<[Observed; 2]> {
         let mean = |side: usize| {
             // Distances between a stored file's values could overflow as whole numbers.
             let weighed = |of: &dyn Fn(f64) -> f64| -> f64 {
@@ -223,7 +223,7 @@ impl Pair<'_> {
             let trials = self.trials[side].map(|_| self.weight(side));
             let variance = trials.map_or(0.0, |all| weighed(&|own| (own - value).powi(2)) / all);
             let (std_error, trials) = (variance.sqrt(), trials.map(|all| all.round() as u64));
-            Reading { value, std_error, interval: stats::interval(value, std_error), trials }
+            Observed { value, std_error, interval: stats::interval(value, std_error), trials }
         };
         self.has_values().then(|| [0, 1].map(mean))
     }
@@ -238,7 +238,7 @@ impl Pair<'_> {
 
     /// Pooled runs are taken as independent, which only makes their tests more cautious.
     fn overlaps(&self) -> bool {
-        self.footing == Footing::Overlapping && !self.is_pooled()
+        self.relation == Relation::Overlapping && !self.is_pooled()
     }
 
     /// The trials that count, on each side that is sampled.

@@ -13,7 +13,7 @@ use super::case_plans::CasePlans;
 use crate::engine::Control;
 use crate::engine::dice::{Stream, Tray};
 use crate::engine::exact::{self, Budget};
-use crate::engine::plain::{self, Moment, Seeded, Table};
+use crate::engine::plain::{self, Moment, Referee, Seeded};
 use crate::engine::sample::{NO_VALUE, each_block, sample, sample_every_way};
 use crate::games::GAMES;
 use crate::model::counts::{Counts, Histogram, Pairing};
@@ -77,7 +77,7 @@ fn bundled() -> Vec<Vec<Plan>> {
 /// Fails if a trial rolls one die twice.
 struct Umpire<'a>(Seeded<'a>, HashSet<Stream>);
 
-impl Table for Umpire<'_> {
+impl Referee for Umpire<'_> {
     fn roll(&mut self, at: Moment, die: Die) -> i64 {
         assert!(
             self.1.insert(at.stream(die)),

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Source;
+use super::DiceSource;
 use crate::engine::dice::Stream;
-use crate::engine::plain::{Moment, Seeded, Table};
+use crate::engine::plain::{Moment, Referee, Seeded};
 use crate::model::fault::Fault;
 use crate::model::place::Place;
 use crate::model::play::Die;
@@ -54,10 +54,10 @@ impl Hand {
         Ok(hand)
     }
 
-    pub fn finish(self) -> Result<Source, Fault> {
+    pub fn finish(self) -> Result<DiceSource, Fault> {
         let mut used: Vec<i64> = self.faces.into_iter().map(|(face, _)| face).collect();
         let unused = used.split_off(self.taken.len());
-        self.fault.map_or(Ok(Source::Table { used, unused }), Err)
+        self.fault.map_or(Ok(DiceSource::Table { used, unused }), Err)
     }
 }
 

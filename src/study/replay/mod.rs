@@ -1,7 +1,7 @@
 //! One trial, told roll by roll under each variant.
 
 mod dice;
-mod scribe;
+mod recorder;
 mod search;
 mod stage;
 
@@ -30,13 +30,13 @@ pub struct Replay {
     pub point: Vec<(String, String)>,
     /// How many cases the scenario has.
     pub cases: usize,
-    pub source: Source,
+    pub source: DiceSource,
     /// The baseline's first.
-    pub tellings: Vec<Telling>,
+    pub accounts: Vec<Account>,
 }
 
 /// Where the dice came from.
-pub enum Source {
+pub enum DiceSource {
     Trial { seed: u64, trial: u64, found: Option<Found> },
     Table { used: Vec<i64>, unused: Vec<i64> },
 }
@@ -51,11 +51,11 @@ pub struct Found {
 }
 
 /// The trial under one variant.
-pub struct Telling {
+pub struct Account {
     pub rules: RuleSet,
     pub scenes: BTreeMap<Cue, Scene>,
     /// Every metric that can be reported.
-    pub tallies: Vec<Tally>,
+    pub changes: Vec<Change>,
     /// The die for want of which it stops short.
     pub wants: Option<(Cue, Die)>,
 }
@@ -64,7 +64,7 @@ pub struct Telling {
 #[derive(Default)]
 pub struct Scene {
     pub events: Vec<Event>,
-    /// What it adds to the step's metrics, by their place among the tallies.
+    /// What it adds to the step's metrics, by their place among the changes.
     pub results: BTreeMap<usize, i64>,
 }
 
@@ -80,7 +80,7 @@ pub struct Die {
     pub sides: u8,
 }
 
-pub struct Tally {
+pub struct Change {
     pub metric: Metric,
     pub start: Option<i64>,
     /// `None` for a question whose `given` does not hold.
@@ -95,39 +95,39 @@ pub fn trial(
     found: Option<Found>,
 ) -> Result<Replay, Error> {
     let (seed, mut tray) = (scenario.seed, Tray::new(scenario.seed));
-    let tellings = tell(scenario, case, &mut Seeded::new(&mut tray, trial))?;
-    Ok(Replay::new(scenario, case, Source::Trial { seed, trial, found }, tellings))
+    let accounts = tell(scenario, case, &mut Seeded::new(&mut tray, trial))?;
+    Ok(Replay::new(scenario, case, DiceSource::Trial { seed, trial, found }, accounts))
 }
 
 /// A trial with the faces that `dice` lists. Each variant in turn takes those that it needs,
 /// except where an earlier one rolled a die of the same role.
 pub fn with_dice(scenario: &Scenario, case: usize, dice: &Node) -> Result<Replay, Error> {
     let mut hand = Hand::read(dice)?;
-    let tellings = tell(scenario, case, &mut hand)?;
-    Ok(Replay::new(scenario, case, hand.finish()?, tellings))
+    let accounts = tell(scenario, case, &mut hand)?;
+    Ok(Replay::new(scenario, case, hand.finish()?, accounts))
 }
 
-fn tell(scenario: &Scenario, case: usize, dice: &mut dyn Roller) -> Result<Vec<Telling>, Error> {
+fn tell(scenario: &Scenario, case: usize, dice: &mut dyn Roller) -> Result<Vec<Account>, Error> {
     let situation = scenario.situation(case)?;
-    let mut tellings = Vec::new();
+    let mut accounts = Vec::new();
     for variant in situation.variants.iter() {
         let mut plan = scenario.plan(&situation, variant)?;
         let hidden = std::mem::take(&mut plan.hidden);
         plan.retain(|metric| !hidden.contains(&metric.name));
-        let scribe::Record { scenes, wants, state } = scribe::record(&plan, dice);
-        let tallies = plan.metrics.iter().zip(&plan.gauges).map(|(metric, gauge)| Tally {
+        let recorder::Record { scenes, wants, state } = recorder::record(&plan, dice);
+        let changes = plan.metrics.iter().zip(&plan.gauges).map(|(metric, gauge)| Change {
             metric: metric.clone(),
             start: gauge.read(|slot| plan.program.start[slot.index()]),
             end: gauge.read(|slot| state[slot.index()]),
         });
         let rules = super::case_plans::rule_set(variant, &plan);
-        tellings.push(Telling { rules, scenes, tallies: tallies.collect(), wants });
+        accounts.push(Account { rules, scenes, changes: changes.collect(), wants });
     }
-    Ok(tellings)
+    Ok(accounts)
 }
 
 impl Replay {
-    fn new(scenario: &Scenario, case: usize, source: Source, tellings: Vec<Telling>) -> Replay {
+    fn new(scenario: &Scenario, case: usize, source: DiceSource, accounts: Vec<Account>) -> Replay {
         let case = scenario.cases.get(case);
         let places = scenario.cases.axes.iter().zip(case.point);
         Replay {
@@ -140,7 +140,7 @@ impl Replay {
                 .collect(),
             cases: scenario.cases.count(),
             source,
-            tellings,
+            accounts,
         }
     }
 }
@@ -186,10 +186,10 @@ mod tests {
         .unwrap();
         let mut tallied: BTreeMap<(String, String, i64), u64> = BTreeMap::new();
         for number in 0..1000 {
-            for Telling { rules, tallies, .. } in
-                trial(&scenario, 0, number, None).unwrap().tellings
+            for Account { rules, changes, .. } in
+                trial(&scenario, 0, number, None).unwrap().accounts
             {
-                for Tally { metric, end, .. } in tallies {
+                for Change { metric, end, .. } in changes {
                     let Some(value) = end else { continue };
                     *tallied.entry((rules.name.clone(), metric.name, value)).or_default() += 1;
                 }

@@ -10,7 +10,7 @@ use crate::scenario::Scenario;
 
 pub enum Choice {
     /// Every case; but of a large sweep, only the points at which a metric differs most.
-    Telling,
+    Largest,
     Every,
     /// By its name or number.
     Case(String),
@@ -76,8 +76,8 @@ impl Choice {
                 };
                 points.map(group).filter_map(alone).collect()
             }
-            Choice::Telling if points.len() > Self::POINTS => {
-                telling(results, stride).into_iter().map(group).collect()
+            Choice::Largest if points.len() > Self::POINTS => {
+                largest_points(results, stride).into_iter().map(group).collect()
             }
             _ => points.map(group).collect(),
         }
@@ -92,7 +92,7 @@ fn metrics<'a>(results: &Results, case: &'a CaseResult) -> impl Iterator<Item = 
 }
 
 /// For each metric that differs, the first point at which it differs most.
-fn telling(results: &Results, stride: usize) -> BTreeSet<usize> {
+fn largest_points(results: &Results, stride: usize) -> BTreeSet<usize> {
     let mut largest: Vec<(&str, f64, usize)> = Vec::new();
     for (point, cases) in results.cases.chunks(stride).enumerate() {
         for (name, size) in metrics(results, &cases[stride - 1]).filter(|&(_, size)| size > 0.0) {

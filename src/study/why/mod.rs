@@ -7,7 +7,7 @@ mod choice;
 mod mixes;
 mod scheme;
 mod split;
-mod worth;
+mod totals;
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ use crate::scenario::Scenario;
 use choice::Group;
 use mixes::Mixer;
 use scheme::Scheme;
-use worth::Tally;
+use totals::BatchTotals;
 
 /// Up to this many settings, every mix of them is played.
 const EVERY_MIX: usize = 8;
@@ -98,10 +98,10 @@ pub fn explain(
     if !results.finished {
         return Err(Error::stopped());
     }
-    let inquiry = Inquiry { scenario, results: &results, orders, control };
+    let explainer = Explainer { scenario, results: &results, orders, control };
     let groups = choice.groups(scenario, &results);
     let found: Vec<Found> =
-        groups.par_iter().map(|group| inquiry.explain(group)).collect::<Result<_, _>>()?;
+        groups.par_iter().map(|group| explainer.explain(group)).collect::<Result<_, _>>()?;
     let mut cases = Vec::new();
     for Found { explained, tables } in found {
         // A mix may read a table that neither end does, and the parts rest on that one too.
@@ -123,7 +123,7 @@ pub fn explain(
     Ok(Attribution { results, cases })
 }
 
-struct Inquiry<'a> {
+struct Explainer<'a> {
     scenario: &'a Scenario,
     results: &'a Results,
     orders: usize,
@@ -156,7 +156,7 @@ enum Setback {
     Failed(Error),
 }
 
-impl Inquiry<'_> {
+impl Explainer<'_> {
     fn explain(&self, group: &Group) -> Result<Found, Error> {
         let mut mixer = Mixer::new(self.scenario, group.played.iter().map(|case| case.index))?;
         loop {
@@ -200,7 +200,7 @@ impl Inquiry<'_> {
         trials: Option<u64>,
     ) -> Result<Found, Setback> {
         let names: Vec<&str> = group.metrics.iter().map(String::as_str).collect();
-        let explained = |case: usize, tallies: &[Vec<Tally>]| {
+        let explained = |case: usize, tallies: &[Vec<BatchTotals>]| {
             let sides = &self.results.cases[case].variants;
             let splits = names.iter().enumerate().filter_map(|(at, name)| {
                 let metric = sides[0].measure(name).and(sides[1].measure(name))?.metric.clone();
@@ -210,7 +210,7 @@ impl Inquiry<'_> {
             Explained { case, levers: mixer.levers.clone(), basis, splits: splits.collect() }
         };
         let mut found = Found { explained: Vec::new(), tables: Vec::new() };
-        let mut pooled = vec![vec![Tally::default(); names.len()]; scheme.mixes.len()];
+        let mut pooled = vec![vec![BatchTotals::default(); names.len()]; scheme.mixes.len()];
         for (place, case) in group.played.iter().enumerate() {
             let plans: Vec<_> = scheme.mixes.par_iter().map(|mix| mixer.plan(place, mix)).collect();
             if let Some(invalid) = plans.iter().position(Result::is_err) {
@@ -222,7 +222,7 @@ impl Inquiry<'_> {
                 }
             }
             let tallies = plans.into_par_iter().flatten_iter().map(|plan| {
-                worth::tally(plan, &names, self.scenario.seed, trials, self.control)
+                totals::tally(plan, &names, self.scenario.seed, trials, self.control)
                     .map_err(|why| unsolved(self.scenario, mixes::NAME, why))
             });
             let tallies: Vec<_> = tallies.collect::<Result<_, _>>().map_err(Setback::Failed)?;

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// What a lever adds: the mix `to` less the mix `from`, as indexes into [`Scheme::mixes`].
+/// What a lever adds: the mix `to` minus the mix `from`, as indexes into [`Scheme::mixes`].
 #[derive(Clone, Copy)]
 pub struct Step {
     pub from: usize,

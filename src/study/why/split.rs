@@ -1,7 +1,7 @@
 //! One metric's tallies under every mix, to each lever's part.
 
 use super::scheme::{Course, Scheme, Step};
-use super::worth::Tally;
+use super::totals::BatchTotals;
 use super::{Effect, Part};
 use crate::stats::{self, Noise};
 
@@ -14,7 +14,7 @@ struct Mean {
 }
 
 impl Mean {
-    fn of(Tally(batches): &Tally) -> Option<Mean> {
+    fn of(BatchTotals(batches): &BatchTotals) -> Option<Mean> {
         let count: f64 = batches.iter().map(|(_, count)| count).sum();
         let value = batches.iter().map(|(total, _)| total).sum::<f64>() / count;
         let pulls = batches.iter().map(|(total, own)| (total - value * own) / count);
@@ -25,7 +25,7 @@ impl Mean {
 /// `None` if some mix gives the metric no mean. The tallies are exact if there are no `trials`.
 pub fn parts<'a>(
     scheme: &Scheme,
-    tallies: impl Iterator<Item = &'a Tally>,
+    tallies: impl Iterator<Item = &'a BatchTotals>,
     trials: Option<u64>,
 ) -> Option<Vec<Part>> {
     let means = tallies.map(Mean::of).collect::<Option<Vec<_>>>()?;

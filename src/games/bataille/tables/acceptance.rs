@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::games::d66;
+use crate::model::words::for_count;
 use crate::table::{Along, Axis, Kind, Printed, Scale, Shape, Sheet, Span, Summary, Table};
 
 pub static KIND: Kind = Kind::of::<Acceptance>(
@@ -127,7 +128,7 @@ fn read_column(sheet: &Sheet, column: usize) -> Option<Vec<usize>> {
         let rolls: Vec<String> = rolls.map(|roll| roll.to_string()).collect();
         if !rolls.is_empty() {
             let heading = sheet.heading(Along::Columns, column);
-            let noun = if rolls.len() == 1 { "roll" } else { "rolls" };
+            let noun = for_count(rolls.len(), "roll", "rolls");
             let cause = format!("column {heading} {problem} {noun} {}", rolls.join(", "));
             let cure = "a column covers each of the 36 rolls from 11 to 66 once";
             sheet.refuse_heading(Along::Columns, column, cause, cure);

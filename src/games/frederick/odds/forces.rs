@@ -154,7 +154,7 @@ impl Force {
     }
 }
 
-/// Where each part between commas lies, less the spaces around it.
+/// Where each part between commas lies, without the spaces around it.
 fn parts(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut start = 0;
     text.split(',').map(move |part| {

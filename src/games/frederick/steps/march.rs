@@ -85,9 +85,9 @@ impl March {
 }
 
 /// A march in play.
-struct Road {
+struct MarchInPlay {
     war: Arc<War>,
-    march: March,
+    orders: March,
     counters: Counters,
     /// It rolled attrition.
     worn: Flag,
@@ -104,14 +104,15 @@ impl Orders for March {
         let counters = step.counters(plan, format!("{} {pace} {}", force.id, self.distance));
         let [worn, owing, there] = [(); 3].map(|()| plan.scratch());
         let losses = counters["losses"];
-        let road = Arc::new(Road { war: war.clone(), march: *self, counters, worn, owing, there });
+        let march =
+            Arc::new(MarchInPlay { war: war.clone(), orders: *self, counters, worn, owing, there });
 
         let die = plan.die(6, format!("march of {}", force.id));
         (plan.phase().reads(war.initiative_slots(force)).reads([war.season]).rolls([die]))
-            .reads(force.strength_slots().filter(|_| road.passes_on_attrition()))
-            .changes(["ran", "arrived", "movement"].map(|name| road.counters[name]))
+            .reads(force.strength_slots().filter(|_| march.passes_on_attrition()))
+            .changes(["ran", "arrived", "movement"].map(|name| march.counters[name]))
             .changes([worn, owing, there])
-            .rule_on(&road, move |road, play| road.set_out(play, die));
+            .rule_on(&march, move |march, play| march.set_out(play, die));
         if self.forced {
             suffer(
                 war,
@@ -121,11 +122,11 @@ impl Orders for March {
             );
         }
         plan.gated(there, |plan| {
-            self.enters.into_iter().for_each(|enemy| write_encounter(&road, enemy, plan));
+            self.enters.into_iter().for_each(|enemy| write_encounter(&march, enemy, plan));
             self.picks_up
                 .into_iter()
                 .for_each(|friend| write_pickup(war, self.force, friend, plan));
-            if road.passes_on_attrition() {
+            if march.passes_on_attrition() {
                 let purpose = "attrition of the new troops";
                 suffer(
                     war,
@@ -141,18 +142,18 @@ impl Orders for March {
     }
 }
 
-impl Road {
+impl MarchInPlay {
     fn force(&self) -> &Force {
-        &self.war.forces[self.march.force]
+        &self.war.forces[self.orders.force]
     }
 
     /// A lone leader's attrition falls on the troops that he picks up (5.2).
     fn passes_on_attrition(&self) -> bool {
-        self.war.rules.pickup_attrition && self.march.forced && self.march.picks_up.is_some()
+        self.war.rules.pickup_attrition && self.orders.forced && self.orders.picks_up.is_some()
     }
 
     fn set_out(&self, play: &mut Play, die: Die) {
-        let (war, march, force) = (&self.war, &self.march, self.force());
+        let (war, march, force) = (&self.war, &self.orders, self.force());
         if war.commander(play, force).is_none() {
             return play.say(|| format!("skipped: {} has no leader", force.id));
         }
@@ -182,23 +183,24 @@ impl Road {
 
     /// Leaving an enemy-occupied hex costs one more (5.43).
     fn cost(&self, play: &mut Play) -> i64 {
-        let leaving = self.march.leaves_enemy && self.war.rules.leave_cost;
+        let leaving = self.orders.leaves_enemy && self.war.rules.leave_cost;
         if leaving {
             play.say(|| "+1 to the cost for leaving the enemy (5.43)".into());
         }
-        self.march.distance + i64::from(leaving)
+        self.orders.distance + i64::from(leaving)
     }
 
     /// On a forced march he may declare less than he has, but out of supply no less than
     /// guarantees arrival (5.2). `enough` is what arrives on a roll of 1.
     fn initiative_used(&self, play: &mut Play, enough: i64, cost: i64) -> i64 {
         let has = self.war.initiative(play, self.force());
-        if !(self.march.forced && self.war.rules.reduce_initiative) {
+        if !(self.orders.forced && self.war.rules.reduce_initiative) {
             return has;
         }
         let guarantee = if cost <= FARTHEST { enough.clamp(0, has) } else { has };
-        let least = if self.march.must_reach_supply { guarantee } else { 0 };
-        let declared = self.march.declared.map_or(guarantee, |declared| declared.clamp(least, has));
+        let least = if self.orders.must_reach_supply { guarantee } else { 0 };
+        let declared =
+            self.orders.declared.map_or(guarantee, |declared| declared.clamp(least, has));
         let (by, words) =
             (&self.force().id, || format!("{declared} of his initiative of {has} (5.2)"));
         play.say(|| format!("declares {}", words()));
@@ -214,22 +216,22 @@ impl Road {
 
 /// Leaders with no SP are captured by SP that enter their hex; or when they enter a hex of
 /// enemy SP (8.3), which ends the step.
-fn write_encounter(road: &Arc<Road>, enemy: usize, plan: &mut Builder) {
-    let war = &road.war;
-    let mut phase = plan.phase().changes([road.there]);
-    for force in [road.force(), &war.forces[enemy]] {
+fn write_encounter(march: &Arc<MarchInPlay>, enemy: usize, plan: &mut Builder) {
+    let war = &march.war;
+    let mut phase = plan.phase().changes([march.there]);
+    for force in [march.force(), &war.forces[enemy]] {
         phase = phase
             .reads(force.strength_slots())
             .reads(war.leader_slots(force))
             .changes(war.capture_slots(force));
     }
-    phase.rule_on(road, move |road, play| {
-        let (war, marcher) = (&road.war, road.force());
+    phase.rule_on(march, move |march, play| {
+        let (war, marcher) = (&march.war, march.force());
         let enemy = &war.forces[enemy];
         if marcher.strength(play) > 0 && enemy.strength(play) == 0 {
             war.capture_leaders(play, enemy);
         } else if capture_if_alone(war, play, marcher, enemy) {
-            play.lower(road.there);
+            play.lower(march.there);
         }
     });
 }

@@ -5,8 +5,8 @@ use crate::report::html::card::{Card, title};
 use crate::report::html::dots::{marked, variant_key};
 use crate::report::html::palette::{GRAY, INK, MUTED, Mark, RULE};
 use crate::report::html::scale::{Scale, change_text, value_text};
-use crate::report::html::words::Scene;
-use crate::report::story::{Row, Story};
+use crate::report::html::words::CaseView;
+use crate::report::overview::{Overview, Row};
 
 const HEIGHT: i32 = 170;
 
@@ -14,7 +14,7 @@ const HEIGHT: i32 = 170;
 type Curve = (usize, Vec<Option<f64>>);
 
 struct Plot<'a> {
-    story: &'a Story<'a>,
+    overview: &'a Overview<'a>,
     row: &'a Row,
     axis: &'a str,
     xs: Vec<f64>,
@@ -23,21 +23,21 @@ struct Plot<'a> {
 }
 
 /// `points` are in rising order, and not empty.
-pub fn curves(story: &Story, row: &Row, axis: &str, points: &[(i64, Scene)]) -> Vec<Card> {
-    let (names, variants) = (story.variants(), marked(story));
-    let readings: Vec<_> = points.iter().map(|(_, scene)| scene.read(row)).collect();
+pub fn curves(overview: &Overview, row: &Row, axis: &str, points: &[(i64, CaseView)]) -> Vec<Card> {
+    let (names, variants) = (overview.variants(), marked(overview));
+    let readings: Vec<_> = points.iter().map(|(_, view)| view.read(row)).collect();
     let each = || points.iter().zip(&readings);
-    let words = each().map(|((x, scene), readings)| {
-        [vec![format!("{axis} = {x}")], scene.by_variant(readings, variants)].concat()
+    let words = each().map(|((x, view), readings)| {
+        [vec![format!("{axis} = {x}")], view.by_variant(readings, variants)].concat()
     });
     let xs = points.iter().map(|(x, _)| *x as f64).collect();
-    let plot = Plot { story, row, axis, xs, words: words.collect() };
+    let plot = Plot { overview, row, axis, xs, words: words.collect() };
 
     let values = |v: usize| (v, readings.iter().map(|r| Some(r[v].figure?.value)).collect());
     let changes = |variant: usize| {
-        let heights = each().map(|((_, scene), readings)| {
+        let heights = each().map(|((_, view), readings)| {
             let reading = &readings[variant];
-            reading.difference.map(|_| scene.change(reading).map_or(0.0, |change| change.value))
+            reading.difference.map(|_| view.change(reading).map_or(0.0, |change| change.value))
         });
         (variant, heights.collect())
     };
@@ -63,7 +63,7 @@ pub fn curves(story: &Story, row: &Row, axis: &str, points: &[(i64, Scene)]) -> 
 
 impl Plot<'_> {
     fn draw(&self, curves: &[Curve], text: fn(f64, bool) -> String) -> String {
-        let key = variant_key(self.story, curves.iter().map(|(variant, _)| *variant));
+        let key = variant_key(self.overview, curves.iter().map(|(variant, _)| *variant));
         let (top, bottom) = (key.height + 6, key.height + 6 + HEIGHT);
         let heights = curves.iter().flat_map(|(_, heights)| heights).flatten().copied();
         let up = Scale::covering(heights, (bottom, top));

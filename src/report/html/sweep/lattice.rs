@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::model::results::{AxisValue, CaseResult};
 use crate::model::words::grouped;
 use crate::report::html::dots;
-use crate::report::story::Story;
+use crate::report::overview::Overview;
 
 /// The most values along a curve, along a heat map's side, and in a selector.
 const CURVE: usize = 110;
@@ -49,13 +49,13 @@ fn number(value: &AxisValue) -> Option<i64> {
 pub struct Lattice<'a> {
     /// The two longest come first, and are drawn. The others get selectors.
     pub dimensions: Vec<Dimension<'a>>,
-    story: &'a Story<'a>,
+    overview: &'a Overview<'a>,
 }
 
 impl<'a> Lattice<'a> {
     /// `None` if nothing is swept.
-    pub fn of(story: &'a Story<'a>) -> Option<Lattice<'a>> {
-        let axes = story.results.axes.iter().zip(story.axis_names()).enumerate();
+    pub fn of(overview: &'a Overview<'a>) -> Option<Lattice<'a>> {
+        let axes = overview.results.axes.iter().zip(overview.axis_names()).enumerate();
         let dimensions = axes.filter(|(_, (axis, _))| axis.values.len() > 1);
         let dimensions = dimensions.map(|(axis, (own, name))| {
             let mut values: Vec<_> = own.values.iter().enumerate().collect();
@@ -74,8 +74,8 @@ impl<'a> Lattice<'a> {
                 }
             }
         }
-        let mut lattice = Lattice { dimensions, story };
-        while lattice.size() * dots::marked(story) > READINGS {
+        let mut lattice = Lattice { dimensions, overview };
+        while lattice.size() * dots::marked(overview) > READINGS {
             let all = lattice.dimensions.iter_mut().enumerate();
             let can_give = all.filter(|(_, dimension)| dimension.values.len() > 1);
             // A selector gives way before a map's side of the same length, and of up to 4 times it.
@@ -93,10 +93,10 @@ impl<'a> Lattice<'a> {
     /// Each point's case, the first dimension varying fastest. `name` picks a named case. A run
     /// that was cut short may lack some.
     pub fn cases(&self, name: Option<&str>) -> Vec<Option<&'a CaseResult>> {
-        let all = self.story.results.cases.iter();
+        let all = self.overview.results.cases.iter();
         let named = all.filter(|case| name.is_none_or(|name| case.name == name));
         let by_point: HashMap<&[usize], _> = named.map(|case| (&case.point[..], case)).collect();
-        let mut point = vec![0; self.story.results.axes.len()];
+        let mut point = vec![0; self.overview.results.axes.len()];
         let case_at = |mut index: usize| {
             for Dimension { axis, values, .. } in &self.dimensions {
                 point[*axis] = values[index % values.len()].0;
@@ -110,7 +110,7 @@ impl<'a> Lattice<'a> {
     /// Says which axes are not shown whole.
     pub fn thinning(&self) -> Option<String> {
         let thinned = self.dimensions.iter().filter_map(|Dimension { name, axis, values }| {
-            let all = self.story.results.axes[*axis].values.len();
+            let all = self.overview.results.axes[*axis].values.len();
             (values.len() < all)
                 .then(|| format!("{} of the {} values of {name}", values.len(), grouped(all)))
         });

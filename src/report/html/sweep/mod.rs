@@ -9,11 +9,11 @@ use askama::Template;
 
 use super::card::{Card, Section, caption, left_out, title};
 use super::dots::{dots, marked};
-use super::words::Scene;
+use super::words::CaseView;
 use crate::model::results::{CaseResult, POOLED};
 use crate::model::words::listed;
 use crate::report::document::Block;
-use crate::report::story::{Row, Story};
+use crate::report::overview::{Overview, Row};
 use heat::Map;
 use lattice::{Dimension, Lattice};
 
@@ -50,7 +50,7 @@ struct Selector<'a> {
 #[derive(Template)]
 #[template(path = "sweep.html", config = "src/report/askama.toml")]
 struct Sweep<'a> {
-    /// Those drawn, each with its place among the story's rows.
+    /// Those drawn, each with its place among the overview's rows.
     metrics: Vec<(usize, String)>,
     /// The metric that is shown at first, if not all are.
     opening: Option<usize>,
@@ -63,32 +63,32 @@ struct Sweep<'a> {
 }
 
 /// `None` if nothing is swept. Selectors start at `focus`, the case of the largest difference.
-pub fn section(story: &Story, focus: Option<(&Row, &CaseResult)>) -> Option<Section> {
-    let lattice = Lattice::of(story)?;
+pub fn section(overview: &Overview, focus: Option<(&Row, &CaseResult)>) -> Option<Section> {
+    let lattice = Lattice::of(overview)?;
     let (sides, others) = lattice.dimensions.split_at(lattice.dimensions.len().min(2));
     let is_map = sides.len() == 2;
     let selectors = selectors(sides, others, focus.map(|(_, case)| case));
     let start = selectors.iter().map(|selector| selector.chosen * selector.stride).sum();
 
     // What the page opens with is drawn first, and so is never left out.
-    let all: Vec<&Row> = story.rows().collect();
+    let all: Vec<&Row> = overview.rows().collect();
     let opening = focus.and_then(|(row, _)| all.iter().position(|&own| std::ptr::eq(own, row)));
     let mut rows: Vec<(usize, &Row)> = all.iter().copied().enumerate().collect();
     rows.sort_by_key(|&(at, row)| (Some(at) != opening, !row.is_result(), !row.metric.headline));
-    let scenes = |name: Option<&str>| -> Vec<Option<Scene>> {
-        let scene = |case| Scene { story, case, among: story.cases.len() };
-        lattice.cases(name).into_iter().map(|case| case.map(scene)).collect()
+    let views = |name: Option<&str>| -> Vec<Option<CaseView>> {
+        let view = |case| CaseView { overview, case, among: overview.cases.len() };
+        lattice.cases(name).into_iter().map(|case| case.map(view)).collect()
     };
-    let panel = |metric: usize, case: usize, scenes: &[Option<Scene>]| {
+    let panel = |metric: usize, case: usize, views: &[Option<CaseView>]| {
         let panel = match sides {
-            [across, up] => maps(story, all[metric], &Map { across, up, start }, scenes),
-            _ => lines(story, all[metric], &sides[0], scenes),
+            [across, up] => maps(overview, all[metric], &Map { across, up, start }, views),
+            _ => lines(overview, all[metric], &sides[0], views),
         };
         (panel.cards.len(), Panel { metric, case, ..panel }.to_string())
     };
     let mut room = Room { bytes: 0, charts: 0 };
-    let names = case_names(story);
-    let first = scenes(names.first().copied());
+    let names = case_names(overview);
+    let first = views(names.first().copied());
     let panels = rows.iter().take(METRICS).map(|&(metric, _)| (metric, panel(metric, 0, &first)));
     let mut panels: Vec<_> = panels.take_while(|(_, panel)| room.takes(panel)).collect();
     panels.sort_by_key(|(metric, _)| *metric);
@@ -96,20 +96,20 @@ pub fn section(story: &Story, focus: Option<(&Row, &CaseResult)>) -> Option<Sect
     let mut panels: String = panels.into_iter().map(|(_, (_, markup))| markup).collect();
     let mut cases = names.len().min(1);
     for (case, name) in names.iter().enumerate().skip(1) {
-        let scenes = scenes(Some(name));
-        let own = drawn.iter().map(|&metric| panel(metric, case, &scenes));
+        let views = views(Some(name));
+        let own = drawn.iter().map(|&metric| panel(metric, case, &views));
         let own: Option<String> = own.map(|panel| room.takes(&panel).then_some(panel.1)).collect();
         let Some(own) = own else { break };
         (panels, cases) = (panels + &own, case + 1);
     }
 
-    let variants = story.variants();
+    let variants = overview.variants();
     let undrawn = (0..all.len()).filter(|at| !drawn.contains(at)).map(|at| title(all[at]));
     let notes = [
         lattice.thinning(),
         left_out(&undrawn.collect::<Vec<_>>(), "metric"),
         left_out(&names[cases..], "named case"),
-        left_out(&variants[marked(story)..], "variant"),
+        left_out(&variants[marked(overview)..], "variant"),
     ];
     let name = |&at: &usize| {
         let has_twin = all.iter().filter(|other| title(other) == title(all[at])).count() > 1;
@@ -120,14 +120,14 @@ pub fn section(story: &Story, focus: Option<(&Row, &CaseResult)>) -> Option<Sect
         metrics: drawn.iter().map(name).collect(),
         opening: opening.or(drawn.first().copied()).filter(|_| is_map || drawn.len() > AT_ONCE),
         cases: names[..cases].to_vec(),
-        variants: if is_map { variants[..marked(story)].to_vec() } else { Vec::new() },
+        variants: if is_map { variants[..marked(overview)].to_vec() } else { Vec::new() },
         sides,
         selectors,
         panels,
     };
     Some(Section {
         heading: format!("By {}", listed(&sides.iter().map(|side| side.name).collect::<Vec<_>>())),
-        lead: lead(story, is_map),
+        lead: lead(overview, is_map),
         charts: if drawn.is_empty() { String::new() } else { sweep.to_string() },
         blocks: notes.into_iter().flatten().map(Block::Paragraph).collect(),
     })
@@ -148,10 +148,10 @@ impl Room {
 }
 
 /// The pooled case, then the others. Empty without named cases.
-fn case_names<'a>(story: &Story<'a>) -> Vec<&'a str> {
-    let cases = &story.results.cases;
+fn case_names<'a>(overview: &Overview<'a>) -> Vec<&'a str> {
+    let cases = &overview.results.cases;
     let at_first_point = cases.iter().take_while(|case| case.point == cases[0].point);
-    let named = at_first_point.filter(|_| story.results.named_cases);
+    let named = at_first_point.filter(|_| overview.results.named_cases);
     let mut names: Vec<&str> = named.map(|case| case.name.as_str()).collect();
     names.sort_by_key(|&name| name != POOLED);
     names
@@ -173,8 +173,8 @@ fn selectors<'a>(
     others.iter().map(selector).collect()
 }
 
-fn lead(story: &Story, is_map: bool) -> String {
-    let (variants, is_sampled) = (story.variants(), story.results.trials.is_some());
+fn lead(overview: &Overview, is_map: bool) -> String {
+    let (variants, is_sampled) = (overview.variants(), overview.results.trials.is_some());
     let mut lead = Vec::new();
     if variants.len() > 1 && is_map {
         let same = if is_sampled { "the same, or within noise" } else { "the same" };
@@ -182,34 +182,30 @@ fn lead(story: &Story, is_map: bool) -> String {
     } else if variants.len() > 1 && is_sampled {
         lead.push("A difference that may be noise is drawn as 0.".to_owned());
     }
-    if story.results.named_cases {
+    if overview.results.named_cases {
         lead.push(format!("The case \"{POOLED}\" pools the named ones by their weights."));
     }
     lead.join(" ")
 }
 
-fn lines(story: &Story, row: &Row, axis: &Dimension, scenes: &[Option<Scene>]) -> Panel {
-    fn played<'a, T>(values: Vec<T>, scenes: &[Option<Scene<'a>>]) -> Vec<(T, Scene<'a>)> {
-        values
-            .into_iter()
-            .zip(scenes)
-            .filter_map(|(value, scene)| Some((value, (*scene)?)))
-            .collect()
+fn lines(overview: &Overview, row: &Row, axis: &Dimension, views: &[Option<CaseView>]) -> Panel {
+    fn played<'a, T>(values: Vec<T>, views: &[Option<CaseView<'a>>]) -> Vec<(T, CaseView<'a>)> {
+        values.into_iter().zip(views).filter_map(|(value, view)| Some((value, (*view)?))).collect()
     }
-    let cards = match axis.numbers().map(|numbers| played(numbers, scenes)) {
+    let cards = match axis.numbers().map(|numbers| played(numbers, views)) {
         Some(points) if points.is_empty() => Vec::new(),
-        Some(points) => curves::curves(story, row, axis.name, &points),
-        None => vec![dots(story, row, &played(axis.labels(), scenes))],
+        Some(points) => curves::curves(overview, row, axis.name, &points),
+        None => vec![dots(overview, row, &played(axis.labels(), views))],
     };
     Panel { cards: cards.into_iter().map(|card| (card, None, true)).collect(), ..Panel::default() }
 }
 
 /// The baseline, then each variant's own map and its difference.
-fn maps(story: &Story, row: &Row, map: &Map, scenes: &[Option<Scene>]) -> Panel {
-    let names = story.variants();
-    let (values, changes) = shades::shade(row, scenes, marked(story));
+fn maps(overview: &Overview, row: &Row, map: &Map, views: &[Option<CaseView>]) -> Panel {
+    let names = overview.variants();
+    let (values, changes) = shades::shade(row, views, marked(overview));
     let mut cards = Vec::new();
-    for (variant, &name) in names.iter().enumerate().take(marked(story)) {
+    for (variant, &name) in names.iter().enumerate().take(marked(overview)) {
         let svg = map.draw(name, "values", &values, variant);
         let own = Card { title: name.to_owned(), caption: caption(row.basis(), ""), svg };
         let is_compared = variant > 0 && !changes.is_blank(variant);

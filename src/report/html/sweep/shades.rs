@@ -7,8 +7,8 @@ use serde_json::json;
 use crate::model::figure::Figure;
 use crate::report::html::palette::{Color, DIVERGING, SEQUENTIAL};
 use crate::report::html::scale::{Scale, change_text, value_text};
-use crate::report::html::words::{NO_VALUE, Scene};
-use crate::report::story::{Reading, Row};
+use crate::report::html::words::{CaseView, NO_VALUE};
+use crate::report::overview::{Row, RowFigure};
 
 /// The values of every variant, or their differences.
 pub struct Shading {
@@ -73,14 +73,14 @@ impl Shading {
 }
 
 /// The values and the differences of the first `variants`, each on one scale for all.
-pub fn shade(row: &Row, scenes: &[Option<Scene>], variants: usize) -> (Shading, Shading) {
-    let read = |scene: &Option<Scene>| {
-        let mut readings = scene.map(|scene| scene.read(row)).unwrap_or_default();
-        readings.resize(variants, Reading::default());
-        let change = |reading: Reading| (reading, scene.and_then(|scene| scene.change(&reading)));
+pub fn shade(row: &Row, views: &[Option<CaseView>], variants: usize) -> (Shading, Shading) {
+    let read = |view: &Option<CaseView>| {
+        let mut readings = view.map(|view| view.read(row)).unwrap_or_default();
+        readings.resize(variants, RowFigure::default());
+        let change = |reading: RowFigure| (reading, view.and_then(|view| view.change(&reading)));
         readings.into_iter().map(change).collect()
     };
-    let points: Vec<Vec<(Reading, Option<Figure>)>> = scenes.iter().map(read).collect();
+    let points: Vec<Vec<(RowFigure, Option<Figure>)>> = views.iter().map(read).collect();
     let all = || points.iter().flatten();
     let Scale { low, high, .. } =
         Scale::covering(all().filter_map(|(reading, _)| Some(reading.figure?.value)), (0, 1));
@@ -104,7 +104,9 @@ pub fn shade(row: &Row, scenes: &[Option<Scene>], variants: usize) -> (Shading, 
                     let shade = if change.value < 0.0 { middle - away } else { middle + away };
                     (change.change(), Some(shade))
                 }
-                None => (Scene::no_change(reading).to_owned(), reading.difference.map(|_| middle)),
+                None => {
+                    (CaseView::no_change(reading).to_owned(), reading.difference.map(|_| middle))
+                }
             };
             changes.push(variant, text, shade);
         }

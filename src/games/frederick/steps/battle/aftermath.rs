@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Field;
+use super::BattleInPlay;
 use crate::model::plan::Builder;
 use crate::model::play::Play;
 
@@ -21,36 +21,36 @@ enum Verdict {
     Loses(i64),
 }
 
-pub fn write_verdict(field: &Arc<Field>, index: usize, plan: &mut Builder) {
-    let (war, force) = (&field.war, field.force(index));
-    let (army, enemy) = (&field.armies[index], &field.armies[1 - index]);
-    (plan.phase().reads([field.lead]).reads([army.overrun, enemy.overrun]))
+pub fn write_verdict(battle: &Arc<BattleInPlay>, index: usize, plan: &mut Builder) {
+    let (war, force) = (&battle.war, battle.force(index));
+    let (army, enemy) = (&battle.armies[index], &battle.armies[1 - index]);
+    (plan.phase().reads([battle.lead]).reads([army.overrun, enemy.overrun]))
         .reads(war.rules.wipeout_victory.then_some(enemy.wiped_out))
         .updates(force.troop_slots())
         .changes(war.prison_slots(force))
-        .changes([field.counters["draw"], enemy.wins, army.captured])
+        .changes([battle.counters["draw"], enemy.wins, army.captured])
         .changes([army.taken, army.beaten])
-        .rule_on(field, move |field, play| field.conclude(play, index));
+        .rule_on(battle, move |battle, play| battle.conclude(play, index));
 }
 
 /// An army with no SP left has its leaders captured.
-pub fn write_capture(field: &Arc<Field>, index: usize, plan: &mut Builder) {
-    let (war, force, army) = (&field.war, field.force(index), &field.armies[index]);
+pub fn write_capture(battle: &Arc<BattleInPlay>, index: usize, plan: &mut Builder) {
+    let (war, force, army) = (&battle.war, battle.force(index), &battle.armies[index]);
     (plan.phase().needs([army.taken]).reads([army.bereaved]).reads(war.leader_slots(force)))
         .changes(war.capture_slots(force).chain([army.leader_lost]))
-        .rule_on(field, move |field, play| {
-            let army = &field.armies[index];
-            let any = field.war.capture_leaders(play, field.force(index));
+        .rule_on(battle, move |battle, play| {
+            let army = &battle.armies[index];
+            let any = battle.war.capture_leaders(play, battle.force(index));
             play.add(army.leader_lost, any && !play.is(army.bereaved));
         });
 }
 
 /// A beaten army demoralizes its side's garrison in the same hex, unless morale is separate (E).
-pub fn write_panic(field: &Arc<Field>, index: usize, plan: &mut Builder) {
-    let (war, side) = (&field.war, field.force(index).side);
-    let Some(at) = field.battle.at.filter(|_| !war.rules.separate_morale) else { return };
+pub fn write_panic(battle: &Arc<BattleInPlay>, index: usize, plan: &mut Builder) {
+    let (war, side) = (&battle.war, battle.force(index).side);
+    let Some(at) = battle.orders.at.filter(|_| !war.rules.separate_morale) else { return };
     let garrisons = war.garrisons(&war.fortresses[at], side);
-    (plan.phase().needs([field.armies[index].beaten]).reads([war.fortresses[at].garrison]))
+    (plan.phase().needs([battle.armies[index].beaten]).reads([war.fortresses[at].garrison]))
         .reads(garrisons.clone().flat_map(|garrison| garrison.troop_slots()))
         .changes(garrisons.map(|garrison| garrison.demoralized))
         .rule_on(war, move |war, play| {
@@ -60,7 +60,7 @@ pub fn write_panic(field: &Arc<Field>, index: usize, plan: &mut Builder) {
         });
 }
 
-impl Field {
+impl BattleInPlay {
     fn verdict(&self, play: &Play, index: usize) -> Verdict {
         let (army, enemy) = (&self.armies[index], &self.armies[1 - index]);
         if play.is(army.overrun) {
@@ -118,6 +118,6 @@ impl Field {
         let captured = self.war.imprison(play, force, prisoners);
         play.add(army.captured, captured);
         force.demoralize(play);
-        play.fill(army.beaten, self.battle.at.is_some() && play.is(force.demoralized));
+        play.fill(army.beaten, self.orders.at.is_some() && play.is(force.demoralized));
     }
 }

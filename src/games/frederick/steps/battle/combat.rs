@@ -2,32 +2,32 @@
 
 use std::sync::Arc;
 
-use super::{Field, Shift};
+use super::{BattleInPlay, Shift};
 use crate::games::frederick::tables::{CombatTable, Effect, Risk};
 use crate::model::plan::Builder;
 use crate::model::play::{Choice, Die, Play};
 
-pub fn write_odds(field: &Arc<Field>, plan: &mut Builder) {
+pub fn write_odds(battle: &Arc<BattleInPlay>, plan: &mut Builder) {
     let counted =
-        ["ran", "fought", "cancelled", "counterattacked"].map(|name| field.counters[name]);
-    (plan.phase().reads(field.force(0).troop_slots()).reads(field.force(1).strength_slots()))
-        .reads(field.war.rules.counterattack.then_some(field.force(1).demoralized))
+        ["ran", "fought", "cancelled", "counterattacked"].map(|name| battle.counters[name]);
+    (plan.phase().reads(battle.force(0).troop_slots()).reads(battle.force(1).strength_slots()))
+        .reads(battle.war.rules.counterattack.then_some(battle.force(1).demoralized))
         .changes(counted)
-        .changes([field.joined, field.reversed])
-        .changes([field.column])
-        .rule_on(field, Field::join);
+        .changes([battle.joined, battle.reversed])
+        .changes([battle.column])
+        .rule_on(battle, BattleInPlay::join);
 }
 
-pub fn write_roll(field: &Arc<Field>, plan: &mut Builder) {
-    let (war, die) = (&field.war, plan.die(6, "combat"));
+pub fn write_roll(battle: &Arc<BattleInPlay>, plan: &mut Builder) {
+    let (war, die) = (&battle.war, plan.die(6, "combat"));
     let mut phase = plan
         .phase()
-        .reads([field.column])
-        .reads([field.reversed])
-        .changes([field.lead])
+        .reads([battle.column])
+        .reads([battle.reversed])
+        .changes([battle.lead])
         .rolls([die]);
-    for (index, army) in field.armies.iter().enumerate() {
-        let force = field.force(index);
+    for (index, army) in battle.armies.iter().enumerate() {
+        let force = battle.force(index);
         phase = phase
             .reads(war.leader_slots(force))
             .changes(army.risk)
@@ -36,43 +36,43 @@ pub fn write_roll(field: &Arc<Field>, plan: &mut Builder) {
             phase = phase.reads(war.initiative_slots(force));
         }
     }
-    phase.rule_on(field, move |field, play| field.fight(play, die));
+    phase.rule_on(battle, move |battle, play| battle.fight(play, die));
 }
 
-pub fn write_losses(field: &Arc<Field>, plan: &mut Builder) {
-    let war = &field.war;
+pub fn write_losses(battle: &Arc<BattleInPlay>, plan: &mut Builder) {
+    let war = &battle.war;
     let dice = [0, 1].map(|index| {
         war.rules
             .percentile_losses
-            .then(|| plan.die(100, format!("losses of {}", field.force(index).id)))
+            .then(|| plan.die(100, format!("losses of {}", battle.force(index).id)))
     });
     // Losses that depend on the enemy's strength are both reckoned before either is taken.
     let tolls = war.rules.losses_of_enemy.then(|| {
         [0, 1].map(|index| {
-            let (percent, toll, d100) = (field.armies[index].percent, plan.scratch(), dice[index]);
+            let (percent, toll, d100) = (battle.armies[index].percent, plan.scratch(), dice[index]);
             let phase =
-                plan.phase().reads(field.force(1 - index).strength_slots()).reads([percent]);
-            phase.changes([toll]).rolls(d100).rule_on(field, move |field, play| {
-                let count = field.reckon(play, index, d100);
+                plan.phase().reads(battle.force(1 - index).strength_slots()).reads([percent]);
+            phase.changes([toll]).rolls(d100).rule_on(battle, move |battle, play| {
+                let count = battle.reckon(play, index, d100);
                 play.add(toll, count);
             });
             toll
         })
     });
-    for (index, army) in field.armies.iter().enumerate() {
-        let (force, toll) = (field.force(index), tolls.map(|tolls| tolls[index]));
+    for (index, army) in battle.armies.iter().enumerate() {
+        let (force, toll) = (battle.force(index), tolls.map(|tolls| tolls[index]));
         let (cause, d100) = (toll.unwrap_or(army.percent), dice[index].filter(|_| toll.is_none()));
-        (plan.phase().needs([cause]).reads([cause, field.armies[1 - index].overrun.raw()]))
+        (plan.phase().needs([cause]).reads([cause, battle.armies[1 - index].overrun.raw()]))
             .updates(force.troop_slots())
             .changes(war.loss_slots(force))
-            .changes([army.losses, army.wiped_out.raw(), field.lead])
+            .changes([army.losses, army.wiped_out.raw(), battle.lead])
             .rolls(d100)
-            .rule_on(field, move |field, play| {
+            .rule_on(battle, move |battle, play| {
                 let count = match toll {
                     Some(toll) => play.get(toll),
-                    None => field.reckon(play, index, d100),
+                    None => battle.reckon(play, index, d100),
                 };
-                field.take_losses(play, index, count);
+                battle.take_losses(play, index, count);
             });
     }
 }
@@ -84,7 +84,7 @@ struct Line {
     modifier: i64,
 }
 
-impl Field {
+impl BattleInPlay {
     fn table(&self) -> &CombatTable {
         &self.war.tables.combat.table
     }
@@ -140,7 +140,7 @@ impl Field {
         }
         play.add(self.counters["cancelled"], 1);
         if !self.war.rules.counterattack
-            || !self.battle.counter
+            || !self.orders.counter
             || play.is(self.force(1).demoralized)
         {
             return None;
@@ -168,15 +168,15 @@ impl Field {
         column
     }
 
-    /// The attack bonus less the defense bonus, -2 in mountains, and the step's own.
+    /// The attack bonus minus the defense bonus, -2 in mountains, and the step's own.
     fn modifier(&self, play: &mut Play, order: [usize; 2], bonuses: [i64; 2]) -> i64 {
         let [attacker, defender] = order.map(|army| self.war.commander(play, self.force(army)));
-        let mountain = if self.battle.mountain { -2 } else { 0 };
+        let mountain = if self.orders.mountain { -2 } else { 0 };
         let parts = [
             (bonuses[0], attacker, "attack"),
             (-bonuses[1], defender, "defense"),
             (mountain, None, "mountain"),
-            (self.battle.modifier, None, "the step's modifier"),
+            (self.orders.modifier, None, "the step's modifier"),
         ];
         for (value, leader, name) in parts.into_iter().filter(|&(value, ..)| value != 0) {
             play.say(|| match leader {
@@ -195,7 +195,7 @@ impl Field {
         let offered = self.war.rules.column_shift && matches!(advantage.abs(), 2 | 3);
         let Some(column) = column.filter(|_| offered) else { return line };
         let shifted = Line { column, modifier: line.modifier - way };
-        let takes = match self.battle.shift {
+        let takes = match self.orders.shift {
             Shift::Best => way * self.promise(shifted) > way * self.promise(line),
             shift => shift == Shift::Always,
         };
@@ -211,7 +211,7 @@ impl Field {
         shifted
     }
 
-    /// The defender's percentage less the attacker's, summed over the six faces.
+    /// The defender's percentage minus the attacker's, summed over the six faces.
     fn promise(&self, line: Line) -> i64 {
         let percent = |effect| match effect {
             Effect::Captured => 100,

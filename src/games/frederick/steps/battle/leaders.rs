@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Field;
+use super::BattleInPlay;
 
 use crate::games::frederick::war::{Leader, Post};
 use crate::model::plan::Builder;
@@ -16,8 +16,8 @@ struct Hazards {
     fates: Vec<[Die; 2]>,
 }
 
-pub fn write_risk(field: &Arc<Field>, index: usize, plan: &mut Builder) {
-    let (war, force, army) = (&field.war, field.force(index), &field.armies[index]);
+pub fn write_risk(battle: &Arc<BattleInPlay>, index: usize, plan: &mut Builder) {
+    let (war, force, army) = (&battle.war, battle.force(index), &battle.armies[index]);
     if force.leaders.is_empty() {
         return;
     }
@@ -45,17 +45,17 @@ pub fn write_risk(field: &Arc<Field>, index: usize, plan: &mut Builder) {
         )
         .changes([army.leader_lost, army.bereaved.raw()])
         .rolls(hazards.risk.into_iter().chain(hazards.fates.concat()))
-        .rule_on(field, move |field, play| {
-            if field.is_at_risk(play, index, hazards.risk)
-                && field.strike(play, index, &hazards.fates)
+        .rule_on(battle, move |battle, play| {
+            if battle.is_at_risk(play, index, hazards.risk)
+                && battle.strike(play, index, &hazards.fates)
             {
-                play.add(field.armies[index].leader_lost, 1);
-                play.fill(field.armies[index].bereaved, true);
+                play.add(battle.armies[index].leader_lost, 1);
+                play.fill(battle.armies[index].bereaved, true);
             }
         });
 }
 
-impl Field {
+impl BattleInPlay {
     /// An `L` is a certain risk; a range is one if a d6 falls in it (9.4).
     fn is_at_risk(&self, play: &mut Play, index: usize, die: Option<Die>) -> bool {
         let force = self.force(index);

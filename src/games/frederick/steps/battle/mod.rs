@@ -118,9 +118,9 @@ impl Battle {
 }
 
 /// A battle in play. Its two armies keep the places that the step gave them, whoever attacks.
-struct Field {
+struct BattleInPlay {
     war: Arc<War>,
-    battle: Battle,
+    orders: Battle,
     counters: Counters,
     armies: [Army; 2],
     /// The battle is fought.
@@ -129,7 +129,7 @@ struct Field {
     reversed: Flag,
     /// Before any shift.
     column: Slot<usize>,
-    /// The first army's score less the second's.
+    /// The first army's score minus the second's.
     lead: Slot,
 }
 
@@ -176,9 +176,9 @@ impl Army {
     }
 }
 
-impl Field {
+impl BattleInPlay {
     fn force(&self, army: usize) -> &Force {
-        &self.war.forces[self.battle.forces[army]]
+        &self.war.forces[self.orders.forces[army]]
     }
 }
 
@@ -199,9 +199,9 @@ impl Orders for Battle {
         let counters = step.counters(plan, format!("{attacker} attack {defender}"));
         counters.defeat(plan, "defender_wins", format!("forces.{attacker}.strength"));
         counters.defeat(plan, "attacker_wins", format!("forces.{defender}.strength"));
-        let field = Arc::new(Field {
+        let battle = Arc::new(BattleInPlay {
             war: war.clone(),
-            battle: *self,
+            orders: *self,
             armies: ["attacker", "defender"].map(|role| Army::new(role, &counters, plan)),
             counters,
             joined: plan.scratch(),
@@ -209,14 +209,14 @@ impl Orders for Battle {
             column: plan.scratch(),
             lead: plan.scratch(),
         });
-        combat::write_odds(&field, plan);
-        plan.gated(field.joined, |plan| {
-            combat::write_roll(&field, plan);
-            combat::write_losses(&field, plan);
-            (0..2).for_each(|army| leaders::write_risk(&field, army, plan));
-            (0..2).for_each(|army| aftermath::write_verdict(&field, army, plan));
-            (0..2).for_each(|army| aftermath::write_capture(&field, army, plan));
-            (0..2).for_each(|army| aftermath::write_panic(&field, army, plan));
+        combat::write_odds(&battle, plan);
+        plan.gated(battle.joined, |plan| {
+            combat::write_roll(&battle, plan);
+            combat::write_losses(&battle, plan);
+            (0..2).for_each(|army| leaders::write_risk(&battle, army, plan));
+            (0..2).for_each(|army| aftermath::write_verdict(&battle, army, plan));
+            (0..2).for_each(|army| aftermath::write_capture(&battle, army, plan));
+            (0..2).for_each(|army| aftermath::write_panic(&battle, army, plan));
         });
     }
 }

@@ -4,53 +4,53 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Lines, Modifier, reaches, when};
+use super::{Modifier, SiegeInPlay, reaches, when};
 use crate::games::frederick::calendar::Season;
 use crate::games::frederick::nation::{Nation, Side};
-use crate::games::frederick::terms::Troops;
+use crate::games::frederick::shared_rules::Troops;
 use crate::games::frederick::war::{Force, Fortress, Post};
 use crate::model::plan::Builder;
 use crate::model::play::Play;
 use crate::model::slot::Slot;
 
-pub fn write_terms(lines: &Arc<Lines>, plan: &mut Builder) {
-    let war = &lines.war;
+pub fn write_terms(siege: &Arc<SiegeInPlay>, plan: &mut Builder) {
+    let war = &siege.war;
     let die = war.rules.honors_by_dice.then(|| plan.die(6, "honors"));
-    let mut phase = plan.phase().changes([lines.granted, lines.summoned]).rolls(die);
+    let mut phase = plan.phase().changes([siege.granted, siege.summoned]).rolls(die);
     if die.is_some() {
-        phase = (phase.reads(lines.standing_slots()).reads(war.points))
-            .reads(lines.haven_slots().filter(|_| !lines.siege.other_garrisons));
+        phase = (phase.reads(siege.standing_slots()).reads(war.points))
+            .reads(siege.haven_slots().filter(|_| !siege.orders.other_garrisons));
     }
-    phase.rule_on(lines, move |lines, play| {
-        let granted = match (die, die.and_then(|_| lines.garrison(play))) {
+    phase.rule_on(siege, move |siege, play| {
+        let granted = match (die, die.and_then(|_| siege.garrison(play))) {
             (Some(die), Some(garrison)) => {
-                let modifiers = lines.grant_modifiers(play, garrison);
-                reaches(play, die, &modifiers, lines.war.rules.grant_at, "honors are granted")
+                let modifiers = siege.grant_modifiers(play, garrison);
+                reaches(play, die, &modifiers, siege.war.rules.grant_at, "honors are granted")
             }
-            _ => lines.siege.offers_honors,
+            _ => siege.orders.offers_honors,
         };
         play.say(|| {
             if granted { "honors of war are granted" } else { "surrender is demanded" }.into()
         });
-        play.fill(if granted { lines.granted } else { lines.summoned }, true);
+        play.fill(if granted { siege.granted } else { siege.summoned }, true);
     });
 }
 
-pub fn write_withdrawal(lines: &Arc<Lines>, plan: &mut Builder) {
-    let war = &lines.war;
-    let havens = lines.others().flat_map(|fortress| war.garrisons(fortress, lines.defender()));
-    (plan.phase().reads(lines.garrison_slots()).reads(lines.haven_slots()))
+pub fn write_withdrawal(siege: &Arc<SiegeInPlay>, plan: &mut Builder) {
+    let war = &siege.war;
+    let havens = siege.others().flat_map(|fortress| war.garrisons(fortress, siege.defender()));
+    (plan.phase().reads(siege.garrison_slots()).reads(siege.haven_slots()))
         .changes(
-            lines.garrisons().flat_map(|force| force.troop_slots().chain(war.leader_slots(force))),
+            siege.garrisons().flat_map(|force| force.troop_slots().chain(war.leader_slots(force))),
         )
-        .changes(lines.garrisons().flat_map(|force| war.loss_slots(force)))
+        .changes(siege.garrisons().flat_map(|force| war.loss_slots(force)))
         .changes(havens.flat_map(Force::strength_slots))
-        .changes(lines.counted(["honors", "garrison_withdrawn", "garrison_disbanded"]))
-        .changes([lines.falls])
-        .rule_on(lines, Lines::withdraw);
+        .changes(siege.counted(["honors", "garrison_withdrawn", "garrison_disbanded"]))
+        .changes([siege.falls])
+        .rule_on(siege, SiegeInPlay::withdraw);
 }
 
-impl Lines {
+impl SiegeInPlay {
     /// What both rolls of the honors sheet read.
     pub(super) fn standing_slots(&self) -> impl Iterator<Item = Slot> {
         let prisoners = self.war.prisoners.iter().map(|&(_, slot)| slot);
@@ -123,7 +123,7 @@ impl Lines {
                 "the garrison is in its home country",
             ),
             when(
-                !self.siege.other_garrisons && self.havens(play).is_empty(),
+                !self.orders.other_garrisons && self.havens(play).is_empty(),
                 2,
                 "its side has no other garrison",
             ),
@@ -149,7 +149,7 @@ impl Lines {
         let troops = garrison.remove(play, garrison.strength(play));
         for (nation, count) in Nation::ALL.into_iter().zip(troops).filter(|&(_, count)| count > 0) {
             let (refuge, name) = (refuges[nation as usize], nation.name());
-            let disbanded = refuge.is_none() && !self.siege.other_garrisons;
+            let disbanded = refuge.is_none() && !self.orders.other_garrisons;
             self.count(
                 play,
                 if disbanded { "garrison_disbanded" } else { "garrison_withdrawn" },

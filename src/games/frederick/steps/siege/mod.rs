@@ -141,9 +141,9 @@ impl Siege {
 }
 
 /// A siege in play.
-struct Lines {
+struct SiegeInPlay {
     war: Arc<War>,
-    siege: Siege,
+    orders: Siege,
     counters: Counters,
     /// The siege goes on.
     open: Flag,
@@ -166,9 +166,9 @@ impl Orders for Siege {
         let counters = step.counters(plan, format!("{besieger} besiege {fortress}"));
         counters.defeat(plan, "repulsed", format!("forces.{besieger}.strength"));
         let [open, breached, granted, summoned, falls] = [(); 5].map(|()| plan.scratch());
-        let lines = Arc::new(Lines {
+        let siege = Arc::new(SiegeInPlay {
             war: war.clone(),
-            siege: *self,
+            orders: *self,
             counters,
             open,
             work: plan.scratch(),
@@ -179,31 +179,31 @@ impl Orders for Siege {
         });
         let die = plan.die(6, "siege");
 
-        trenches::write_opening(&lines, plan);
+        trenches::write_opening(&siege, plan);
         plan.gated(open, |plan| {
-            trenches::write_turn(&lines, die, plan);
+            trenches::write_turn(&siege, die, plan);
             plan.repeat(self.turns - 1, |plan| {
                 write_turn_end(war, plan);
-                trenches::write_turn(&lines, die, plan);
+                trenches::write_turn(&siege, die, plan);
             });
         });
-        plan.gated(breached, |plan| honors::write_terms(&lines, plan));
-        plan.gated(granted, |plan| honors::write_withdrawal(&lines, plan));
-        plan.gated(summoned, |plan| surrender::write_summons(&lines, plan));
-        plan.gated(falls, |plan| surrender::write_fall(&lines, plan));
+        plan.gated(breached, |plan| honors::write_terms(&siege, plan));
+        plan.gated(granted, |plan| honors::write_withdrawal(&siege, plan));
+        plan.gated(summoned, |plan| surrender::write_summons(&siege, plan));
+        plan.gated(falls, |plan| surrender::write_fall(&siege, plan));
     }
 }
 
 /// A modifier to a die, and what it is for.
 type Modifier = (i64, &'static str);
 
-impl Lines {
+impl SiegeInPlay {
     fn besieger(&self) -> &Force {
-        &self.war.forces[self.siege.besieger]
+        &self.war.forces[self.orders.besieger]
     }
 
     fn fortress(&self) -> &Fortress {
-        &self.war.fortresses[self.siege.fortress]
+        &self.war.fortresses[self.orders.fortress]
     }
 
     fn defender(&self) -> Side {

@@ -2,38 +2,38 @@
 
 use std::sync::Arc;
 
-use super::{Lines, Modifier, Refuse, reaches, when};
+use super::{Modifier, Refuse, SiegeInPlay, reaches, when};
 use crate::games::frederick::calendar::Season;
 use crate::games::frederick::nation::{Nation, Side};
 use crate::games::frederick::war::{Force, Post};
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
 
-pub fn write_summons(lines: &Arc<Lines>, plan: &mut Builder) {
-    let (war, besieger) = (&lines.war, lines.besieger());
+pub fn write_summons(siege: &Arc<SiegeInPlay>, plan: &mut Builder) {
+    let (war, besieger) = (&siege.war, siege.besieger());
     let die = war.rules.honors_by_dice.then(|| plan.die(6, "refusal"));
-    let prussian = lines.garrisons().any(|force| force.contingent(Nation::Prussia).is_some());
-    let weighed = lines.standing_slots().chain(prussian.then_some(war.prussian_losses));
-    (plan.phase().reads(lines.garrison_slots()).reads(weighed.filter(|_| die.is_some())))
+    let prussian = siege.garrisons().any(|force| force.contingent(Nation::Prussia).is_some());
+    let weighed = siege.standing_slots().chain(prussian.then_some(war.prussian_losses));
+    (plan.phase().reads(siege.garrison_slots()).reads(weighed.filter(|_| die.is_some())))
         .reads(besieger.troop_slots().chain(war.leader_slots(besieger)))
-        .changes(lines.casualty_slots().chain(war.capture_slots(besieger)))
-        .changes(lines.garrisons().flat_map(|force| war.prison_slots(force)))
-        .changes(lines.counted(["surrendered", "stormed", "repulsed", "garrison_captured"]))
-        .changes([lines.falls])
+        .changes(siege.casualty_slots().chain(war.capture_slots(besieger)))
+        .changes(siege.garrisons().flat_map(|force| war.prison_slots(force)))
+        .changes(siege.counted(["surrendered", "stormed", "repulsed", "garrison_captured"]))
+        .changes([siege.falls])
         .rolls(die)
-        .rule_on(lines, move |lines, play| lines.summon(play, die));
+        .rule_on(siege, move |siege, play| siege.summon(play, die));
 }
 
-pub fn write_fall(lines: &Arc<Lines>, plan: &mut Builder) {
-    let (war, fortress) = (&lines.war, lines.fortress());
+pub fn write_fall(siege: &Arc<SiegeInPlay>, plan: &mut Builder) {
+    let (war, fortress) = (&siege.war, siege.fortress());
     (plan.phase().updates([fortress.garrison]).updates([fortress.fallen]))
-        .reads(lines.garrisons().flat_map(|force| war.leader_slots(force)))
-        .changes(lines.garrisons().flat_map(|force| war.capture_slots(force)))
+        .reads(siege.garrisons().flat_map(|force| war.leader_slots(force)))
+        .changes(siege.garrisons().flat_map(|force| war.capture_slots(force)))
         .changes(war.points.into_iter().chain([fortress.changed_hands]))
-        .rule_on(lines, Lines::change_hands);
+        .rule_on(siege, SiegeInPlay::change_hands);
 }
 
-impl Lines {
+impl SiegeInPlay {
     fn summon(&self, play: &mut Play, die: Option<Die>) {
         let Some(garrison) = self.garrison(play) else { return };
         let strength = garrison.strength(play);
@@ -50,7 +50,7 @@ impl Lines {
     fn refuses(&self, play: &mut Play, garrison: &Force, die: Option<Die>) -> bool {
         let holds = garrison.strength(play) >= self.besieger().strength(play);
         let Some(die) = die else {
-            return match self.siege.refuse {
+            return match self.orders.refuse {
                 Refuse::IfItHolds => holds,
                 Refuse::Always => true,
                 Refuse::Never => false,
@@ -84,7 +84,7 @@ impl Lines {
             when(points == 5, 2, "the fortress is worth 5 points"),
             when(points == 10, 3, "the fortress is worth 10 points"),
             when(led, 1, "a leader inside has initiative"),
-            when(self.siege.cuts_supply, 1, "its loss would cut supply"),
+            when(self.orders.cuts_supply, 1, "its loss would cut supply"),
             when(bled, -1, "Prussia's losses would pass 20"),
         ]
     }
@@ -135,7 +135,7 @@ impl Lines {
         play.say(|| {
             format!("{} falls: {} points pass to {}", fortress.id, fortress.points, side.name())
         });
-        play.set(fortress.garrison, self.siege.garrison_with.map_or(Post::None, Post::Force));
+        play.set(fortress.garrison, self.orders.garrison_with.map_or(Post::None, Post::Force));
         play.set(fortress.fallen, side != fortress.first_side);
         play.add(fortress.changed_hands, 1);
         play.add(war.points[side as usize], fortress.points);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Lines;
+use super::SiegeInPlay;
 use crate::games::frederick::war::Force;
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
@@ -10,26 +10,26 @@ use crate::model::play::{Die, Play};
 const DEPOT_TURNS: i64 = 2;
 const DEPOT_SP: i64 = 10;
 
-pub fn write_opening(lines: &Arc<Lines>, plan: &mut Builder) {
-    (plan.phase().reads(lines.besieger().troop_slots()).reads([lines.fortress().fallen]))
-        .changes([lines.counters["ran"], lines.open.raw(), lines.work])
-        .rule_on(lines, Lines::invest);
+pub fn write_opening(siege: &Arc<SiegeInPlay>, plan: &mut Builder) {
+    (plan.phase().reads(siege.besieger().troop_slots()).reads([siege.fortress().fallen]))
+        .changes([siege.counters["ran"], siege.open.raw(), siege.work])
+        .rule_on(siege, SiegeInPlay::invest);
 }
 
-pub fn write_turn(lines: &Arc<Lines>, die: Die, plan: &mut Builder) {
-    let war = &lines.war;
-    let commands = lines.garrisons().chain(war.rules.besieger_cancels.then_some(lines.besieger()));
-    (plan.phase().reads(lines.garrison_slots()).reads(lines.besieger().troop_slots()))
+pub fn write_turn(siege: &Arc<SiegeInPlay>, die: Die, plan: &mut Builder) {
+    let war = &siege.war;
+    let commands = siege.garrisons().chain(war.rules.besieger_cancels.then_some(siege.besieger()));
+    (plan.phase().reads(siege.garrison_slots()).reads(siege.besieger().troop_slots()))
         .reads(commands.flat_map(|force| war.initiative_slots(force)))
-        .updates([lines.work])
-        .changes(lines.casualty_slots())
-        .changes(lines.counted(["turns", "unopposed", "lifted", "breached"]))
-        .changes([lines.open, lines.breached, lines.falls])
+        .updates([siege.work])
+        .changes(siege.casualty_slots())
+        .changes(siege.counted(["turns", "unopposed", "lifted", "breached"]))
+        .changes([siege.open, siege.breached, siege.falls])
         .rolls([die])
-        .rule_on(lines, move |lines, play| lines.play_turn(play, die));
+        .rule_on(siege, move |siege, play| siege.play_turn(play, die));
 }
 
-impl Lines {
+impl SiegeInPlay {
     fn invest(&self, play: &mut Play) {
         let (besieger, fortress) = (self.besieger(), self.fortress());
         let obstacle = if besieger.strength(play) == 0 {
@@ -41,7 +41,7 @@ impl Lines {
         } else {
             self.count(play, "ran", 1);
             play.fill(self.open, true);
-            return play.add(self.work, if self.siege.depot { 0 } else { DEPOT_TURNS });
+            return play.add(self.work, if self.orders.depot { 0 } else { DEPOT_TURNS });
         };
         play.say(|| format!("skipped: {obstacle}"));
     }

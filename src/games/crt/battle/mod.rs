@@ -1,9 +1,11 @@
 //! `battle`: its keys and metrics, and the order of its phases.
 
+mod round;
+
 use std::sync::Arc;
 
+use super::Theater;
 use super::forces::Force;
-use super::{Theater, round};
 use crate::model::metric::{Kind, Topic, amount, chance};
 use crate::model::plan::Builder;
 use crate::model::slot::{Flag, Slot};
@@ -66,9 +68,9 @@ pub struct Battle {
 }
 
 /// A battle in play.
-pub struct Field {
+pub struct BattleInPlay {
     pub theater: Arc<Theater>,
-    pub battle: Battle,
+    pub orders: Battle,
     pub counters: Counters,
     /// Counts each of the rules' cells.
     pub results: Vec<Slot>,
@@ -78,9 +80,9 @@ pub struct Field {
     pub going: Flag,
 }
 
-impl Field {
+impl BattleInPlay {
     pub fn forces(&self) -> [&Force; 2] {
-        self.battle.forces.map(|force| &self.theater.forces[force])
+        self.orders.forces.map(|force| &self.theater.forces[force])
     }
 }
 
@@ -123,21 +125,29 @@ impl Battle {
         let fates = SIDES.map(|side| {
             ["losses", "eliminated", "retreats"].map(|name| counters[&format!("{side}_{name}")])
         });
-        let field =
-            Field { theater: theater.clone(), battle: self, counters, results, fates, going };
-        let field = Arc::new(field);
+        let battle = BattleInPlay {
+            theater: theater.clone(),
+            orders: self,
+            counters,
+            results,
+            fates,
+            going,
+        };
+        let battle = Arc::new(battle);
 
-        let left = field.forces().map(|force| force.left);
-        plan.phase().reads(left).changes([ran, going.raw()]).rule_on(&field, move |field, play| {
-            match field.forces().into_iter().find(|force| !play.is(force.left)) {
+        let left = battle.forces().map(|force| force.left);
+        plan.phase().reads(left).changes([ran, going.raw()]).rule_on(
+            &battle,
+            move |battle, play| match battle.forces().into_iter().find(|force| !play.is(force.left))
+            {
                 Some(gone) => play.say(|| format!("skipped: {} is gone", gone.id)),
                 None => {
                     play.add(ran, 1);
                     play.fill(going, true);
                 }
-            }
-        });
+            },
+        );
         // Even one round is a loop, so that it has the dice of a longer battle's first.
-        plan.gated(going, |plan| plan.repeat(self.rounds, |plan| round::write(&field, plan)));
+        plan.gated(going, |plan| plan.repeat(self.rounds, |plan| round::write(&battle, plan)));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::dice::Roller;
 use super::stage::{Cue, Stage};
 use super::{Die, Event, Scene};
-use crate::engine::plain::{self, Moment, Table};
+use crate::engine::plain::{self, Moment, Referee};
 use crate::model::plan::Plan;
 use crate::model::play;
 
@@ -22,7 +22,7 @@ pub fn record(plan: &Plan, dice: &mut dyn Roller) -> Record {
         let own = metrics.filter(|(_, metric)| metric.subject.is_step && metric.subject.id == *id);
         own.map(|(index, _)| index).collect()
     };
-    let mut scribe = Scribe {
+    let mut recorder = Recorder {
         plan,
         dice,
         stage: Stage::of(&plan.program),
@@ -31,11 +31,11 @@ pub fn record(plan: &Plan, dice: &mut dyn Roller) -> Record {
         scenes: BTreeMap::new(),
         wants: None,
     };
-    let state = plain::play(&plan.program, &mut scribe);
-    Record { scenes: scribe.scenes, wants: scribe.wants, state }
+    let state = plain::play(&plan.program, &mut recorder);
+    Record { scenes: recorder.scenes, wants: recorder.wants, state }
 }
 
-struct Scribe<'a> {
+struct Recorder<'a> {
     plan: &'a Plan,
     dice: &'a mut dyn Roller,
     stage: Stage,
@@ -47,14 +47,14 @@ struct Scribe<'a> {
     wants: Option<(Cue, Die)>,
 }
 
-impl Scribe<'_> {
+impl Recorder<'_> {
     fn scene(&mut self, at: Moment) -> &mut Scene {
         self.scenes.entry(self.stage.cue(at)).or_default()
     }
 }
 
 /// A rule cannot be stopped, so once a die is wanting the trial plays out unrecorded, on 1s.
-impl Table for Scribe<'_> {
+impl Referee for Recorder<'_> {
     fn roll(&mut self, at: Moment, die: play::Die) -> i64 {
         if self.wants.is_some() {
             return 1;

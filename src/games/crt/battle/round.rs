@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::battle::{Field, SIDES};
-use super::columns::{Fall, Fraction, fall};
-use super::results::{Effect, Who};
-use super::rules::Rounding;
+use super::{BattleInPlay, SIDES};
+use crate::games::crt::columns::{Fall, Fraction, fall};
+use crate::games::crt::results::{Effect, Who};
+use crate::games::crt::rules::Rounding;
 use crate::model::plan::Builder;
 use crate::model::play::{Die, Play};
 use crate::model::slot::Slot;
@@ -24,25 +24,30 @@ struct Round {
     cell: Slot<usize>,
 }
 
-pub fn write(field: &Arc<Field>, plan: &mut Builder) {
+pub fn write(battle: &Arc<BattleInPlay>, plan: &mut Builder) {
     let round = Round { column: plan.scratch(), total: plan.scratch(), cell: plan.scratch() };
-    let rules = &field.theater.rules;
-    let troops = field.forces().map(|force| force.slots()).concat();
-    let marks = field.forces().map(|force| force.marks.clone()).concat();
+    let rules = &battle.theater.rules;
+    let troops = battle.forces().map(|force| force.slots()).concat();
+    let marks = battle.forces().map(|force| force.marks.clone()).concat();
 
     let digits = if rules.rounding == Rounding::Chance { ROUNDING_DICE } else { 0 };
     let d100s: Vec<Die> = (0..digits).map(|at| plan.die(100, nth("rounding die", at))).collect();
     let phase = plan.phase().reads(troops.clone()).rolls(d100s.clone());
     phase
-        .changes([round.column.raw(), round.total, field.going.raw(), field.counters["cancelled"]])
-        .rule_on(field, move |field, play| pick_column(field, round, &d100s, play));
+        .changes([
+            round.column.raw(),
+            round.total,
+            battle.going.raw(),
+            battle.counters["cancelled"],
+        ])
+        .rule_on(battle, move |battle, play| pick_column(battle, round, &d100s, play));
 
-    let watched = field.theater.modifiers.iter().flat_map(|modifier| {
-        let sides = field.forces().into_iter().zip(modifier.marks);
+    let watched = battle.theater.modifiers.iter().flat_map(|modifier| {
+        let sides = battle.forces().into_iter().zip(modifier.marks);
         sides.filter_map(|(force, mark)| Some(force.marks[mark?]))
     });
     let phase = plan.phase().reads(watched).updates([round.column]).changes([round.total]);
-    phase.rule_on(field, move |field, play| modify(field, round, play));
+    phase.rule_on(battle, move |battle, play| modify(battle, round, play));
 
     // A die to a phase: together, the engines would try every combination of their faces.
     let dice = rules.dice;
@@ -50,19 +55,19 @@ pub fn write(field: &Arc<Field>, plan: &mut Builder) {
         let die = plan.die(sides, nth("combat die", index));
         plan.phase().changes([round.total]).rolls([die]).rule(move |play| {
             let face = play.roll(die);
-            play.add(round.total, dice.worth(index, face));
+            play.add(round.total, dice.adds(index, face));
         });
     }
 
     let phase =
-        plan.phase().updates([round.column.raw(), round.total]).changes(field.results.clone());
+        plan.phase().updates([round.column.raw(), round.total]).changes(battle.results.clone());
     phase
-        .changes([round.cell.raw(), field.counters["rounds"]])
-        .rule_on(field, move |field, play| read_cell(field, round, play));
+        .changes([round.cell.raw(), battle.counters["rounds"]])
+        .rule_on(battle, move |battle, play| read_cell(battle, round, play));
 
-    let counters = field.fates.concat();
+    let counters = battle.fates.concat();
     let phase = plan.phase().reads([round.cell]).updates(troops).updates(marks).changes(counters);
-    phase.changes([field.going]).rule_on(field, move |field, play| apply(field, round, play));
+    phase.changes([battle.going]).rule_on(battle, move |battle, play| apply(battle, round, play));
 }
 
 fn nth(purpose: &str, index: usize) -> String {
@@ -70,9 +75,9 @@ fn nth(purpose: &str, index: usize) -> String {
 }
 
 /// The column that the strengths give, before any shift.
-fn pick_column(field: &Field, round: Round, d100s: &[Die], play: &mut Play) {
-    let rules = &field.theater.rules;
-    let strengths = field.forces().map(|force| force.strength(play));
+fn pick_column(battle: &BattleInPlay, round: Round, d100s: &[Die], play: &mut Play) {
+    let rules = &battle.theater.rules;
+    let strengths = battle.forces().map(|force| force.strength(play));
     let (said, heading) =
         (|| rules.measure.describe(strengths), |at: usize| &rules.columns[at].heading);
     let (column, modifier, edge) = match fall(&rules.columns, rules.measure, strengths) {
@@ -83,8 +88,8 @@ fn pick_column(field: &Field, round: Round, d100s: &[Die], play: &mut Play) {
             Some(modifier) => (0, modifier, ", under the first column"),
             None => {
                 play.say(|| format!("{}, under {}: the attack is cancelled", said(), heading(0)));
-                play.add(field.counters["cancelled"], 1);
-                return play.lower(field.going);
+                play.add(battle.counters["cancelled"], 1);
+                return play.lower(battle.going);
             }
         },
         Fall::Between(lower, way) => {
@@ -124,8 +129,8 @@ fn happens(chance: Fraction, d100s: &[Die], play: &mut Play) -> bool {
 }
 
 /// The battle's modifier and shift, and those of marks. A shift past the edge reads the edge.
-fn modify(field: &Field, round: Round, play: &mut Play) {
-    let (theater, forces) = (&field.theater, field.forces());
+fn modify(battle: &BattleInPlay, round: Round, play: &mut Play) {
+    let (theater, forces) = (&battle.theater, battle.forces());
     let (mut roll, mut shift) = (0, 0);
     let mut add = |play: &mut Play, more: i64, columns: i64, why: &dyn Fn() -> String| {
         (roll, shift) = (roll + more, shift + columns);
@@ -136,7 +141,7 @@ fn modify(field: &Field, round: Round, play: &mut Play) {
             play.say(|| format!("a shift of {columns:+}: {}", why()));
         }
     };
-    add(play, field.battle.modifier, field.battle.shift, &|| "the battle's own".into());
+    add(play, battle.orders.modifier, battle.orders.shift, &|| "the battle's own".into());
     for modifier in &theater.modifiers {
         let needed = || (0..2).filter_map(|side| Some((side, modifier.marks[side]?)));
         if needed().all(|(side, mark)| play.is(forces[side].marks[mark])) {
@@ -157,32 +162,32 @@ fn modify(field: &Field, round: Round, play: &mut Play) {
     play.add(round.total, roll);
 }
 
-fn read_cell(field: &Field, round: Round, play: &mut Play) {
-    let rules = &field.theater.rules;
+fn read_cell(battle: &BattleInPlay, round: Round, play: &mut Play) {
+    let rules = &battle.theater.rules;
     let (column, roll) = (play.get(round.column), rules.dice.roll(play.get(round.total)));
     let text = rules.table.cell(column, roll);
     let cell = rules.cells.iter().position(|(known, _)| known == text);
     let cell = cell.expect("the rules list every cell of their table");
     let edge = if rules.table.has_row(roll) { "" } else { " (past the edge, so the nearest row)" };
     play.say(|| format!("roll {roll}{edge}, column {}: {text}", rules.columns[column].heading));
-    play.add(field.counters["rounds"], 1);
-    play.add(field.results[cell], 1);
+    play.add(battle.counters["rounds"], 1);
+    play.add(battle.results[cell], 1);
     play.fill(round.cell, cell);
     // Forgotten now, so that the exact engine can merge the rolls that give one cell.
     play.set(round.column, 0);
     play.set(round.total, 0);
 }
 
-fn apply(field: &Field, round: Round, play: &mut Play) {
-    let meaning = &field.theater.rules.cells[play.get(round.cell)].1;
-    let takes_other = field.battle.takes_other;
+fn apply(battle: &BattleInPlay, round: Round, play: &mut Play) {
+    let meaning = &battle.theater.rules.cells[play.get(round.cell)].1;
+    let takes_other = battle.orders.takes_other;
     let effects = if takes_other { &meaning.other } else { &meaning.first };
     if meaning.has_choice {
         play.say(|| {
             format!("the player takes the {} choice", ["first", "other"][usize::from(takes_other)])
         });
     }
-    let forces = field.forces();
+    let forces = battle.forces();
     let strengths = forces.map(|force| force.strength(play));
     let losses = losses(effects, strengths, forces.map(|force| play.get(force.left)));
     let mut ends = false;
@@ -192,19 +197,19 @@ fn apply(field: &Field, round: Round, play: &mut Play) {
             match *effect {
                 Effect::Retreats(more) => hexes += more,
                 Effect::Becomes(mark) => {
-                    play.say(|| format!("{} is {}", force.id, field.theater.marks.0[mark]));
+                    play.say(|| format!("{} is {}", force.id, battle.theater.marks.0[mark]));
                     play.set(force.marks[mark], true);
                 }
                 _ => {}
             }
         }
-        ends |= suffer(field, side, losses[side], hexes, play);
+        ends |= suffer(battle, side, losses[side], hexes, play);
     }
     if effects.is_empty() {
         play.say(|| "no effect".into());
     }
     if ends {
-        play.lower(field.going);
+        play.lower(battle.going);
     }
 }
 
@@ -227,8 +232,8 @@ fn losses(effects: &[(Who, Effect)], strengths: [i64; 2], left: [i64; 2]) -> [i6
 }
 
 /// Whether the side is gone or has retreated, which ends the battle.
-fn suffer(field: &Field, side: usize, lost: i64, hexes: i64, play: &mut Play) -> bool {
-    let (force, [losses, eliminated, retreats]) = (field.forces()[side], field.fates[side]);
+fn suffer(battle: &BattleInPlay, side: usize, lost: i64, hexes: i64, play: &mut Play) -> bool {
+    let (force, [losses, eliminated, retreats]) = (battle.forces()[side], battle.fates[side]);
     force.lose(play, lost);
     play.add(losses, lost);
     let (id, strength) = (&force.id, force.strength(play));

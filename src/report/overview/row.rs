@@ -32,21 +32,21 @@ pub enum View {
 
 /// What a row shows for one variant in one case.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Reading {
+pub struct RowFigure {
     /// `None` if the variant lacks the metric, or nothing counted.
     pub figure: Option<Figure>,
     /// From the baseline, noise or not.
     pub difference: Option<Difference>,
 }
 
-impl Reading {
+impl RowFigure {
     /// The difference, if it is more than noise.
     pub fn change(&self) -> Option<Figure> {
         self.change_among(1)
     }
 
-    /// As [`Reading::change`], for one picked from among many `cases`, each of which has a chance
-    /// of a false finding.
+    /// As [`RowFigure::change`], for one picked from among many `cases`, each of which has a
+    /// chance of a false finding.
     pub fn change_among(&self, cases: usize) -> Option<Figure> {
         let difference = self.difference?;
         let p_adjusted = difference.p_adjusted.map(|p| p * cases as f64);
@@ -138,8 +138,8 @@ impl Row {
     }
 
     /// `trials` is the run's, or `None` if it is exact.
-    pub(super) fn read(&self, case: &CaseResult, variant: usize, trials: Option<u64>) -> Reading {
-        let Some(measure) = self.measure(case, variant) else { return Reading::default() };
+    pub(super) fn read(&self, case: &CaseResult, variant: usize, trials: Option<u64>) -> RowFigure {
+        let Some(measure) = self.measure(case, variant) else { return RowFigure::default() };
         let figure =
             |value, std_error| Figure { value, std_error, is_chance: self.is_chance, trials };
         // The count's spread was not kept. That of independent occasions will do to choose digits.
@@ -161,16 +161,16 @@ impl Row {
                     let count = case.variants[variant].measure_near(count_place, per);
                     Some(Rate { total: self.measure(case, variant)?, count })
                 };
-                let Some(own) = rate(variant) else { return Reading::default() };
+                let Some(own) = rate(variant) else { return RowFigure::default() };
                 let tests = (case.variants.len() - 1) * case.variants[variant].measures.len();
                 let baseline = rate(0).filter(|_| variant > 0);
                 (
                     own.value().map(|value| figure(settled(value), own.std_error())),
-                    baseline.and_then(|baseline| own.less(&baseline, trials, tests)),
+                    baseline.and_then(|baseline| own.minus(&baseline, trials, tests)),
                 )
             }
         };
-        Reading { figure, difference }
+        RowFigure { figure, difference }
     }
 
     /// `fought`, for a metric that is counted per `leuthen.fought`.

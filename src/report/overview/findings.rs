@@ -1,7 +1,7 @@
 //! The differences that matter. At millions of trials nearly all are significant, so they are
 //! ranked by size.
 
-use super::{Row, Story};
+use super::{Overview, Row};
 use crate::model::figure::{Figure, ROUNDING};
 use crate::model::metric::Topic;
 use crate::model::results::CaseResult;
@@ -18,7 +18,7 @@ pub struct Finding<'a> {
     pub change: Figure,
 }
 
-impl Story<'_> {
+impl Overview<'_> {
     /// One for each row that has any: chances from the largest down, then amounts likewise.
     pub fn findings(&self) -> Vec<Finding<'_>> {
         let mut findings: Vec<_> = self.rows().filter_map(|row| self.largest_in(row)).collect();

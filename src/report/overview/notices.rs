@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::results::{POOLED, Results};
-use crate::model::words::{counted, listed};
+use crate::model::words::{counted, for_count, listed};
 
 /// `Monte Carlo, 1,000,000 trials of each variant, seed 1.`
 pub fn method_line(results: &Results) -> String {
@@ -42,10 +42,7 @@ pub fn stand_in_notice(results: &Results) -> Option<String> {
 /// As [`stand_in_notice`], given the tables' names.
 pub fn stand_ins_notice(names: BTreeSet<&str>) -> Option<String> {
     let names: Vec<&str> = names.into_iter().collect();
-    let what = match names.len() {
-        0 => return None,
-        1 => "a stand-in table, not the game's printed one",
-        _ => "stand-in tables, not the game's printed ones",
-    };
-    Some(format!("These results rest on {what}: {}.", listed(&names)))
+    let one = "a stand-in table, not the game's printed one";
+    let what = for_count(names.len(), one, "stand-in tables, not the game's printed ones");
+    (!names.is_empty()).then(|| format!("These results rest on {what}: {}.", listed(&names)))
 }

@@ -3,7 +3,7 @@
 use crate::model::figure::Figure;
 use crate::model::words::{counted, grouped};
 use crate::report::manifest::Manifest;
-use crate::study::drift::{Drift, Footing, Sight};
+use crate::study::drift::{Drift, Relation, Sensitivity};
 
 /// `alpha` is the whole command's.
 pub fn method(drift: &Drift, was: &Manifest, now: &Manifest, alpha: f64) -> String {
@@ -11,14 +11,14 @@ pub fn method(drift: &Drift, was: &Manifest, now: &Manifest, alpha: f64) -> Stri
         Some(trials) => format!("{}, seed {}", counted(trials, "trial"), manifest.seed),
         None => "exact".to_owned(),
     };
-    let test = match drift.footing {
-        Footing::BothExact => return "Exact on both sides, so there is no noise.".to_owned(),
-        Footing::SameDice => {
+    let test = match drift.relation {
+        Relation::BothExact => return "Exact on both sides, so there is no noise.".to_owned(),
+        Relation::SameDice => {
             return format!("The baseline's own dice ({}), so there is no noise.", run(now));
         }
-        Footing::OneExact => "Binomial tests",
-        Footing::Overlapping => "Fisher's tests of the shorter run against the rest of the longer",
-        Footing::Independent => "Fisher's tests",
+        Relation::OneExact => "Binomial tests",
+        Relation::Overlapping => "Fisher's tests of the shorter run against the rest of the longer",
+        Relation::Independent => "Fisher's tests",
     };
     let rate = if alpha < 1e-6 { format!("{alpha:e}") } else { alpha.to_string() };
     format!(
@@ -29,10 +29,10 @@ pub fn method(drift: &Drift, was: &Manifest, now: &Manifest, alpha: f64) -> Stri
 }
 
 /// What a pass is worth.
-pub fn sight(drift: &Drift, now: &Manifest) -> String {
+pub fn sensitivity(drift: &Drift, now: &Manifest) -> String {
     let tolerance = drift.standard.tolerance;
-    let mut text = match (&drift.sight, now.trials) {
-        (Some(sight), _) => noisy(sight),
+    let mut text = match (&drift.sensitivity, now.trials) {
+        (Some(sensitivity), _) => noisy(sensitivity),
         _ if tolerance > 0.0 => {
             let points = Figure::exact(100.0 * tolerance, false).given();
             format!("Any change of over {points} points in a probability would have been seen.")
@@ -49,12 +49,12 @@ pub fn sight(drift: &Drift, now: &Manifest) -> String {
     text
 }
 
-fn noisy(sight: &Sight) -> String {
-    let Some(usual) = points(sight.usual) else {
+fn noisy(sensitivity: &Sensitivity) -> String {
+    let Some(usual) = points(sensitivity.usual) else {
         return "With so few trials, even a large change could have been missed.".to_owned();
     };
     let text = format!("A change of {usual} in a probability would have been seen 95 times in 100");
-    match &sight.dimmest {
+    match &sensitivity.weakest {
         None => format!("{text}."),
         Some((key, change)) => {
             let metric = &key.metric;

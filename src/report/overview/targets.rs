@@ -1,6 +1,6 @@
 //! The designer's targets, and whether they are met.
 
-use super::Story;
+use super::Overview;
 use crate::model::figure::Figure;
 use crate::model::metric::Kind;
 use crate::model::results::{Judgment, POOLED, Target, Verdict};
@@ -15,20 +15,21 @@ pub fn verdict_word(verdict: Verdict) -> &'static str {
 }
 
 /// One for each target, those missed first. Of many cases it tells the worst.
-pub fn target_sentences(story: &Story) -> Vec<String> {
+pub fn target_sentences(overview: &Overview) -> Vec<String> {
     let mut groups: Vec<Vec<&Judgment>> = Vec::new();
-    for judgment in &story.results.judgments {
+    for judgment in &overview.results.judgments {
         match groups.iter_mut().find(|group| group[0].target == judgment.target) {
             Some(group) => group.push(judgment),
             None => groups.push(vec![judgment]),
         }
     }
-    let mut sentences: Vec<_> = groups.iter().filter_map(|group| sentence(story, group)).collect();
+    let mut sentences: Vec<_> =
+        groups.iter().filter_map(|group| sentence(overview, group)).collect();
     sentences.sort_by_key(|&(verdict, _)| std::cmp::Reverse(verdict));
     sentences.into_iter().map(|(_, sentence)| sentence).collect()
 }
 
-fn sentence(story: &Story, group: &[&Judgment]) -> Option<(Verdict, String)> {
+fn sentence(overview: &Overview, group: &[&Judgment]) -> Option<(Verdict, String)> {
     let by_badness = |a: &&&Judgment, b: &&&Judgment| {
         a.verdict.cmp(&b.verdict).then(excess(a).total_cmp(&excess(b)))
     };
@@ -38,7 +39,7 @@ fn sentence(story: &Story, group: &[&Judgment]) -> Option<(Verdict, String)> {
 
     let mut lead = capitalized(verdict_word(*verdict));
     if group.len() > 1 {
-        let results = story.results;
+        let results = overview.results;
         let is_pooled =
             |own: &&Judgment| results.named_cases && results.cases[own.case].name == POOLED;
         let (pooled, played): (Vec<&Judgment>, Vec<_>) = group.iter().copied().partition(is_pooled);
@@ -52,7 +53,7 @@ fn sentence(story: &Story, group: &[&Judgment]) -> Option<(Verdict, String)> {
         }
     }
     let found = measure.estimate.map_or("has no value, as its condition never held".into(), |e| {
-        let trials = story.results.trials.map(|trials| measure.trials.unwrap_or(trials));
+        let trials = overview.results.trials.map(|trials| measure.trials.unwrap_or(trials));
         let figure = Figure { value: e.mean, std_error: e.std_error, is_chance, trials };
         let bounds: Vec<f64> = target.min.into_iter().chain(target.max).collect();
         let interval = e.interval.filter(|_| *verdict == Verdict::TooClose);
@@ -64,13 +65,13 @@ fn sentence(story: &Story, group: &[&Judgment]) -> Option<(Verdict, String)> {
         };
         stated + &range.unwrap_or_default()
     });
-    let case = &story.results.cases[*case];
+    let case = &overview.results.cases[*case];
     let mut place = String::new();
-    if story.results.named_cases {
+    if overview.results.named_cases {
         place += &format!(" in case {}", case.name);
     }
     if !case.point.is_empty() {
-        place += &format!(" where {}", story.place(case));
+        place += &format!(" where {}", overview.place(case));
     }
     let at_worst = if group.len() > 1 { "at worst it" } else { "it" };
     let (variant, metric, wanted) = (&target.variant, &target.metric, wanted(target, is_chance));

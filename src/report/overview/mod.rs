@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use cases::Spread;
 pub use notices::{STAND_IN_CURE, method_line, stand_in_notice, stand_ins, stand_ins_notice};
-pub use row::{Reading, Row, View};
+pub use row::{Row, RowFigure, View};
 pub use targets::{target_sentences, verdict_word};
 
 use crate::model::figure::ROUNDING;
@@ -19,7 +19,7 @@ use crate::model::metric::{Kind, Metric, Subject, Topic};
 use crate::model::results::{CaseResult, POOLED, Results};
 use crate::model::words::capitalized;
 
-pub struct Story<'a> {
+pub struct Overview<'a> {
     pub results: &'a Results,
     /// The cases that speak for the run: the pooled ones if there are named cases, else all.
     pub cases: Vec<&'a CaseResult>,
@@ -49,10 +49,10 @@ impl Section {
     }
 }
 
-impl<'a> Story<'a> {
+impl<'a> Overview<'a> {
     /// Tells of the headlines, unless the user chose the metrics.
     pub fn new(results: &'a Results) -> Self {
-        Story::telling(results, results.chosen_metrics)
+        Overview::telling(results, results.chosen_metrics)
     }
 
     /// Tells of `everything`, or of the headlines alone.
@@ -75,7 +75,7 @@ impl<'a> Story<'a> {
         let is_unshown = |s: &&&Survey| s.is_worth_a_row() && !with_row.contains(&*s.metric.name);
         let unshown = untold.iter().filter(is_unshown).count();
         let always_zero = zero.iter().map(|survey| survey.metric.name.as_str()).collect();
-        Story { results, cases, sections, always_zero, unshown }
+        Overview { results, cases, sections, always_zero, unshown }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
@@ -88,14 +88,14 @@ impl<'a> Story<'a> {
     }
 
     /// What `row` shows for one variant in one case.
-    pub fn read(&self, row: &Row, case: &CaseResult, variant: usize) -> Reading {
+    pub fn read(&self, row: &Row, case: &CaseResult, variant: usize) -> RowFigure {
         row.read(case, variant, self.results.trials)
     }
 
-    /// As [`Story::read`] for each variant, with the digits that all of them support.
-    pub fn read_all(&self, row: &Row, case: &CaseResult) -> Vec<Reading> {
+    /// As [`Overview::read`] for each variant, with the digits that all of them support.
+    pub fn read_all(&self, row: &Row, case: &CaseResult) -> Vec<RowFigure> {
         let read = |variant| self.read(row, case, variant);
-        let mut readings: Vec<Reading> = (0..case.variants.len()).map(read).collect();
+        let mut readings: Vec<RowFigure> = (0..case.variants.len()).map(read).collect();
         let errors = readings.iter().filter_map(|reading| reading.figure?.std_error);
         let widest = errors.fold(0.0, f64::max);
         for reading in &mut readings {

@@ -1,4 +1,4 @@
-//! The terms that the steps share: strength, commander, initiative, losses, capture. Beside each
+//! The rules that the steps share: strength, commander, initiative, losses, capture. Beside each
 //! stands the list of slots that it touches, for the phases that use it.
 
 use std::cmp::Reverse;

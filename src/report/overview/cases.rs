@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Row, Story};
+use super::{Overview, Row};
 use crate::model::figure::Figure;
 use crate::model::metric::Topic;
 use crate::model::results::CaseResult;
@@ -19,7 +19,7 @@ pub struct Spread {
     pub lower: u64,
 }
 
-impl Story<'_> {
+impl Overview<'_> {
     /// One for each variant.
     pub fn spreads(&self, row: &Row, cases: &[&CaseResult]) -> Vec<Option<Spread>> {
         let by_case: Vec<_> = cases.iter().map(|case| self.read_all(row, case)).collect();
