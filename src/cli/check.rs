@@ -203,11 +203,9 @@ impl Args {
         let drift = drift::compare(&baseline.snapshot, &Snapshot::of(results), is_asked, standard);
         let files = self.files(scenario);
         if !drift.is_found() && drift.compared == 0 {
-            return Err(Fault::new(
-                Place::file(&files.figures),
-                "the baseline has none of the variants and metrics that were asked for",
-                "ask for some that it has, or write it again with `--update`",
-            ));
+            let cause = "the baseline has none of the variants and metrics that were asked for";
+            let cure = "ask for some that it has, or write it again with `--update`";
+            return Err(Fault::new(Place::file(&files.figures), cause, cure));
         } else if !drift.is_found() && drift.tolerated == 0 && baseline.is_altered {
             return Err(files.mismatch());
         }

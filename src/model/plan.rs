@@ -8,8 +8,8 @@ use super::play::{Die, Phase, Play};
 use super::program::{Op, Program, Role, mix_text};
 use super::slot::{Slot, Stored};
 
-/// A table that a plan reads.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// A table that a plan reads, as the manifest has it too.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct TableUse {
     /// The name of the built-in table, or of the user's file without its ending.
     pub name: String,
@@ -281,25 +281,18 @@ mod tests {
 
     #[test]
     fn a_rule_may_touch_only_what_it_declares() {
-        assert_eq!(
-            refusal(|play, [own, _], [_, b]| {
-                let low = play.at_most(b, 3);
-                play.set(own, !low)
-            }),
-            ""
-        );
+        assert_eq!(refusal(|play, [own, _], _| play.set(own, false)), "");
+        assert_eq!(refusal(|play, _, [_, b]| _ = play.roll(b)), "");
         assert!(refusal(|play, [_, other], _| _ = play.is(other)).contains("reads an undeclared"));
         assert!(
             refusal(|play, [_, other], _| play.fill(other, true)).contains("changes an undeclared")
         );
         assert!(refusal(|play, _, [a, _]| _ = play.roll(a) + play.roll(a)).contains("rolls a die"));
         assert!(refusal(|play, _, [a, b]| _ = play.roll(b) + play.roll(a)).contains("rolls a die"));
-        assert!(
-            refusal(|play, [own, _], _| {
-                play.fill(own, true);
-                play.is(own);
-            })
-            .contains("raised or lowered twice")
-        );
+        let twice = refusal(|play, [own, _], _| {
+            play.fill(own, true);
+            play.is(own);
+        });
+        assert!(twice.contains("raised or lowered twice"));
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::rows;
+use crate::model::plan::TableUse;
 use crate::model::results::{Axis, DICE_VERSION, Results, RuleSet};
 
 pub const FILE: &str = "manifest.json";
@@ -54,15 +55,7 @@ pub struct VariantEntry {
     /// A switch that differs from case to case has the list of its values.
     pub switches: Map<String, Value>,
     /// Those that it reads in any case.
-    pub tables: Vec<TableEntry>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TableEntry {
-    pub name: String,
-    pub origin: String,
-    pub hash: String,
-    pub stand_in: bool,
+    pub tables: Vec<TableUse>,
 }
 
 impl Manifest {
@@ -136,12 +129,7 @@ impl VariantEntry {
 
         let mut seen = HashSet::new();
         let tables = rule_sets.iter().flat_map(|rules| &rules.tables);
-        let tables = tables.filter(|&table| seen.insert(table)).map(|table| TableEntry {
-            name: table.name.clone(),
-            origin: table.origin.clone(),
-            hash: table.hash.clone(),
-            stand_in: table.stand_in,
-        });
+        let tables = tables.filter(|&table| seen.insert(table)).cloned();
         VariantEntry { name: rule_sets[0].name.clone(), switches, tables: tables.collect() }
     }
 }

@@ -125,11 +125,8 @@ fn named(root: Keys) -> Vec<Named> {
         let keys = Keys::of(node, "a case", &["name", "weight", "set"], root.faults);
         let weight = keys.read("weight", Node::number).map_or(1.0, |(weight, _)| weight);
         if !(1e-12..=1e12).contains(&weight) {
-            keys.refuse(
-                "weight",
-                "a case's weight must be above 0, and at most 10^12",
-                "write one such as 2",
-            );
+            let cause = "a case's weight must be above 0, and at most 10^12";
+            keys.refuse("weight", cause, "write one such as 2");
         }
         let changes = keys.read("set", |set| flatten(set, |_| false)).unwrap_or_default();
         for change in &changes {
@@ -148,17 +145,15 @@ fn named(root: Keys) -> Vec<Named> {
 
 /// An axis's values, each under the axis's key. There may be at most `room` of them.
 fn values(axis: &Node, room: u64, faults: &Faults) -> Option<Vec<Node>> {
-    let check_count = |count: u64| match count {
-        0 => Err(axis
-            .fault("this axis has no values", "list some, or make `step` run from `from` to `to`")),
-        _ if count <= room => Ok(()),
-        _ => Err::<(), Fault>(axis.key_fault(
-            format!(
-                "with this axis the sweep is over the limit of {} cases",
-                grouped(limits::CASES)
-            ),
-            "take larger steps, or fewer axes",
-        )),
+    let check_count = |count: u64| {
+        let (most, cure) =
+            (grouped(limits::CASES), "list some, or make `step` run from `from` to `to`");
+        let cause = format!("with this axis the sweep is over the limit of {most} cases");
+        match count {
+            0 => Err(axis.fault("this axis has no values", cure)),
+            _ if count <= room => Ok(()),
+            _ => Err(axis.key_fault(cause, "take larger steps, or fewer axes")),
+        }
     };
     let at =
         |place: &Node, value| Node { key: axis.key.clone(), place: place.place.clone(), value };

@@ -97,11 +97,8 @@ fn syntax_fault(
     } else {
         "a line is a [heading] or `key = value`, with text between \"straight quotes\""
     };
-    Fault::new(
-        Place::Span(source.clone(), span),
-        format!("this is not valid TOML: {message}"),
-        cure,
-    )
+    let cause = format!("this is not valid TOML: {message}");
+    Fault::new(Place::Span(source.clone(), span), cause, cure)
 }
 
 /// A command-line argument as a value. `flag` names it in faults.

@@ -17,11 +17,8 @@ impl Filter {
         let mut patterns = Vec::new();
         for node in nodes {
             for text in faults.keep(node.text()).iter().flat_map(|text| text.split(',')) {
-                patterns.push((
-                    WildMatch::new(&canonical(text)),
-                    text.trim().to_owned(),
-                    node.clone(),
-                ));
+                let pattern = WildMatch::new(&canonical(text));
+                patterns.push((pattern, text.trim().to_owned(), node.clone()));
             }
         }
         Filter(patterns)

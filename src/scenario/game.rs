@@ -6,18 +6,19 @@ use std::ops::Index;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::key_def::KeyDef;
+use super::key_def::{Checked, KeyDef};
 use super::keys::Keys;
 use super::node::Node;
 use super::quick::QuickQuestion;
 use super::variant::Variant;
 use crate::model::fault::{Fault, Faults};
 use crate::model::metric::{Gauge, Kind, Metric, MetricDef, Subject, chance};
+use crate::model::name::nearest;
 use crate::model::place::Place;
 use crate::model::plan::Builder;
 use crate::model::slot::Slot;
 use crate::model::words::Text;
-use crate::table::{BuiltIn, Library};
+use crate::table::{self, BuiltIn, Library, Loaded, Table};
 
 /// All that the rest of the program knows of a game.
 pub struct Game {
@@ -139,6 +140,28 @@ pub struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
+    /// The table that a switch chooses. `words` are its values, each with its built-in table.
+    pub fn table<T: Table>(
+        &self,
+        switch: &str,
+        kind: &'static table::Kind,
+        words: &[(&str, &str)],
+    ) -> Option<Loaded<T>> {
+        let (written, place) = (self.variant.word(switch), self.variant.place(switch));
+        let name = words.iter().find(|(word, _)| *word == written).map_or(written, |word| word.1);
+        let words = || words.iter().map(|&(word, _)| word).collect::<Vec<_>>();
+        let found = self.library.named(kind, name, self.folder, &place);
+        self.faults.keep(found.map_err(|error| match nearest(written, &words()) {
+            Some(word)
+                if name == written && !self.library.source().has(&self.folder.join(written)) =>
+            {
+                let cause = format!("`{written}` is neither a built-in table nor a file");
+                Fault::new(place, cause, format!("did you mean `{word}`?")).into()
+            }
+            _ => error,
+        }))
+    }
+
     pub fn section(&self, name: &str) -> &'a [Keys<'a>] {
         let found = self.sections.iter().find(|(known, _)| *known == name);
         &found.expect("a game asks only for its own sections").1

@@ -83,13 +83,8 @@ impl Scenario {
         options: &Options,
         games: &[Arc<Game>],
     ) -> Result<Self, Error> {
-        Self::from_tree(
-            source,
-            path,
-            document::parse(&path.display().to_string(), text)?,
-            options,
-            games,
-        )
+        let root = document::parse(&path.display().to_string(), text)?;
+        Self::from_tree(source, path, root, options, games)
     }
 
     /// As if `root` had been read from the file at `path`.

@@ -97,11 +97,8 @@ impl<'a> Rulebook<'a> {
             let presets = self.game.variants.iter().map(|preset| &*preset.name);
             let known: Vec<&str> =
                 presets.chain(self.own.iter().map(|r| r.key.written.as_str())).collect();
-            self.faults.add(Fault::new(
-                place,
-                format!("unknown variant `{name}`"),
-                suggest(name, &known),
-            ));
+            let cause = format!("unknown variant `{name}`");
+            self.faults.add(Fault::new(place, cause, suggest(name, &known)));
             self.open.pop();
             return None;
         };

@@ -42,11 +42,8 @@ impl Expectation {
                     faults
                         .add(node.fault("a target needs `min` or `max`", "write { max = \"5%\" }"));
                 } else if min.zip(max).is_some_and(|(min, max)| min > max) {
-                    keys.refuse(
-                        "min",
-                        "`min` is above `max`, so nothing can meet this",
-                        "swap them",
-                    );
+                    let cause = "`min` is above `max`, so nothing can meet this";
+                    keys.refuse("min", cause, "swap them");
                 }
                 let (variant, metric) = (variant.name.clone(), node.key.written.clone());
                 all.push(Expectation { target: Target { variant, metric, min, max }, node });

@@ -243,11 +243,8 @@ impl Study<'_> {
         let warning = |id| {
             let cure =
                 "check its `when`, and what makes such a step be skipped: `crtlab replay` tells";
-            Fault::new(
-                self.scenario.step_place(id),
-                format!("the step `{id}` ran under no variant"),
-                cure,
-            )
+            let cause = format!("the step `{id}` ran under no variant");
+            Fault::new(self.scenario.step_place(id), cause, cure)
         };
         idle.map(warning).collect()
     }

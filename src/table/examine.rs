@@ -127,15 +127,12 @@ impl Examiner<'_> {
         let best =
             kind_names(self.library.known()).iter().filter_map(rank).max_by_key(|&(rank, _)| rank);
         best.map(|(_, kind)| kind).ok_or_else(|| {
-            Fault::new(
-                Place::file(&grid.name),
-                "no table of a known kind was found here",
-                format!(
-                    "a table needs a row of headings and a column of them; to see what is wrong, \
+            let cure = format!(
+                "a table needs a row of headings and a column of them; to see what is wrong, \
                      give --kind with one of: {}",
-                    kind_names(self.library.known()).join(", ")
-                ),
-            )
+                kind_names(self.library.known()).join(", ")
+            );
+            Fault::new(Place::file(&grid.name), "no table of a known kind was found here", cure)
         })
     }
 }

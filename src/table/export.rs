@@ -49,7 +49,7 @@ pub fn unmistakable(text: &str) -> String {
 /// is typed into them stays as typed.
 #[cfg(feature = "cli")]
 pub fn workbook(tables: &[&BuiltIn]) -> Result<Vec<u8>, rust_xlsxwriter::XlsxError> {
-    use rust_xlsxwriter::{Format, Workbook};
+    use rust_xlsxwriter::{Format, IgnoreError, Workbook};
 
     const SPARE_COLUMNS: u16 = 30;
     let text = Format::new().set_num_format("@");
@@ -70,13 +70,7 @@ pub fn workbook(tables: &[&BuiltIn]) -> Result<Vec<u8>, rust_xlsxwriter::XlsxErr
                 sheet.write_string_with_format(row, column, &cell.text, format)?;
             }
         }
-        sheet.ignore_error_range(
-            0,
-            0,
-            999,
-            99,
-            rust_xlsxwriter::IgnoreError::NumberStoredAsText,
-        )?;
+        sheet.ignore_error_range(0, 0, 999, 99, IgnoreError::NumberStoredAsText)?;
         sheet.set_freeze_panes(1, 1)?;
     }
     book.save_to_buffer()

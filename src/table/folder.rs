@@ -158,12 +158,10 @@ impl Folder {
             }
         }
         if let [first, second, ..] = found[..] {
-            return Err(Fault::new(
-                Place::file(&self.path),
-                format!("both {} and {} would replace `{}`", first.name, second.name, table.name),
-                "move the one that is not meant out of the folder",
-            )
-            .of(FaultKind::Table));
+            let cause =
+                format!("both {} and {} would replace `{}`", first.name, second.name, table.name);
+            let cure = "move the one that is not meant out of the folder";
+            return Err(Fault::new(Place::file(&self.path), cause, cure).of(FaultKind::Table));
         }
         Ok(found.pop())
     }
@@ -190,11 +188,9 @@ impl Folder {
             }
         }
         if self.files()?.is_empty() {
-            warnings.push(Fault::new(
-                Place::file(&self.path),
-                "the tables folder has no tables, so the built-in ones are used",
-                "put .csv, .tsv, .xlsx or .ods files in it, as `crtlab table export` does",
-            ));
+            let cause = "the tables folder has no tables, so the built-in ones are used";
+            let cure = "put .csv, .tsv, .xlsx or .ods files in it, as `crtlab table export` does";
+            warnings.push(Fault::new(Place::file(&self.path), cause, cure));
         }
         Ok(warnings)
     }

@@ -97,11 +97,8 @@ impl Grid {
 }
 
 pub fn too_large(name: &str) -> Fault {
-    Fault::new(
-        Place::file(name),
-        format!("the sheet is over the limit of {} cells or 1 MB of text", grouped(CELLS)),
-        "copy the table alone to the top of a new file",
-    )
+    let cause = format!("the sheet is over the limit of {} cells or 1 MB of text", grouped(CELLS));
+    Fault::new(Place::file(name), cause, "copy the table alone to the top of a new file")
 }
 
 /// Text with one spelling for each dash, space and sign, and without the marks that make a

@@ -259,11 +259,8 @@ impl<'a> Search<'a> {
                 if readings(&line[at].text) != readings(&line[self.stub].text) {
                     let cause =
                         format!("the row is headed `{}` at its start", line[self.stub].text);
-                    sheet.faults.add(Fault::new(
-                        sheet.place_of(&line[at]),
-                        cause,
-                        "make the two agree",
-                    ));
+                    let place = sheet.place_of(&line[at]);
+                    sheet.faults.add(Fault::new(place, cause, "make the two agree"));
                 }
                 false
             } else {

@@ -32,14 +32,12 @@ impl Likeness {
         let Likeness { ours: BuiltIn { name, .. }, cells, differing } = self;
         (!self.is_copy() && 10 * differing <= cells).then(|| {
             let same = cells - differing;
-            Fault::new(
-                Place::file(origin),
-                format!(
-                    "{same} of {cells} cells still equal the stand-in `{name}`, but the table \
+            let cause = format!(
+                "{same} of {cells} cells still equal the stand-in `{name}`, but the table \
                      counts as your own and its results are not marked"
-                ),
-                "check it against the printed table; `crtlab table lint` lists the cells",
-            )
+            );
+            let cure = "check it against the printed table; `crtlab table lint` lists the cells";
+            Fault::new(Place::file(origin), cause, cure)
         })
     }
 }

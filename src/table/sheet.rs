@@ -239,14 +239,11 @@ impl Sheet {
             recovered.splice(LISTED.., [more]);
         }
         if !recovered.is_empty() {
-            warnings.push(Fault::new(
-                Place::file(self.name),
-                format!(
-                    "recovered what a spreadsheet had turned into dates or times: read {}",
-                    recovered.join(", ")
-                ),
-                format!("if that is wrong, {AS_TEXT}"),
-            ));
+            let read = recovered.join(", ");
+            let cause =
+                format!("recovered what a spreadsheet had turned into dates or times: read {read}");
+            let cure = format!("if that is wrong, {AS_TEXT}");
+            warnings.push(Fault::new(Place::file(self.name), cause, cure));
         }
         Ok((table, warnings))
     }

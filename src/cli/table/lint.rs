@@ -107,12 +107,11 @@ impl Report {
         let shared = stand_ins.map(|ours| (shared(&printed, &ours.table().printed()), ours.name));
         if let Some(((count @ 1.., spots), name)) = shared.max() {
             let all = printed.rows.len() * printed.columns.len();
-            self.warnings.push(Fault::new(
-                whole,
-                format!("{count} of {all} cells still equal the stand-in `{name}`: {spots}"),
-                "check that none was skipped, since results will not be marked as resting on a \
-                 stand-in; some cells agree by chance",
-            ));
+            let cause =
+                format!("{count} of {all} cells still equal the stand-in `{name}`: {spots}");
+            let cure = "check that none was skipped, since results will not be marked as resting on a \
+                 stand-in; some cells agree by chance";
+            self.warnings.push(Fault::new(whole, cause, cure));
         }
     }
 

@@ -135,11 +135,8 @@ pub fn each_block<B>(
                 .iter()
                 .zip(&mut columns)
                 .for_each(|(gauge, values)| lanes.read(gauge, values));
-            visit(
-                first,
-                index,
-                &columns.iter().map(|values| &values[..count]).collect::<Vec<_>>(),
-            )?;
+            let columns = &columns.iter().map(|values| &values[..count]).collect::<Vec<_>>();
+            visit(first, index, columns)?;
         }
     }
     ControlFlow::Continue(())

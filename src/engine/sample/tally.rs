@@ -198,11 +198,8 @@ impl Tally for ValueTally<'_> {
                 count_values(ledger, metric, &values[..trials], extent);
                 let baseline = *first.get_or_insert(extent);
                 if let Some((_, pairing)) = &mut ledger.pairings[metric] {
-                    count_pairs(
-                        pairing,
-                        [0, 1].map(|side| &self.columns[side][..trials]),
-                        [baseline, extent],
-                    );
+                    let columns = [0, 1].map(|side| &self.columns[side][..trials]);
+                    count_pairs(pairing, columns, [baseline, extent]);
                 }
             }
         }

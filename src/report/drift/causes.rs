@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use crate::model::name::same;
+use crate::model::plan::TableUse;
 use crate::model::words::listed;
-use crate::report::manifest::{Manifest, TableEntry, VariantEntry};
+use crate::report::manifest::{Manifest, VariantEntry};
 use crate::study::drift::Snapshot;
 
 /// A baseline that has been read, and found whole.
@@ -56,13 +57,13 @@ pub fn causes(baseline: &Baseline, now: &Manifest, is_noisy: bool) -> Vec<String
 }
 
 fn tables(old: &VariantEntry, new: &VariantEntry) -> Vec<String> {
-    fn only_in<'a>(own: &'a VariantEntry, other: &VariantEntry) -> Vec<&'a TableEntry> {
-        let is_shared = |table: &&TableEntry| other.tables.iter().any(|t| t.hash == table.hash);
+    fn only_in<'a>(own: &'a VariantEntry, other: &VariantEntry) -> Vec<&'a TableUse> {
+        let is_shared = |table: &&TableUse| other.tables.iter().any(|t| t.hash == table.hash);
         own.tables.iter().filter(|table| !is_shared(table)).collect()
     }
     let (dropped, added) = (only_in(old, new), only_in(new, old));
     let mut causes = Vec::new();
-    for TableEntry { name, origin, .. } in &added {
+    for TableUse { name, origin, .. } in &added {
         causes.push(match dropped.iter().find(|table| table.name == *name) {
             Some(was) if was.origin == *origin => format!("The table {name} ({origin}) changed"),
             Some(was) => format!("The table {name} changed (was {}; now {origin})", was.origin),

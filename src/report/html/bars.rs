@@ -165,12 +165,8 @@ pub fn differences(view: CaseView, row: &Row, scale: Scale) -> Card {
             let interval = reading.difference.and_then(|difference| difference.interval);
             let (change, interval) = (view.change(reading), interval.filter(|(a, b)| a < b));
             let aside = change.map(|change| with_interval(change, interval));
-            name_line(
-                canvas,
-                top,
-                names[variant],
-                aside.as_deref().unwrap_or(CaseView::no_change(reading)),
-            );
+            let aside = aside.as_deref().unwrap_or(CaseView::no_change(reading));
+            name_line(canvas, top, names[variant], aside);
             let mut lines = view.in_full(row, variant, reading);
             let range = interval.map(|ends| Figure::exact(0.0, row.is_chance).range(ends));
             lines.extend(range.map(|range| format!("its 95% interval {}", range.replace('%', ""))));

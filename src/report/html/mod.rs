@@ -164,6 +164,7 @@ mod tests {
     use super::*;
     use crate::engine::Control;
     use crate::games::GAMES;
+    use crate::model::source::Source;
     use crate::scenario::Scenario;
     use crate::study;
 
@@ -171,13 +172,8 @@ mod tests {
     #[test]
     fn the_sweep_of_all_odds_is_whole_and_under_5_mb() {
         let path = "scenarios/crt-comparison.toml".as_ref();
-        let scenario = Scenario::read(
-            &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
-            path,
-            &Default::default(),
-            &*GAMES,
-        )
-        .unwrap();
+        let scenario =
+            Scenario::read(&Source::folder(""), path, &Default::default(), &*GAMES).unwrap();
         let results = study::run(&scenario, Default::default(), Control::NONE).unwrap();
         let mut page = Vec::new();
         write_page(&results, &mut page).unwrap();

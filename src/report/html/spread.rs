@@ -90,11 +90,8 @@ pub fn histograms(view: CaseView, row: &Row) -> Card {
             }
             let aside = mean.map_or(NO_VALUE.to_owned(), |mean| format!("mean {}", mean.short()));
             name_line(canvas, top, name, &aside);
-            canvas.spot(
-                (0, top),
-                (WIDTH, top + NAME),
-                &view.in_full(row, variant, &readings[variant]),
-            );
+            let words = &view.in_full(row, variant, &readings[variant]);
+            canvas.spot((0, top), (WIDTH, top + NAME), words);
             let floor = top + NAME + TALLEST;
             canvas.line(&[(0, floor), (WIDTH, floor)], GRAY, 1);
             let Some(measure) = measure else { continue };
@@ -106,12 +103,8 @@ pub fn histograms(view: CaseView, row: &Row) -> Card {
                 let text = share.short();
                 if width_of(&text) < right - left - 2 {
                     let (y, ink) = if height > 13 { (7, WHITE) } else { (-6, MUTED) };
-                    canvas.text(
-                        &text,
-                        ((left + right) / 2, floor - height + y),
-                        Align::Center,
-                        ink,
-                    );
+                    let at = ((left + right) / 2, floor - height + y);
+                    canvas.text(&text, at, Align::Center, ink);
                 }
                 let lines = [(*name).to_owned(), format!("{}: {share}", bins.name(bin))];
                 canvas.spot((left, top + NAME), (right, floor + 4), &lines);

@@ -23,11 +23,8 @@ pub fn document(game: &Game, games: &[&str]) -> Document {
     let mut page = vec![Block::Title(format!("{} (game = \"{}\")", game.title, game.name))];
     page.extend(switches(game).into_iter().chain(variants(game)));
     let text = "Besides those that all games share.";
-    page.extend(chapter(
-        "Scenario keys",
-        text,
-        keys(game.sections.iter().map(|section| &section.key)),
-    ));
+    let sections = keys(game.sections.iter().map(|section| &section.key));
+    page.extend(chapter("Scenario keys", text, sections));
     let text = "Any step may have these keys. Below, a bare value after a semicolon is a key's \
                 default, and ID is the step's id.";
     page.extend(chapter("Steps", text, keys(&*COMMON_KEYS)));
@@ -39,11 +36,8 @@ pub fn document(game: &Game, games: &[&str]) -> Document {
     }
     page.extend(things(game));
     let text = "`crtlab table export DIR` writes them to type over, and `--tables DIR` uses yours.";
-    page.extend(chapter(
-        "Tables",
-        text,
-        list(&["Table", "Meaning"], game.tables.iter().map(table)),
-    ));
+    let tables = list(&["Table", "Meaning"], game.tables.iter().map(table));
+    page.extend(chapter("Tables", text, tables));
     let others = games.iter().filter(|&&name| name != game.name);
     let others = joined(others.map(|name| format!("`crtlab rules {name}`")));
     page.extend([Block::Chapter("Other games".into()), Block::Help(others)]);

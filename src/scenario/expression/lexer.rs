@@ -82,11 +82,8 @@ fn scan(rest: &str, plan: &Plan) -> Scanned {
             '“' | '”' | '‘' | '’' => "retype curly quotes as straight ones",
             _ => "use metrics, whole numbers, + - * = != < <= > >=, not, and, or and brackets",
         };
-        return Err((
-            first.len_utf8(),
-            format!("`{first}` has no meaning in an expression"),
-            cure.into(),
-        ));
+        let cause = format!("`{first}` has no meaning in an expression");
+        return Err((first.len_utf8(), cause, cure.into()));
     }
     // A hyphen may be part of an id, or a minus: the longest name of a metric wins.
     let long = &rest[..rest.find(|c| !in_word(c) && c != '-').unwrap_or(rest.len())];
@@ -112,11 +109,8 @@ fn scan(rest: &str, plan: &Plan) -> Scanned {
                 "`{word}` is not a whole number within the limit of {}",
                 grouped(limits::ANSWER)
             );
-            Token::Number(number.ok_or((
-                word.len(),
-                cause,
-                "multiply both sides to be rid of a fraction".into(),
-            ))?)
+            let cure = "multiply both sides to be rid of a fraction".into();
+            Token::Number(number.ok_or((word.len(), cause, cure))?)
         }
         _ => return Err(unknown(if word.contains('.') { word } else { long }, plan)),
     };

@@ -50,11 +50,8 @@ impl Parser<'_> {
     /// A fault at the next word, or at the last if there is none.
     fn fault(&self, cause: impl Into<String>, cure: &str) -> Fault {
         let word = self.tokens.get(self.at).or(self.tokens.last());
-        Fault::new(
-            self.place.within(self.text, word.map_or(0..0, |(_, span)| span.clone())),
-            cause,
-            cure,
-        )
+        let place = self.place.within(self.text, word.map_or(0..0, |(_, span)| span.clone()));
+        Fault::new(place, cause, cure)
     }
 
     fn deeper(&mut self, inner: fn(&mut Self) -> Parsed) -> Parsed {

@@ -169,26 +169,26 @@ fn judge(pair: &Pair, level: Option<f64>, tolerance: f64) -> Option<Option<Move>
     }
     events.retain(|event| pair.is_ruled_out(event) || matters(event.size()));
     let key = pair.series[1].key.clone();
-    Some(match events.iter().rev().max_by_key(|event| rank(event.size())) {
-        Some(event) => Some(Move {
+    let Some(event) = events.iter().rev().max_by_key(|event| rank(event.size())) else {
+        let (aspect, moved) =
+            (Aspect::Mean, mean.filter(|&(_, size)| matters(size)).zip(pair.means()));
+        return Some(moved.map(|((_, size), readings)| Move {
             key,
-            aspect: event.aspect,
-            readings: pair.read(event),
-            means: pair.means().filter(|_| !pair.series[1].is_chance),
-            is_ruled_out: pair.is_ruled_out(event),
-            size: event.size(),
-        }),
-        None => mean.filter(|&(_, size)| matters(size)).zip(pair.means()).map(
-            |((_, size), readings)| Move {
-                key,
-                aspect: Aspect::Mean,
-                readings,
-                means: None,
-                is_ruled_out: false,
-                size,
-            },
-        ),
-    })
+            aspect,
+            readings,
+            means: None,
+            is_ruled_out: false,
+            size,
+        }));
+    };
+    Some(Some(Move {
+        key,
+        aspect: event.aspect,
+        readings: pair.read(event),
+        means: pair.means().filter(|_| !pair.series[1].is_chance),
+        is_ruled_out: pair.is_ruled_out(event),
+        size: event.size(),
+    }))
 }
 
 fn sensitivity(

@@ -9,6 +9,7 @@ use super::*;
 use crate::engine::Control;
 use crate::games::GAMES;
 use crate::model::results::{Method, Share};
+use crate::model::source::Source;
 use crate::scenario::Scenario;
 use crate::scenario::load::Options;
 use crate::study::{Effort, run};
@@ -28,14 +29,7 @@ const DEFAULT_TRIALS: u64 = 1_000_000;
 fn load(text: &str, set: &[&str]) -> Scenario {
     let options =
         Options { set: set.iter().map(|&set| set.into()).collect(), ..Options::default() };
-    Scenario::from_text(
-        &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
-        Path::new("s.toml"),
-        text,
-        &options,
-        &*GAMES,
-    )
-    .unwrap()
+    Scenario::from_text(&Source::folder(""), Path::new("s.toml"), text, &options, &*GAMES).unwrap()
 }
 
 /// Exact if there are no trials.

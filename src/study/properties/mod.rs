@@ -1,10 +1,11 @@
 //! What must hold of any scenario, tried on generated and on bundled ones.
 
-mod generate;
+mod frederick;
+mod others;
+mod tape;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -19,9 +20,11 @@ use crate::games::GAMES;
 use crate::model::counts::{Counts, Histogram, Pairing};
 use crate::model::plan::Plan;
 use crate::model::play::Die;
+use crate::model::source::Source;
 use crate::scenario::Scenario;
 use crate::scenario::load::Options;
-use generate::{Generated, SIDES, generate};
+use frederick::{Generated, SIDES};
+use tape::Tape;
 
 const SEED: u64 = 1757;
 /// More than a block, and not a whole number of them.
@@ -36,39 +39,35 @@ fn config(cases: u32) -> ProptestConfig {
     }
 }
 
-fn scenarios() -> impl Strategy<Value = Generated> {
-    prop::collection::vec(any::<u8>(), 400).prop_map(|tape| generate(&tape))
+fn generated<T: std::fmt::Debug>(make: fn(Tape) -> T) -> impl Strategy<Value = T> {
+    prop::collection::vec(any::<u8>(), 400).prop_map(move |bytes| make(Tape(bytes.iter().cycle())))
 }
 
-fn plans(generated: &Generated) -> Vec<Plan> {
-    let scenario = Scenario::from_text(
-        &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
-        Path::new("generated.toml"),
-        &generated.text,
-        &Options::default(),
-        &*GAMES,
-    );
-    CasePlans::of(&scenario.unwrap_or_else(|error| panic!("{error}")), 0).unwrap().plans
+/// A scenario of each game, with the text of a table that it may read.
+fn of_each_game() -> impl Strategy<Value = [(String, String); 3]> {
+    generated(|mut tape| {
+        let (crt, bataille) = (others::crt(&mut tape), others::bataille(&mut tape));
+        [(frederick::generate(tape).text, String::new()), crt, (bataille, String::new())]
+    })
+}
+
+fn read(source: &Source, path: &str) -> Scenario {
+    let scenario = Scenario::read(source, path.as_ref(), &Options::default(), &*GAMES);
+    scenario.unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn plans(text: &str, table: &str) -> Vec<Plan> {
+    let source = Source::memory([("s.toml", text), ("t.csv", table)]);
+    CasePlans::of(&read(&source, "s.toml"), 0).unwrap().plans
 }
 
 /// The first and last case of every bundled scenario, whatever its game.
 fn bundled() -> Vec<Vec<Plan>> {
-    let files = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios")).unwrap();
-    let paths = files.map(|file| file.unwrap().path()).filter(|path| path.is_file());
-    let mut all = Vec::new();
-    for scenario in paths.map(|path| {
-        Scenario::read(
-            &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
-            &path,
-            &Options::default(),
-            &*GAMES,
-        )
-        .unwrap()
-    }) {
-        all.extend(
-            [0, scenario.cases.count() - 1]
-                .map(|case| CasePlans::of(&scenario, case).unwrap().plans),
-        );
+    let (source, mut all) = (Source::folder("scenarios"), Vec::new());
+    for path in source.list("".as_ref()).unwrap().iter().filter(|path| source.is_file(path)) {
+        let scenario = read(&source, path.to_str().unwrap());
+        let cases = BTreeSet::from([0, scenario.cases.count() - 1]).into_iter();
+        all.extend(cases.map(|case| CasePlans::of(&scenario, case).unwrap().plans));
     }
     assert!(all.len() > 2);
     all
@@ -202,17 +201,40 @@ fn assert_books_balance(
     }
 }
 
+/// False if it is too large to solve quickly.
+fn assert_sampled_agrees_with_exact(plans: &[Plan]) -> bool {
+    const MANY: u64 = 20_000;
+    let (counts, _) = sample(plans, SEED, 0..MANY, 1, Control::NONE);
+    for (plan, counts) in plans.iter().zip(counts) {
+        let budget = Budget { bytes: 16 << 20, work: 50_000_000 };
+        let Ok(solved) = exact::solve(plan, budget, Control::NONE) else { return false };
+        for ((metric, odds), seen) in plan.metrics.iter().zip(solved).zip(counts.histograms) {
+            let (name, total) = (&metric.name, odds.iter().map(|(_, chance)| chance).sum::<f64>());
+            assert!(name == "questions.held" || (total - 1.0).abs() < 1e-12, "{name}: {total}");
+            let (odds, seen) = (BTreeMap::from_iter(odds), BTreeMap::from_iter(seen.0));
+            assert!(seen.keys().all(|value| odds.contains_key(value)), "{name} is impossible");
+            for (value, chance) in odds {
+                let (count, mean) = (*seen.get(&value).unwrap_or(&0) as f64, chance * MANY as f64);
+                // Bernstein's bound, at a chance of 10^-8 for each value.
+                let allowed = (2.0 * 19.2 * mean * (1.0 - chance)).sqrt() + 2.0 / 3.0 * 19.2;
+                assert!((count - mean).abs() <= allowed, "{name} = {value}: {count}, not {mean}");
+            }
+        }
+    }
+    true
+}
+
 proptest! {
     #![proptest_config(config(48))]
 
     #[test]
-    fn the_fast_paths_equal_the_plain_one(generated in scenarios()) {
-        assert_fast_equals_plain(&plans(&generated));
+    fn the_fast_paths_equal_the_plain_one(all in of_each_game()) {
+        all.iter().for_each(|(text, table)| _ = assert_fast_equals_plain(&plans(text, table)));
     }
 
     #[test]
-    fn troops_and_leaders_balance_in_every_trial(generated in scenarios()) {
-        for plan in plans(&generated) {
+    fn troops_and_leaders_balance_in_every_trial(generated in generated(frederick::generate)) {
+        for plan in plans(&generated.text, "") {
             let places = plan.metrics.iter().map(|metric| metric.name.as_str()).zip(0..).collect();
             let trials: HashSet<_> = play_plainly(&plan).into_iter().collect();
             trials.iter().for_each(|trial| assert_books_balance(&generated, &plan, trial, &places));
@@ -220,25 +242,9 @@ proptest! {
     }
 
     #[test]
-    fn sampled_agrees_with_exact(generated in scenarios()) {
-        const MANY: u64 = 20_000;
-        let plans = plans(&generated);
-        let (counts, _) = sample(&plans, SEED, 0..MANY, 1, Control::NONE);
-        for (plan, counts) in plans.iter().zip(counts) {
-            let solved = exact::solve(plan, Budget { bytes: 16 << 20, work: 50_000_000 }, Control::NONE);
-            prop_assume!(solved.is_ok());
-            for ((metric, odds), seen) in plan.metrics.iter().zip(solved.unwrap()).zip(counts.histograms) {
-                let total: f64 = odds.iter().map(|(_, chance)| chance).sum();
-                assert!(metric.name == "questions.held" || (total - 1.0).abs() < 1e-12, "{} adds up to {total}", metric.name);
-                let (odds, seen): (BTreeMap<_, _>, BTreeMap<_, _>) = (odds.into_iter().collect(), seen.0.into_iter().collect());
-                assert!(seen.keys().all(|value| odds.contains_key(value)), "{} took an impossible value", metric.name);
-                for (value, chance) in odds {
-                    let (count, expected) = (seen.get(&value).copied().unwrap_or(0) as f64, chance * MANY as f64);
-                    // Bernstein's bound, at a chance of 10^-8 for each value.
-                    let allowed = (2.0 * 19.2 * expected * (1.0 - chance)).sqrt() + 2.0 / 3.0 * 19.2;
-                    assert!((count - expected).abs() <= allowed, "{} = {value}: {count}, not {expected}", metric.name);
-                }
-            }
+    fn sampled_agrees_with_exact(all in of_each_game()) {
+        for (text, table) in &all {
+            prop_assume!(assert_sampled_agrees_with_exact(&plans(text, table)));
         }
     }
 }

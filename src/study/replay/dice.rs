@@ -43,11 +43,8 @@ impl Hand {
                 Err(_) if word.is_empty() => {}
                 Err(_) => {
                     let cure = "give each die's face, such as 4,2,6";
-                    return Err(Fault::new(
-                        place,
-                        format!("`{word}` is not a face of a die"),
-                        cure,
-                    ));
+                    let cause = format!("`{word}` is not a face of a die");
+                    return Err(Fault::new(place, cause, cure));
                 }
             }
         }

@@ -170,6 +170,7 @@ mod tests {
     use super::*;
     use crate::engine::Control;
     use crate::games::GAMES;
+    use crate::model::source::Source;
     use crate::scenario::load::Options;
     use crate::study::{self, Effort};
 
@@ -177,13 +178,7 @@ mod tests {
     fn a_thousand_replays_add_up_to_the_counts_of_a_run() {
         let options = Options { trials: Some(1000), ..Options::default() };
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/workloads/campaign.toml");
-        let scenario = Scenario::read(
-            &crate::Source::folder(env!("CARGO_MANIFEST_DIR")),
-            &path,
-            &options,
-            &*GAMES,
-        )
-        .unwrap();
+        let scenario = Scenario::read(&Source::folder(""), &path, &options, &*GAMES).unwrap();
         let mut tallied: BTreeMap<(String, String, i64), u64> = BTreeMap::new();
         for number in 0..1000 {
             for Account { rules, changes, .. } in

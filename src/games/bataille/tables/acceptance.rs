@@ -98,12 +98,8 @@ fn read_reply(sheet: &Sheet, row: usize) -> Option<Reply> {
         }
         reply => return reply,
     };
-    sheet.refuse_heading(
-        Along::Rows,
-        row,
-        cause,
-        "use Ignore, D1 to D6 and Acc, each at most once",
-    );
+    let cure = "use Ignore, D1 to D6 and Acc, each at most once";
+    sheet.refuse_heading(Along::Rows, row, cause, cure);
     None
 }
 

@@ -11,7 +11,6 @@ pub use modifiers::{Morale, Order};
 
 use crate::model::plan::Builder;
 use crate::scenario::game::Setup;
-use crate::scenario::key_def::Checked;
 use crate::table::{BuiltIn, Finding, Kind, Loaded, Sheet, Table};
 use acceptance::Acceptance;
 use modifiers::Modifiers;
@@ -77,12 +76,7 @@ fn chosen<T: Table>(
     kind: &'static Kind,
     plan: &mut Builder,
 ) -> Option<Loaded<T>> {
-    let name = match setup.variant.word(switch) {
-        "original" => built_in(kind).name,
-        file => file,
-    };
-    let place = setup.variant.place(switch);
-    let loaded = setup.faults.keep(setup.library.named(kind, name, setup.folder, &place))?;
+    let loaded = setup.table(switch, kind, &[("original", built_in(kind).name)])?;
     plan.plan.warnings.extend_from_slice(&loaded.warnings);
     Some(loaded)
 }

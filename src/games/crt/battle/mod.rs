@@ -136,17 +136,14 @@ impl Battle {
         let battle = Arc::new(battle);
 
         let left = battle.forces().map(|force| force.left);
-        plan.phase().reads(left).changes([ran, going.raw()]).rule_on(
-            &battle,
-            move |battle, play| match battle.forces().into_iter().find(|force| !play.is(force.left))
-            {
-                Some(gone) => play.say(|| format!("skipped: {} is gone", gone.id)),
-                None => {
-                    play.add(ran, 1);
-                    play.fill(going, true);
-                }
-            },
-        );
+        let phase = plan.phase().reads(left).changes([ran, going.raw()]);
+        phase.rule_on(&battle, move |battle, play| {
+            if let Some(gone) = battle.forces().into_iter().find(|force| !play.is(force.left)) {
+                return play.say(|| format!("skipped: {} is gone", gone.id));
+            }
+            play.add(ran, 1);
+            play.fill(going, true);
+        });
         // Even one round is a loop, so that it has the dice of a longer battle's first.
         plan.gated(going, |plan| plan.repeat(self.rounds, |plan| round::write(&battle, plan)));
     }

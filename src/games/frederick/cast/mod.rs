@@ -115,11 +115,8 @@ impl<'a> Cast<'a> {
                 "`{}` is a garrison of {}, and cannot {deed}",
                 self.forces[force].id, fortress.id
             );
-            keys.refuse(
-                key,
-                cause,
-                "`transfer` its troops to a force outside first, and name that one",
-            );
+            let cure = "`transfer` its troops to a force outside first, and name that one";
+            keys.refuse(key, cause, cure);
         }
     }
 

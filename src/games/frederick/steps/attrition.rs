@@ -51,12 +51,8 @@ impl Orders for Attrition {
             play.add(ran, 1);
             due.into_iter().for_each(|due| play.fill(due, true));
         });
-        suffer(
-            war,
-            step,
-            plan,
-            Wear { force, due, losses: counters["losses"], purpose: "attrition" },
-        );
+        let wear = Wear { force, due, losses: counters["losses"], purpose: "attrition" };
+        suffer(war, step, plan, wear);
     }
 }
 

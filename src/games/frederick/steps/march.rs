@@ -114,12 +114,8 @@ impl Orders for March {
             .changes([worn, owing, there])
             .rule_on(&march, move |march, play| march.set_out(play, die));
         if self.forced {
-            suffer(
-                war,
-                step,
-                plan,
-                Wear { force: self.force, due: Some(worn), losses, purpose: "attrition" },
-            );
+            let wear = Wear { force: self.force, due: Some(worn), losses, purpose: "attrition" };
+            suffer(war, step, plan, wear);
         }
         plan.gated(there, |plan| {
             self.enters.into_iter().for_each(|enemy| write_encounter(&march, enemy, plan));
@@ -128,12 +124,8 @@ impl Orders for March {
                 .for_each(|friend| write_pickup(war, self.force, friend, plan));
             if march.passes_on_attrition() {
                 let purpose = "attrition of the new troops";
-                suffer(
-                    war,
-                    step,
-                    plan,
-                    Wear { force: self.force, due: Some(owing), losses, purpose },
-                );
+                let wear = Wear { force: self.force, due: Some(owing), losses, purpose };
+                suffer(war, step, plan, wear);
             }
             self.to
                 .into_iter()

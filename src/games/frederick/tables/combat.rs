@@ -171,12 +171,8 @@ impl Table for CombatTable {
         {
             let cause =
                 format!("no column is for ratios over {to}%, so the last one serves for them");
-            sheet.doubt_heading(
-                Along::Columns,
-                index,
-                cause,
-                &format!("add one, or write `{from}+`"),
-            );
+            let cure = &format!("add one, or write `{from}+`");
+            sheet.doubt_heading(Along::Columns, index, cause, cure);
         }
         let in_order = |row: &Vec<_>| bands.iter().map(|band| row[band.index]).collect();
         let cells = ByRoll::read(sheet, &rolls, &rows.iter().map(in_order).collect::<Vec<_>>())?;

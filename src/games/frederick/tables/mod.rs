@@ -16,23 +16,18 @@ pub use redraw::BOUNDS;
 pub use roster::{Roster, RosterEntry};
 pub use siege::SiegeTable;
 
-use crate::model::fault::{Error, Fault};
-use crate::model::name::{nearest, same};
+use crate::model::fault::Error;
+use crate::model::name::same;
 use crate::scenario::cells;
 use crate::scenario::game::Setup;
 use crate::scenario::key_def::Checked;
-use crate::table::{BuiltIn, Edit, Kind, Library, Loaded, Span, Table};
+use crate::table::{BuiltIn, Edit, Library, Loaded, Span};
 
 macro_rules! built_in {
-    ($name:literal, $kind:expr, $stand_in:literal, $title:literal) => {
-        BuiltIn::new(
-            $name,
-            &$kind,
-            $title,
-            include_str!(concat!("data/", $name, ".csv")),
-            $stand_in,
-        )
-    };
+    ($name:literal, $kind:expr, $stand_in:literal, $title:literal) => {{
+        let csv = include_str!(concat!("data/", $name, ".csv"));
+        BuiltIn::new($name, &$kind, $title, csv, $stand_in)
+    }};
 }
 
 pub static BUILT_IN: [BuiltIn; 6] = [
@@ -62,8 +57,8 @@ impl Tables {
     pub fn load(setup: &Setup) -> Option<Tables> {
         let combat = combat_table(setup);
         let words = [("original", "losses-original"), ("new", "losses-new")];
-        let losses = chosen(setup, "loss_table", &losses::KIND, &words);
-        let siege = chosen(setup, "siege_table", &siege::KIND, &[("original", "siege")]);
+        let losses = setup.table("loss_table", &losses::KIND, &words);
+        let siege = setup.table("siege_table", &siege::KIND, &[("original", "siege")]);
         let roster = setup.faults.keep(roster(setup.library));
         Some(Tables { combat: combat?, losses: losses?, siege: siege?, roster: roster? })
     }
@@ -73,38 +68,13 @@ pub fn roster(library: &Library) -> Result<Loaded<Roster>, Error> {
     library.built_in(built_in("leaders"))
 }
 
-/// The table that a switch chooses. `words` are its values, each with its built-in table.
-fn chosen<T: Table>(
-    setup: &Setup,
-    switch: &str,
-    kind: &'static Kind,
-    words: &[(&str, &str)],
-) -> Option<Loaded<T>> {
-    let written = setup.variant.word(switch);
-    setup.faults.keep(match words.iter().find(|(word, _)| *word == written) {
-        Some((_, name)) => setup.library.built_in(built_in(name)),
-        None => {
-            let place = setup.variant.place(switch);
-            let found = setup.library.named(kind, written, setup.folder, &place);
-            let words = || words.iter().map(|&(word, _)| word).collect::<Vec<_>>();
-            found.map_err(|error| match nearest(written, &words()) {
-                Some(word) if !setup.library.source().has(&setup.folder.join(written)) => {
-                    let cause = format!("`{written}` is neither a built-in table nor a file");
-                    Fault::new(place, cause, format!("did you mean `{word}`?")).into()
-                }
-                _ => error,
-            })
-        }
-    })
-}
-
 /// The chosen combat table, then the errata, then the variant's own edits.
 fn combat_table(setup: &Setup) -> Option<Loaded<CombatTable>> {
     const ERRATA: [(i64, &str); 3] = [(7, "20 20L"), (8, "20L 25"), (9, "10 20")];
     let Setup { variant, library, faults, .. } = setup;
     let edits = cells::edits(variant.node("cells"), faults);
     let words = [("original", "crt-original"), ("new", "crt-new")];
-    let mut table = chosen(setup, "combat_table", &combat::KIND, &words)?;
+    let mut table = setup.table("combat_table", &combat::KIND, &words)?;
     let word = variant.word("combat_table");
     if variant.flag("crt_errata") && (word == "original" || same(word, "crt-original")) {
         let place = variant.place("crt_errata");

@@ -106,12 +106,8 @@ fn read_entry(sheet: &Sheet, row: usize, columns: [Option<usize>; 5]) -> RosterE
         let text = sheet.text(row, column);
         let found = Nation::NAMES.iter().position(|name| *name == canonical(text));
         if found.is_none() {
-            sheet.refuse(
-                row,
-                column,
-                format!("unknown nation `{text}`"),
-                &suggest(text, &Nation::NAMES),
-            );
+            let cure = &suggest(text, &Nation::NAMES);
+            sheet.refuse(row, column, format!("unknown nation `{text}`"), cure);
         }
         Some(Nation::ALL[found?])
     });

@@ -79,12 +79,8 @@ impl Table for SiegeTable {
                             A2 (besieger loses 2) and G1 (garrison loses 1)";
         if sheet.width() > 1 {
             let cure = "put all of a roll's codes in one cell, such as `B A2`";
-            sheet.refuse_heading(
-                Along::Columns,
-                1,
-                "a siege table has one column of results",
-                cure,
-            );
+            let cause = "a siege table has one column of results";
+            sheet.refuse_heading(Along::Columns, 1, cause, cure);
             return None;
         }
         let rolls = sheet.spans(Along::Rows, Scale::Whole);

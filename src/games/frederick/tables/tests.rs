@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 use crate::model::place::Place;
 use crate::model::source::Source;
-use crate::table::{Examiner, Library};
+use crate::table::{Examiner, Library, Table};
 
 fn load<T: Table>(library: &Library, name: &str) -> Loaded<T> {
     library.built_in(built_in(name)).unwrap()
@@ -18,11 +18,8 @@ fn ours_only() -> Library {
 
 /// With these files in its folder of tables.
 fn with_files(files: &[(&str, &str)]) -> Library {
-    Library::new(
-        &Source::memory(files.iter().copied()),
-        vec![".".into()],
-        BUILT_IN.iter().collect(),
-    )
+    let source = &Source::memory(files.iter().copied());
+    Library::new(source, vec![".".into()], BUILT_IN.iter().collect())
 }
 
 fn redrawings() -> impl Iterator<Item = Library> {

@@ -102,31 +102,18 @@ impl SiegeInPlay {
     fn grant_modifiers(&self, play: &Play, garrison: &Force) -> [Modifier; 9] {
         let (side, strength) = (self.besieger().side, self.besieger().strength(play));
         let points = |side: Side| play.get(self.war.points[side as usize]);
+        let is_losing = points(side.enemy()) > points(side);
+        let is_behind = self.is_behind(play, side, Troops::default());
+        let is_last = !self.orders.other_garrisons && self.havens(play).is_empty();
         [
-            when(
-                points(side.enemy()) > points(side),
-                1,
-                "the garrison's side has more victory points",
-            ),
-            when(
-                self.is_behind(play, side, Troops::default()),
-                -1,
-                "the besieger is behind in prisoners",
-            ),
+            when(is_losing, 1, "the garrison's side has more victory points"),
+            when(is_behind, -1, "the besieger is behind in prisoners"),
             when(side == Side::PrussianAllied, 1, "the besieger is Prussian-allied"),
             when(side == Side::Coalition, -1, "the besieger is of the Coalition"),
             when(strength <= 5, 2, "the besieger has at most 5 SP"),
             when((6..=10).contains(&strength), 1, "the besieger has 6 to 10 SP"),
-            when(
-                self.fortress().country == garrison.nation(play),
-                1,
-                "the garrison is in its home country",
-            ),
-            when(
-                !self.orders.other_garrisons && self.havens(play).is_empty(),
-                2,
-                "its side has no other garrison",
-            ),
+            self.at_home(play, garrison),
+            when(is_last, 2, "its side has no other garrison"),
             when(play.get(self.war.season) == Season::Winter, 2, "winter"),
         ]
     }
@@ -150,11 +137,8 @@ impl SiegeInPlay {
         for (nation, count) in Nation::ALL.into_iter().zip(troops).filter(|&(_, count)| count > 0) {
             let (refuge, name) = (refuges[nation as usize], nation.name());
             let disbanded = refuge.is_none() && !self.orders.other_garrisons;
-            self.count(
-                play,
-                if disbanded { "garrison_disbanded" } else { "garrison_withdrawn" },
-                count,
-            );
+            let metric = if disbanded { "garrison_disbanded" } else { "garrison_withdrawn" };
+            self.count(play, metric, count);
             if let Some((fortress, hosts)) = refuge {
                 play.say(|| format!("{count} SP of {name} withdraw to {}", fortress.id));
                 hosts.receive(play, nation, count);
@@ -167,13 +151,8 @@ impl SiegeInPlay {
         }
         for leader in self.war.present(play, garrison) {
             let refuge = refuges[leader.nation as usize];
-            play.say(|| {
-                format!(
-                    "{} withdraws to {}",
-                    leader.id,
-                    refuge.map_or("safety", |(place, _)| &place.id)
-                )
-            });
+            let place = refuge.map_or("safety", |(place, _)| &place.id);
+            play.say(|| format!("{} withdraws to {place}", leader.id));
             play.set(leader.post, refuge.map_or(Post::Away, |(_, hosts)| hosts.post()));
         }
     }

@@ -234,6 +234,12 @@ impl SiegeInPlay {
         slots.chain(self.counted(["besieger_losses", "garrison_losses"]))
     }
 
+    /// (H)
+    fn at_home(&self, play: &Play, garrison: &Force) -> Modifier {
+        let is_home = self.fortress().country == garrison.nation(play);
+        when(is_home, 1, "the garrison is in its home country")
+    }
+
     fn counted<const N: usize>(&self, names: [&str; N]) -> [Slot; N] {
         names.map(|name| self.counters[name])
     }

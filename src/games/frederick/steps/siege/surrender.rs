@@ -92,19 +92,12 @@ impl SiegeInPlay {
     /// For a garrison with fewer SP than the besieger (H).
     fn weak_modifiers(&self, play: &Play, garrison: &Force) -> Vec<Modifier> {
         let troops = Nation::ALL.map(|nation| garrison.strength_of(play, nation));
+        let is_behind = self.is_behind(play, garrison.side, troops);
         vec![
-            when(
-                self.is_behind(play, garrison.side, troops),
-                1,
-                "surrender would leave it behind in prisoners",
-            ),
+            when(is_behind, 1, "surrender would leave it behind in prisoners"),
             when(garrison.side == Side::Coalition, 1, "the garrison is of the Coalition"),
             when(garrison.side == Side::PrussianAllied, -1, "the garrison is Prussian-allied"),
-            when(
-                self.fortress().country == garrison.nation(play),
-                1,
-                "the garrison is in its home country",
-            ),
+            self.at_home(play, garrison),
         ]
     }
 

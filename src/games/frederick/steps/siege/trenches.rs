@@ -52,11 +52,8 @@ impl SiegeInPlay {
             self.garrison(play).filter(|garrison| self.holds_the_walls(play, garrison))
         else {
             play.fill(self.falls, true);
-            return self.end(
-                play,
-                "unopposed",
-                "the fortress has no garrison, and is taken unopposed",
-            );
+            let how = "the fortress has no garrison, and is taken unopposed";
+            return self.end(play, "unopposed", how);
         };
         if play.is(self.work) {
             return self.build_depot(play);
@@ -98,11 +95,8 @@ impl SiegeInPlay {
 
     fn build_depot(&self, play: &mut Play) {
         if self.besieger().strength(play) < DEPOT_SP {
-            return self.end(
-                play,
-                "lifted",
-                "under 10 SP cannot build a depot: the siege is lifted",
-            );
+            let how = "under 10 SP cannot build a depot: the siege is lifted";
+            return self.end(play, "lifted", how);
         }
         play.say(|| "the turn goes to building a depot".into());
         play.add(self.work, -1);

@@ -2,9 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::games::GAMES;
-use crate::scenario::key_def::Values;
-use crate::scenario::node::Value;
+use super::tape::Tape;
 
 const NATIONS: [[&str; 2]; 2] = [["prussia", "hanover"], ["austria", "empire"]];
 /// The prefix of each side's ids.
@@ -29,121 +27,80 @@ pub struct Generated {
 }
 
 struct Writer<'a> {
-    tape: std::iter::Cycle<std::slice::Iter<'a, u8>>,
+    tape: Tape<'a>,
     made: Generated,
     steps: usize,
 }
 
-pub fn generate(tape: &[u8]) -> Generated {
-    let mut writer = Writer { tape: tape.iter().cycle(), made: Generated::default(), steps: 0 };
+pub fn generate(tape: Tape) -> Generated {
+    let mut writer = Writer { tape, made: Generated::default(), steps: 0 };
     writer.made.text = writer.scenario();
     writer.made
 }
 
 impl Writer<'_> {
-    fn below(&mut self, count: usize) -> usize {
-        usize::from(*self.tape.next().unwrap()) % count
-    }
-
-    fn flag(&mut self) -> bool {
-        self.below(2) == 1
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-
-    /// `key = "value", ` half of the time.
-    fn maybe(&mut self, key: &str, value: &str) -> String {
-        if self.flag() { format!("{key} = \"{value}\", ") } else { String::new() }
-    }
-
     fn scenario(&mut self) -> String {
-        let mut text = String::from("variants = [\"one\", \"two\"]\n");
-        for name in ["one", "two"] {
-            for switch in GAMES[0].switches.iter() {
-                let value = match (&switch.values, &switch.default) {
-                    (Values::Flag, _) => self.flag().to_string(),
-                    (Values::Words(words) | Values::Table(words), _) => {
-                        format!("{:?}", words[self.below(words.len())])
-                    }
-                    _ if switch.name == "attrition_percent" => self.pick(&["10", "25"]).into(),
-                    (_, Some(Value::Integer(default))) => {
-                        (default + self.below(3) as i64 - 1).to_string()
-                    }
-                    _ => continue,
-                };
-                writeln!(text, "rules.{name}.{} = {value}", switch.name).unwrap();
-            }
-        }
+        let mut text = self.tape.variants("frederick");
         (0..2).for_each(|side| text += &self.side(side));
-        let date = self.pick(&["late April", "late July", "early November", "late December"]);
-        self.made.prisoners = [0, 0].map(|_| self.below(3) as i64);
+        let date = self.tape.pick(&["late April", "late July", "early November", "late December"]);
+        self.made.prisoners = [0, 0].map(|_| self.tape.below(3) as i64);
         let [prussia, austria] = self.made.prisoners;
         let exchange =
-            self.pick(&["", "exchange = [], ", "exchange = [[\"prussia\", \"austria\"]], "]);
+            self.tape.pick(&["", "exchange = [], ", "exchange = [[\"prussia\", \"austria\"]], "]);
         writeln!(text, "war = {{ {exchange}date = \"{date}\", prisoners = {{ prussia = {prussia}, austria = {austria} }} }}").unwrap();
         text += "questions.lead = \"p_army.strength - 2 * c_army.strength\"\n";
         text +=
             "questions.held = { ask = \"not c_city.falls\", given = \"coalition.losses > 1\" }\n";
-        let steps: Vec<String> = (0..=self.below(5)).map(|_| self.step(0)).collect();
+        let steps: Vec<String> = (0..=self.tape.below(5)).map(|_| self.step(0)).collect();
         text + &format!("steps = [\n{}\n]\n", steps.join(",\n"))
     }
 
     fn side(&mut self, side: usize) -> String {
         let (own, [first, second], mut text) = (SIDES[side], NATIONS[side], String::new());
         for force in ["army", "corps", "guard", "post", "keep"] {
-            let sizes = [self.pick(&[0, 1, 2, 5, 11, 20]), self.pick(&[0, 0, 0, 3])];
+            let sizes = [self.tape.pick(&[0, 1, 2, 5, 11, 20]), self.tape.pick(&[0, 0, 0, 3])];
             self.made.troops[side] += sizes[0] + sizes[1];
             let mut leaders = Vec::new();
-            for place in 0..self.pick(&[1, 0, 2, 1]) * usize::from(force != "keep") {
+            for place in 0..self.tape.pick(&[1, 0, 2, 1]) * usize::from(force != "keep") {
                 let id = format!("{own}_{force}_{place}");
-                let [rank, initiative, attack, defense] = [(); 4].map(|()| self.below(4));
+                let [rank, initiative, attack, defense] = [(); 4].map(|()| self.tape.below(4));
                 let rank = rank + 1;
                 writeln!(text, "leaders.{id} = {{ rank = {rank}, initiative = {initiative}, attack = {attack}, defense = {defense} }}").unwrap();
                 self.made.leaders.push((id.clone(), true));
                 leaders.push(id);
             }
             let strength = format!("{{ {first} = {}, {second} = {} }}", sizes[0], sizes[1]);
-            let demoralized = self.below(8) == 7;
+            let demoralized = self.tape.below(8) == 7;
             writeln!(text, "forces.{own}_{force} = {{ strength = {strength}, leaders = {leaders:?}, demoralized = {demoralized} }}").unwrap();
         }
-        writeln!(
-            text,
-            "fortresses.{own}_city = {{ garrison = \"{own}_guard\", points = {} }}",
-            self.pick(&[5, 10])
+        let (points, besieged) = (self.tape.pick(&[5, 10]), self.tape.flag());
+        text + &format!(
+            "fortresses.{own}_city = {{ garrison = '{own}_guard', points = {points} }}
+             fortresses.{own}_town = {{ garrison = '{own}_post', besieged = {besieged} }}\n"
         )
-        .unwrap();
-        writeln!(
-            text,
-            "fortresses.{own}_town = {{ garrison = \"{own}_post\", besieged = {} }}",
-            self.flag()
-        )
-        .unwrap();
-        text
     }
 
     fn condition(&mut self) -> String {
-        let (side, number) = (self.pick(&SIDES), self.below(20));
+        let (side, number) = (self.tape.pick(&SIDES), self.tape.below(20));
         let conditions = [
             format!("{side}_army.strength > {number}"),
             format!("not {side}_army.demoralized"),
             "war.turn = 1 or c_city.falls".into(),
         ];
-        conditions[self.below(3)].clone()
+        conditions[self.tape.below(3)].clone()
     }
 
     fn steps(&mut self, depth: usize) -> String {
         format!(
             "[{}]",
-            (0..=self.below(2)).map(|_| self.step(depth + 1)).collect::<Vec<_>>().join(", ")
+            (0..=self.tape.below(2)).map(|_| self.step(depth + 1)).collect::<Vec<_>>().join(", ")
         )
     }
 
     fn step(&mut self, depth: usize) -> String {
         self.steps += 1;
-        let (id, side) = (format!("s{}", self.steps), self.below(2));
-        let keys = match self.below(if depth < 2 { 13 } else { 10 }) {
+        let (id, side) = (format!("s{}", self.steps), self.tape.below(2));
+        let keys = match self.tape.below(if depth < 2 { 13 } else { 10 }) {
             0..=2 => self.battle(&id, side),
             3 | 4 => self.siege(&id, side),
             5 => self.march(&id, side),
@@ -153,10 +110,10 @@ impl Writer<'_> {
                 format!(
                     "do = \"attrition\", force = \"{}_army\", cause = \"{}\"",
                     SIDES[side],
-                    self.pick(&["supply", "winter"])
+                    self.tape.pick(&["supply", "winter"])
                 )
             }
-            8 => self.maybe("to", "early August") + "do = \"end-turn\"",
+            8 => self.tape.maybe("to", "early August") + "do = \"end-turn\"",
             9 if depth == 0 => self.reinforce(side),
             9 => {
                 self.made.has_restore = true;
@@ -170,8 +127,8 @@ impl Writer<'_> {
             ),
             _ => {
                 let (when, until) = (self.condition(), self.condition());
-                self.maybe("when", &when)
-                    + &self.maybe("until", &until)
+                self.tape.maybe("when", &when)
+                    + &self.tape.maybe("until", &until)
                     + "do = \"repeat\", times = 2, steps = "
                     + &self.steps(depth)
             }
@@ -181,7 +138,8 @@ impl Writer<'_> {
 
     /// One of a side's two forces in the field, and the other.
     fn field(&mut self, side: usize) -> [String; 2] {
-        self.pick(&[["army", "corps"], ["corps", "army"]])
+        self.tape
+            .pick(&[["army", "corps"], ["corps", "army"]])
             .map(|force| format!("{}_{force}", SIDES[side]))
     }
 
@@ -192,9 +150,9 @@ impl Writer<'_> {
         }
         let ([attacker, _], [defender, _]) = (self.field(side), self.field(1 - side));
         let (shift, modifier) =
-            (self.pick(&["best", "always", "never"]), self.pick(&[0, 0, 4, -4]));
-        self.maybe("terrain", "mountain")
-            + &self.maybe("at", &format!("{}_city", SIDES[side]))
+            (self.tape.pick(&["best", "always", "never"]), self.tape.pick(&[0, 0, 4, -4]));
+        self.tape.maybe("terrain", "mountain")
+            + &self.tape.maybe("at", &format!("{}_city", SIDES[side]))
             + &format!(
                 "do = \"battle\", attacker = \"{attacker}\", defender = \"{defender}\", shift = \"{shift}\", modifier = {modifier}"
             )
@@ -207,11 +165,12 @@ impl Writer<'_> {
         self.made.captured[1 - side].push(format!("{id}.garrison_captured"));
         self.made.withdrawn[1 - side].push(format!("{id}.garrison_withdrawn"));
         let ([besieger, _], turns, exit) =
-            (self.field(side), 1 + self.below(3), self.below(4) == 0);
+            (self.field(side), 1 + self.tape.below(3), self.tape.below(4) == 0);
         self.made.has_exit |= exit;
-        let (refuse, depot) = (self.pick(&["if-it-holds", "always", "never"]), self.below(4) > 0);
-        self.maybe("terms", "honors")
-            + &self.maybe("garrison_with", &format!("{}_keep", SIDES[side]))
+        let (refuse, depot) =
+            (self.tape.pick(&["if-it-holds", "always", "never"]), self.tape.below(4) > 0);
+        self.tape.maybe("terms", "honors")
+            + &self.tape.maybe("garrison_with", &format!("{}_keep", SIDES[side]))
             + &format!(
                 "do = \"siege\", besieger = \"{besieger}\", fortress = \"{}_city\", turns = {turns}, ",
                 SIDES[1 - side]
@@ -222,25 +181,25 @@ impl Writer<'_> {
     fn march(&mut self, id: &str, side: usize) -> String {
         self.made.lost[side].push(format!("{id}.losses"));
         let ([force, friend], [enemy, _]) = (self.field(side), self.field(1 - side));
-        let [forced, leaves, supply] = [(); 3].map(|()| self.flag());
+        let [forced, leaves, supply] = [(); 3].map(|()| self.tape.flag());
         [
             ("picks_up", friend),
             ("enters", enemy),
             ("to", format!("{}_city", SIDES[side])),
             ("initiative", "1".into()),
         ]
-        .map(|(key, value)| self.maybe(key, &value))
+        .map(|(key, value)| self.tape.maybe(key, &value))
         .concat()
             + &format!(
                 "do = \"march\", force = \"{force}\", distance = {}, forced = {forced}, ",
-                self.below(8)
+                self.tape.below(8)
             )
             + &format!("leaves_enemy = {leaves}, must_reach_supply = {supply}")
     }
 
     fn transfer(&mut self, side: usize) -> String {
         let pairs = [["army", "corps"], ["army", "guard"], ["guard", "corps"], ["corps", "keep"]];
-        let [from, to] = self.pick(&pairs).map(|force| format!("{}_{force}", SIDES[side]));
+        let [from, to] = self.tape.pick(&pairs).map(|force| format!("{}_{force}", SIDES[side]));
         let leader = self
             .made
             .leaders
@@ -248,22 +207,22 @@ impl Writer<'_> {
             .find(|(id, _)| id.starts_with(&from))
             .map(|(id, _)| id.clone());
         let [enemy, _] = self.field(1 - side);
-        leader.map(|leader| self.maybe("leader", &leader)).unwrap_or_default()
-            + &self.maybe("enters", &enemy)
+        leader.map(|leader| self.tape.maybe("leader", &leader)).unwrap_or_default()
+            + &self.tape.maybe("enters", &enemy)
             + &format!(
                 "do = \"transfer\", from = \"{from}\", to = \"{to}\", strength = {}",
-                self.pick(&["\"all\"", "0", "3"])
+                self.tape.pick(&["\"all\"", "0", "3"])
             )
     }
 
     fn reinforce(&mut self, side: usize) -> String {
-        let (strength, [force, _]) = (self.below(6) as i64, self.field(side));
+        let (strength, [force, _]) = (self.tape.below(6) as i64, self.field(side));
         self.made.troops[side] += strength;
         let newcomer = ["frederick", "daun"][side];
         let arrives = self.made.leaders.iter().all(|(known, _)| known != newcomer);
         self.made.leaders.extend(arrives.then(|| (newcomer.to_owned(), false)));
         let leaders: &[&str] = if arrives { &[newcomer] } else { &[] };
-        self.maybe("nation", NATIONS[side][1])
+        self.tape.maybe("nation", NATIONS[side][1])
             + &format!(
                 "do = \"reinforce\", force = \"{force}\", strength = {strength}, leaders = {leaders:?}"
             )
