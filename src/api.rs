@@ -5,10 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use crate::engine::Control;
 use crate::games::GAMES;
-use crate::model::fault::Error;
-use crate::model::results::{Difference, Estimate, Measure, Method, Results, Share};
-use crate::model::source::Source;
-use crate::scenario::{self, load::Options};
+use crate::model::{Difference, Error, Estimate, Measure, Method, Results, Share, Source};
+use crate::scenario::{self, Options};
 use crate::study::{self, Effort};
 
 /// A scenario that has been read and checked.
@@ -38,8 +36,9 @@ impl Scenario {
     /// As [`Scenario::load`], as if `text` were the file at `path`.
     #[cfg(feature = "files")]
     pub fn parse(path: impl AsRef<Path>, text: &str, options: &Options) -> Result<Scenario, Error> {
-        scenario::Scenario::from_text(&Source::folder(""), path.as_ref(), text, options, &*GAMES)
-            .map(Scenario)
+        let (path, disk) = (path.as_ref(), Source::folder(""));
+        let root = scenario::parse(path, text)?;
+        scenario::Scenario::from_tree(&disk, path, root, options, &*GAMES).map(Scenario)
     }
 
     /// The same scenario with other dice, without reading it and its tables again.

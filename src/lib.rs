@@ -49,7 +49,7 @@ pub use api::{Report, Row, Scenario};
 pub use cli::command_line;
 #[doc(hidden)]
 pub use engine::dice::roll_for_benchmark;
-pub use model::fault::{Error, Fault, FaultKind};
-pub use model::results::{Difference, Estimate, Method, Share};
-pub use model::source::Source;
-pub use scenario::load::Options;
+
+pub use model::{Difference, Error, Estimate, Fault, FaultKind, Method, Share, Source};
+
+pub use scenario::Options;

@@ -1,8 +1,7 @@
 //! `crtlab completions`
 
-use crate::model::fault::Error;
-
 use super::console::{Exit, print};
+use crate::model::Error;
 
 /// Print a script that completes crtlab's commands and flags in your shell
 #[derive(clap::Args)]

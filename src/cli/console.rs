@@ -4,8 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use super::flags::Format;
-use crate::model::fault::{Error, Fault, FaultKind};
-use crate::model::results::Results;
+use crate::model::{Error, Fault, FaultKind, Results};
 use crate::report::document::Document;
 use crate::report::{comparison, json, tables};
 use crate::store::write_csv;

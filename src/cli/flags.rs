@@ -6,11 +6,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ValueEnum};
 
 use crate::games::GAMES;
-use crate::model::fault::{Error, Fault, Faults};
-use crate::model::results::Method;
-use crate::model::source::Source;
-use crate::scenario::Scenario;
-use crate::scenario::load::{Options, trial_count};
+use crate::model::{Error, Fault, Faults, Method, Source};
+use crate::scenario::{Options, Scenario, trial_count};
 
 /// What a scenario is played with.
 #[derive(clap::Args, Clone, Default)]
@@ -120,12 +117,9 @@ impl Format {
         let names = formats.map(|format| format.to_possible_value().expect("none is hidden"));
         let usual = names[0].get_name().to_owned();
         let parser = PossibleValuesParser::new(names).try_map(|name| Format::from_str(&name, true));
+        let limit = move |arg: Arg| arg.value_parser(parser.clone()).default_value(&usual);
         move |arg| match arg.get_id() == "format" {
-            true => arg
-                .value_parser(parser.clone())
-                .default_value(&usual)
-                .required(false)
-                .ignore_case(true),
+            true => limit(arg).required(false).ignore_case(true),
             false => arg,
         }
     }

@@ -1,15 +1,12 @@
 //! `crtlab new`
 
 use std::fs;
-
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::console::{self, Exit};
-use crate::model::fault::{Error, Fault};
-use crate::model::name::{nearest, same};
-use crate::model::words::printable;
+use crate::model::{Error, Fault, nearest, printable, same};
 use crate::store::{unwritable, write_text};
 
 /// Each line is `"NAME";` for `scenarios/NAME.toml`, or `"NAME", "FILE", ...;` with the files

@@ -5,13 +5,9 @@ use std::path::PathBuf;
 use super::console::{self, Exit};
 use super::flags::{self, Changes, Format};
 use super::watch::watched;
-use crate::model::fault::Error;
-use crate::model::limits;
-use crate::model::words::{counted, listed, printable};
+use crate::model::{Error, counted, limits, listed, printable};
 use crate::report;
-use crate::scenario::Scenario;
-use crate::scenario::document::argument;
-use crate::scenario::load::{Options, trial_count};
+use crate::scenario::{Options, Scenario, argument, trial_count};
 use crate::study::replay::{self, Found};
 
 /// Tell one trial roll by roll, with the variants side by side

@@ -3,9 +3,9 @@
 use super::console::{self, Exit};
 use super::flags::Format;
 use crate::games::GAMES;
-use crate::model::fault::Error;
+use crate::model::Error;
 use crate::report::rules::{self};
-use crate::scenario::document::argument;
+use crate::scenario::argument;
 
 /// List a game's switches, variants, steps, metrics and tables
 #[derive(clap::Args)]

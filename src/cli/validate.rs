@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use super::console::{self, Exit};
 use super::flags::{self, Changes};
-use crate::model::fault::{Error, Faults};
-use crate::model::words::{counted, printable};
+use crate::model::{Error, Faults, counted, printable};
 use crate::study;
 
 /// Check scenarios and their tables, in every case and variant, without playing them

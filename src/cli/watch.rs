@@ -7,9 +7,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, Prog
 
 use super::console::Exit;
 use crate::engine::Control;
-use crate::model::fault::{Error, FaultKind};
-use crate::model::results::Method;
-use crate::model::words::printable;
+use crate::model::{Error, FaultKind, Method, printable};
 use crate::scenario::Scenario;
 
 static STOP: AtomicBool = AtomicBool::new(false);

@@ -6,12 +6,10 @@ use super::console::{self, Exit};
 use super::flags::{self, Changes, Engine, Format};
 use super::watch::{self, unless_stopped, watched};
 use crate::engine::Control;
-use crate::model::fault::{Error, Fault};
-use crate::model::name::same;
+use crate::model::{Error, Fault, same};
 use crate::report;
 use crate::scenario::Scenario;
 use crate::store::{Folder, write_csv};
-
 use crate::study::why::{self, Choice};
 
 /// Tell which of a variant's rules make its difference from the baseline

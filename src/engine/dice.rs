@@ -7,8 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
-use crate::model::play::Die;
-use crate::model::program::{Program, mix};
+use crate::model::{Die, Program, mix};
 
 /// Trials that draw their dice together.
 pub const BLOCK: usize = 1024;
@@ -162,7 +161,7 @@ mod tests {
     use statrs::distribution::{ChiSquared, ContinuousCDF};
 
     use super::*;
-    use crate::model::plan::Builder;
+    use crate::model::Builder;
 
     fn stream(sides: u8, purpose: &str, passes: &[u32]) -> Stream {
         let (mut builder, mut die) = (Builder::default(), None);

@@ -1,7 +1,6 @@
 //! Everything that one phase can do from one state, found by running its rule on every roll.
 
-use crate::model::play::{Dice, Die, Phase, Play, band_of};
-use crate::model::slot::Slot;
+use crate::model::{Dice, Die, Phase, Play, Slot, band_of};
 
 /// What a phase adds to each slot that it changes, in the order of the slots.
 pub type Changes = Vec<(Slot, i64)>;

@@ -2,9 +2,7 @@
 //! with it.
 
 use super::dice::{BLOCK, Stream, Tray};
-use crate::model::play::{Choice, Dice, Die, Phase, Play};
-use crate::model::program::{Program, Walker};
-use crate::model::slot::Slot;
+use crate::model::{Choice, Dice, Die, Phase, Play, Program, Slot, Walker};
 
 /// Where in a trial something happens.
 #[derive(Clone, Copy)]

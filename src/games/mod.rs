@@ -7,7 +7,7 @@ pub mod frederick;
 
 use std::sync::{Arc, LazyLock};
 
-use crate::scenario::game::Game;
+use crate::scenario::Game;
 use crate::table::BuiltIn;
 
 /// Every game. The first is the default.

@@ -1,9 +1,9 @@
 //! What is measured: a whole number in each trial.
 
-use super::words::Text;
 use std::sync::Arc;
 
 use super::slot::{Slot, Stored};
+use super::words::Text;
 
 /// Whether a metric's mean is a probability.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

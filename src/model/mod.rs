@@ -1,17 +1,32 @@
 //! What every other part shares. Imports none of them.
 
-pub mod answer;
-pub mod counts;
-pub mod fault;
-pub mod figure;
+mod answer;
+mod counts;
+mod fault;
+mod figure;
 pub mod limits;
-pub mod metric;
-pub mod name;
-pub mod place;
-pub mod plan;
-pub mod play;
-pub mod program;
-pub mod results;
-pub mod slot;
-pub mod source;
-pub mod words;
+mod metric;
+mod name;
+mod place;
+mod plan;
+mod play;
+mod program;
+mod results;
+mod slot;
+mod source;
+mod words;
+
+pub use answer::*;
+pub use counts::*;
+pub use fault::*;
+pub use figure::*;
+pub use metric::*;
+pub use name::*;
+pub use place::*;
+pub use plan::*;
+pub use play::*;
+pub use program::*;
+pub use results::*;
+pub use slot::*;
+pub use source::*;
+pub use words::*;

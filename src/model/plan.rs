@@ -253,7 +253,7 @@ impl PhaseBuilder<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::play::Dice;
+    use crate::model::Dice;
 
     struct Ones;
 
@@ -268,11 +268,7 @@ mod tests {
         let mut plan = Builder::default();
         let (flags, dice) =
             ([true, false].map(|up| plan.slot(up)), ["a", "b"].map(|purpose| plan.die(6, purpose)));
-        plan.phase()
-            .reads([flags[0]])
-            .changes([flags[0]])
-            .rolls(dice)
-            .rule(move |play| rule(play, flags, dice));
+        plan.phase().updates([flags[0]]).rolls(dice).rule(move |play| rule(play, flags, dice));
 
         let Program { phases, mut start, .. } = plan.plan.program;
         let play = std::panic::AssertUnwindSafe(|| Play::run(&phases[0], &mut start, &mut Ones));

@@ -71,7 +71,7 @@ macro_rules! stored_enum {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum $name { $($value),* }
 
-        impl $crate::model::slot::Stored for $name {
+        impl $crate::model::Stored for $name {
             fn number(self) -> i64 {
                 self as i64
             }

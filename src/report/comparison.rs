@@ -3,9 +3,9 @@
 use super::document::{Block, Cell, Document, Grid, Group, Line};
 use super::overview::{self, Overview, Row, RowFigure, Section, Spread, View};
 use super::{perturb, perverse};
-use crate::model::figure::Figure;
-use crate::model::results::{CaseResult, POOLED, Results};
-use crate::model::words::{capitalized, counted, grouped, listed, plural};
+use crate::model::{
+    CaseResult, Figure, POOLED, Results, capitalized, counted, grouped, listed, plural,
+};
 
 /// With more cases than this, each row gives its range instead of every case.
 const LISTED_CASES: usize = 40;
@@ -37,10 +37,7 @@ pub fn of(results: &Results) -> Document {
     if !notes.is_empty() {
         document.push(Block::Paragraph(notes.join(" ")));
     }
-    let mut differences = overview.largest_differences();
-    differences.extend(overview.no_difference());
-    document.list("Largest differences", differences);
-    document.list("Targets", overview::target_sentences(&overview));
+    document.0.extend(findings(&overview).into_iter().flatten());
     document.0.extend(perverse::blocks(&overview));
     document.0.extend(perturb::blocks(&overview));
     document
@@ -210,4 +207,14 @@ pub fn notes(overview: &Overview, document: &Document) -> Vec<String> {
         notes.push(format!("The files have {more}; --metrics chooses which to show."));
     }
     notes
+}
+
+/// The largest differences and the targets, each under its heading, if there are any.
+pub fn findings(overview: &Overview) -> Vec<Vec<Block>> {
+    let mut differences = overview.largest_differences();
+    differences.extend(overview.no_difference());
+    let lists =
+        [("Largest differences", differences), ("Targets", overview::target_sentences(overview))];
+    let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
+    lists.map(|(name, items)| vec![Block::Heading(name.into()), Block::Bullets(items)]).collect()
 }

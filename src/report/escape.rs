@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::words::printable;
+use crate::model::printable;
 
 /// Puts an apostrophe before text that a spreadsheet would take for a formula.
 pub fn spreadsheet(text: &str) -> Cow<'_, str> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::manifest::Manifest;
 use super::rows::Rows;
 use super::{perturb, tables};
-use crate::model::results::Results;
+use crate::model::Results;
 
 /// An object for one scenario, and an array of them for several. Each also has `notes`.
 pub fn write(runs: &[Results], notes: &[(&str, Value)], out: &mut dyn Write) -> io::Result<()> {

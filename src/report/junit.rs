@@ -6,8 +6,7 @@ use anstream::adapter::strip_str;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::drift::{Entry, Status};
-
-use crate::model::words::printable;
+use crate::model::printable;
 
 const COMMAND: &str = "crtlab check";
 

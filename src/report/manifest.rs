@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::rows;
-use crate::model::plan::TableUse;
-use crate::model::results::{Axis, DICE_VERSION, Results, RuleSet};
+use crate::model::{Axis, DICE_VERSION, Results, RuleSet, TableUse};
 
 pub const FILE: &str = "manifest.json";
 pub const FORMAT: u32 = 1;

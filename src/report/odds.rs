@@ -4,9 +4,7 @@ use serde_json::{Value, json};
 
 use super::comparison;
 use super::document::{Block, Cell, Document, Grid, Group, Line};
-use crate::model::answer::{Advice, Answer, Sheet, SheetRow};
-use crate::model::figure::Figure;
-use crate::model::results::Results;
+use crate::model::{Advice, Answer, Figure, Results, Sheet, SheetRow};
 
 pub fn document(results: &Results, answer: &Answer, advice: &[Advice]) -> Document {
     let mut blocks = comparison::opening(results).0;

@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::io;
 
+use super::document::{Block, Cell, Grid, Group, Line};
 use super::overview::{self, Overview, Row};
 use super::rows::{Keys, ResultTable, RowSink, Type, Value, ends, stand_ins};
-use crate::model::figure::Figure;
-use crate::model::words::{counted, for_count, grouped, listed};
-
-use super::document::{Block, Cell, Grid, Group, Line};
-use crate::model::metric::Kind;
-use crate::model::results::{POOLED, Perturbation, Results, Robustness, Sign, SignVerdict};
+use crate::model::{
+    Figure, Kind, POOLED, Perturbation, Results, Robustness, Sign, SignVerdict, counted, for_count,
+    grouped, listed,
+};
 
 pub const TITLE: &str = "On other plausible tables";
 

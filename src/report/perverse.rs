@@ -2,13 +2,12 @@
 
 use std::io;
 
+use super::document::Block;
 use super::overview::{Overview, Row, View};
 use super::rows::{Keys, ResultTable, RowSink, Type, Value, stand_ins};
-use crate::model::figure::Figure;
-use crate::model::words::{counted, for_count, grouped, listed};
-
-use super::document::Block;
-use crate::model::results::{AxisValue, PerverseSpot, Perversity, Results};
+use crate::model::{
+    AxisValue, Figure, PerverseSpot, Perversity, Results, counted, for_count, grouped, listed,
+};
 
 pub const TITLE: &str = "Where more troops do worse";
 

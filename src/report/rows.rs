@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::model::results::{Axis, AxisValue, CaseResult, Results, VariantResult};
+use crate::model::{Axis, AxisValue, CaseResult, Results, VariantResult};
 
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

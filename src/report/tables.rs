@@ -6,7 +6,7 @@ use super::overview::verdict_word;
 use super::rows::Type::{Integer, Number, Text};
 use super::rows::{Keys, ResultTable, RowSink, Value, ends, stand_ins};
 use super::{perturb, perverse};
-use crate::model::results::{CaseResult, Measure, Results};
+use crate::model::{CaseResult, Measure, Results};
 
 /// The tables that only some runs have.
 pub fn of_studies(results: &Results) -> impl Iterator<Item = ResultTable> {

@@ -4,9 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::node::{Key, Node, Value};
-use crate::model::fault::Fault;
-use crate::model::name::{canonical, same, suggest};
-use crate::model::place::Place;
+use crate::model::{Fault, Place, canonical, same, suggest};
 
 /// The keys of a step that hold further steps.
 pub const BODIES: [&str; 3] = ["steps", "then", "else"];

@@ -5,11 +5,7 @@ use std::collections::HashSet;
 use super::assign::{check_scope, flatten};
 use super::keys::Keys;
 use super::node::{Node, Value};
-use crate::model::fault::{Fault, Faults};
-use crate::model::limits;
-use crate::model::name::canonical;
-use crate::model::results::{Axis, AxisValue, POOLED};
-use crate::model::words::grouped;
+use crate::model::{Axis, AxisValue, Fault, Faults, POOLED, canonical, grouped, limits};
 
 struct Named {
     name: String,

@@ -2,7 +2,7 @@
 
 use super::keys::Keys;
 use super::node::Node;
-use crate::model::fault::Faults;
+use crate::model::Faults;
 use crate::table::{Edit, Span, clean};
 
 /// The edits in a value of `cells`, in order. A bad one is left out, and its fault kept.

@@ -10,13 +10,7 @@ use super::outline::{Body, Item};
 use super::script::Script;
 use super::variant::Variant;
 use super::{Scenario, questions};
-use crate::model::fault::{Fault, Faults};
-use crate::model::limits;
-use crate::model::metric::{Gauge, Subject};
-use crate::model::plan::{Builder, Plan};
-use crate::model::program::Op;
-use crate::model::slot::Flag;
-use crate::model::words::grouped;
+use crate::model::{Builder, Fault, Faults, Flag, Gauge, Op, Plan, Subject, grouped, limits};
 
 /// Gives up only after keeping a fault in `faults`, which may hold some even if it does not.
 pub fn compile(

@@ -9,10 +9,9 @@ use toml::de::{DeTable, DeValue};
 
 use super::expression::in_word;
 use super::node::{Key, Node, Value};
-use crate::model::fault::{Error, Fault, FaultKind, Faults};
-use crate::model::limits;
-use crate::model::place::{Place, SourceText, line_around};
-use crate::model::source::Source;
+use crate::model::{
+    Error, Fault, FaultKind, Faults, Place, Source, SourceText, limits, line_around,
+};
 
 /// A scenario's text, however an editor encoded it.
 pub fn read(source: &Source, path: &Path) -> Result<String, Fault> {
@@ -34,9 +33,9 @@ pub fn read(source: &Source, path: &Path) -> Result<String, Fault> {
     Ok(text)
 }
 
-pub fn parse(name: &str, text: &str) -> Result<Node, Error> {
+pub fn parse(path: &Path, text: &str) -> Result<Node, Error> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let source = Arc::new(SourceText { name: name.to_owned(), text, has_lines: true });
+    let source = Arc::new(SourceText { name: path.display().to_string(), text, has_lines: true });
     let (table, errors) = DeTable::parse_recoverable(&source.text);
     let faults = Faults::default();
     let mut last_line = None;
@@ -52,7 +51,7 @@ pub fn parse(name: &str, text: &str) -> Result<Node, Error> {
         }
     }
     faults.check()?;
-    let place = Place::file(name);
+    let place = Place::file(path);
     let value = Reader { source: &source, offset: 0, faults: &faults }.table(table.get_ref());
     faults.finish(Some(Node { key: Key::new("scenario", place.clone()), place, value }))
 }

@@ -7,8 +7,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table};
 use super::assign;
 use super::keys::Keys;
 use super::node::{Key, Node, Value};
-use crate::model::fault::{Error, Faults};
-use crate::model::place::Place;
+use crate::model::{Error, Faults, Place};
 
 /// The entries of a TOML table, in order.
 #[derive(Clone, Default)]

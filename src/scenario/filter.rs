@@ -4,8 +4,7 @@ use wildmatch::WildMatch;
 
 use super::expression::suggest_metric;
 use super::node::Node;
-use crate::model::fault::{Fault, Faults};
-use crate::model::name::canonical;
+use crate::model::{Fault, Faults, canonical};
 
 /// Patterns in which `*` is any text and `?` one character. With none, it keeps everything.
 #[derive(Clone, Default)]
@@ -57,5 +56,5 @@ fn cure(pattern: &str, metrics: &[&str]) -> String {
     globs.sort_by_key(|glob| (glob.starts_with('*'), glob.clone()));
     globs.dedup();
     let whole = globs.iter().find(|glob| glob.trim_matches(['*', '.']) == canonical(pattern));
-    crate::model::name::suggest(whole.map_or(pattern, |glob| glob), &globs)
+    crate::model::suggest(whole.map_or(pattern, |glob| glob), &globs)
 }

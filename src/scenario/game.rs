@@ -11,13 +11,10 @@ use super::keys::Keys;
 use super::node::Node;
 use super::quick::QuickQuestion;
 use super::variant::Variant;
-use crate::model::fault::{Fault, Faults};
-use crate::model::metric::{Gauge, Kind, Metric, MetricDef, Subject, chance};
-use crate::model::name::nearest;
-use crate::model::place::Place;
-use crate::model::plan::Builder;
-use crate::model::slot::Slot;
-use crate::model::words::Text;
+use crate::model::{
+    Builder, Fault, Faults, Gauge, Kind, Metric, MetricDef, Place, Slot, Subject, Text, chance,
+    nearest,
+};
 use crate::table::{self, BuiltIn, Library, Loaded, Table};
 
 /// All that the rest of the program knows of a game.

@@ -4,10 +4,8 @@
 use std::ops::RangeInclusive;
 
 use super::node::{Node, Value};
-use crate::model::fault::Fault;
 use crate::model::limits::MODIFIER;
-use crate::model::name::same;
-use crate::model::words::{Text, texts};
+use crate::model::{Fault, Text, same, texts};
 
 #[derive(Clone, Debug)]
 pub struct KeyDef {

@@ -2,9 +2,7 @@
 
 use super::key_def::{Checked, KeyDef};
 use super::node::{Node, Value};
-use crate::model::fault::{Fault, Faults};
-use crate::model::name::{nearest, suggest};
-use crate::model::words::Text;
+use crate::model::{Fault, Faults, Text, nearest, suggest};
 
 /// A step or a thing, checked against the keys that its game declares.
 pub struct Record {

@@ -15,12 +15,7 @@ use super::rulebook::Rulebook;
 use super::script::{Script, top_level};
 use super::targets::{CheckSettings, Expectation};
 use super::{Scenario, assign, survey};
-use crate::model::fault::{Error, Faults};
-use crate::model::limits;
-use crate::model::name::canonical;
-use crate::model::results::Method;
-use crate::model::source::Source;
-use crate::model::words::grouped;
+use crate::model::{Error, Faults, Method, Source, Text, canonical, grouped, limits};
 use crate::table::Library;
 
 /// Changes to a scenario as it is loaded: the library's form of the command line's flags.
@@ -72,18 +67,7 @@ impl Scenario {
         options: &Options,
         games: &[Arc<Game>],
     ) -> Result<Self, Error> {
-        Self::from_text(source, path, &document::read(source, path)?, options, games)
-    }
-
-    /// As if `text` were the file at `path`.
-    pub(crate) fn from_text(
-        source: &Source,
-        path: &Path,
-        text: &str,
-        options: &Options,
-        games: &[Arc<Game>],
-    ) -> Result<Self, Error> {
-        let root = document::parse(&path.display().to_string(), text)?;
+        let root = document::parse(path, &document::read(source, path)?)?;
         Self::from_tree(source, path, root, options, games)
     }
 
@@ -177,16 +161,13 @@ impl Scenario {
 
 /// The variants that the scenario runs unless the command line names others.
 fn listed_variants(game: &Game, keys: Keys, rulebook: &Rulebook) -> Vec<Node> {
+    let usual = |name: &Text| argument("the default variants", name);
     let listed: Vec<Node> = match keys.get("variants") {
         Some(variants) => variants.items().to_vec(),
         None if game.default_variants.is_empty() => {
             rulebook.own().iter().map(Node::key_as_value).collect()
         }
-        None => game
-            .default_variants
-            .iter()
-            .map(|name| argument("the default variants", name))
-            .collect(),
+        None => game.default_variants.iter().map(usual).collect(),
     };
     if listed.is_empty() {
         let cure = "name at least one in `variants`; `[rules.NAME]` defines your own";

@@ -1,46 +1,53 @@
 //! Text to a typed scenario, once; then any of its cases, under any variant, to a plan.
 
-pub mod assign;
-pub mod cases;
+mod assign;
+mod cases;
 pub mod cells;
 mod compile;
-pub mod document;
-pub mod draft;
+mod document;
+mod draft;
 mod expression;
-pub mod filter;
-pub mod game;
-pub mod key_def;
-pub mod keys;
-pub mod load;
-pub mod node;
-pub mod outline;
+mod filter;
+mod game;
+mod key_def;
+mod keys;
+mod load;
+mod node;
+mod outline;
 mod questions;
-pub mod quick;
+mod quick;
 mod rulebook;
 mod script;
 mod survey;
-pub mod targets;
-pub mod variant;
+mod targets;
+mod variant;
 
-use script::Script;
+pub use cases::Case;
+pub use document::{argument, assignment, parse};
+pub use draft::{Draft, Entries, list, node};
+pub use filter::Filter;
+pub use game::{
+    Counters, Form, Game, Preset, RAN, SectionDef, Setup, Step, StepDef, World, check_id, preset,
+    ran, thing,
+};
+pub use key_def::{Checked, KeyDef, Values, key};
+pub use keys::{Keys, Record};
+pub use load::{Options, trial_count};
+pub use node::{Key, Node, Value};
+pub use outline::{COMMON_KEYS, FLOW};
+pub use quick::{Count, Input, Opening, Played, QuickQuestion, altered, flag_for};
+pub use variant::{SET, Setting, Variant};
+
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use cases::{Case, Cases};
-use filter::Filter;
-use game::Game;
-use node::Node;
-use rulebook::Rulebook;
-use targets::{CheckSettings, Expectation};
-use variant::{SET, Variant};
-
-use crate::model::fault::{Error, Fault, Faults};
-use crate::model::metric::Metric;
-use crate::model::place::Place;
-use crate::model::plan::Plan;
-use crate::model::results::Method;
+use crate::model::{Error, Fault, Faults, Method, Metric, Place, Plan};
 use crate::table::Library;
+use cases::Cases;
+use rulebook::Rulebook;
+use script::Script;
+use targets::{CheckSettings, Expectation};
 
 /// A scenario that has been read and checked.
 #[derive(Clone)]

@@ -4,10 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::model::fault::Fault;
-use crate::model::name::{canonical, same, suggest};
-use crate::model::place::Place;
-use crate::model::words::grouped;
+use crate::model::{Fault, Place, canonical, grouped, same, suggest};
 
 #[derive(Clone, Debug)]
 pub enum Value {

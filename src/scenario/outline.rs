@@ -6,11 +6,7 @@ use super::game::{Game, StepDef};
 use super::key_def::{Checked, KeyDef, key};
 use super::keys::{Keys, Record};
 use super::node::Node;
-use crate::model::fault::{Fault, Faults};
-use crate::model::limits;
-use crate::model::name::canonical;
-use crate::model::place::Place;
-use crate::model::words::grouped;
+use crate::model::{Fault, Faults, Place, canonical, grouped, limits};
 
 /// The keys that any step may have.
 pub static COMMON_KEYS: LazyLock<[KeyDef; 3]> = LazyLock::new(|| {

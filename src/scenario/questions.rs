@@ -4,10 +4,7 @@ use super::expression::Expression;
 use super::game::{check_id, thing};
 use super::keys::Keys;
 use super::node::Node;
-use crate::model::fault::Faults;
-use crate::model::limits;
-use crate::model::metric::{Gauge, MetricDef, Scale, Topic, amount};
-use crate::model::plan::Builder;
+use crate::model::{Builder, Faults, Gauge, MetricDef, Scale, Topic, amount, limits};
 
 pub fn ask(root: &Node, faults: &Faults, plan: &mut Builder) {
     let questions = root.get("questions").and_then(|all| faults.keep(all.entries()));

@@ -6,11 +6,7 @@ use super::draft::{Draft, Entries};
 use super::key_def::{KeyDef, key};
 use super::keys::Keys;
 use super::variant::Variant;
-use crate::model::answer::{Advice, Answer, Item};
-use crate::model::fault::Error;
-use crate::model::play::Choice;
-use crate::model::results::VariantResult;
-use crate::model::words::Text;
+use crate::model::{Advice, Answer, Choice, Error, Item, Text, VariantResult};
 use crate::table::Library;
 
 /// Each of its functions takes the player's inputs, checked.

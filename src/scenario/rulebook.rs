@@ -9,9 +9,7 @@ use super::key_def::{KeyDef, Values};
 use super::keys::Keys;
 use super::node::Node;
 use super::variant::{SET, Setting, Variant};
-use crate::model::fault::{Fault, Faults};
-use crate::model::limits;
-use crate::model::name::{canonical, same, suggest};
+use crate::model::{Fault, Faults, canonical, limits, same, suggest};
 
 /// The variants that one scenario can name.
 pub struct Rulebook<'a> {

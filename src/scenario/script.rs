@@ -8,8 +8,7 @@ use super::game::{Form, Game, SectionDef};
 use super::keys::{Keys, Record};
 use super::node::Node;
 use super::outline::{self, GameStep, Outline};
-use crate::model::fault::{Fault, Faults};
-use crate::model::limits;
+use crate::model::{Fault, Faults, limits};
 
 #[derive(Clone)]
 pub struct Script {

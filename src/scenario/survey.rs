@@ -6,8 +6,7 @@ use super::Scenario;
 use super::node::Node;
 use super::rulebook::Rulebook;
 use super::variant::Variant;
-use crate::model::fault::{Fault, Faults, distinct};
-use crate::model::plan::Plan;
+use crate::model::{Fault, Faults, Plan, distinct};
 
 /// `others` are the variants that the file names or defines, whether or not they are run.
 pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {

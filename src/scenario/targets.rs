@@ -6,12 +6,7 @@ use super::filter::Filter;
 use super::keys::Keys;
 use super::node::Node;
 use super::rulebook::Rulebook;
-use crate::model::fault::{Fault, Faults};
-use crate::model::metric::Kind;
-use crate::model::name::same;
-use crate::model::plan::Plan;
-use crate::model::results::Target;
-use crate::model::words::for_count;
+use crate::model::{Fault, Faults, Kind, Plan, Target, for_count, same};
 
 /// A target as it was written, until a plan tells whether its metric exists.
 #[derive(Clone)]

@@ -1,11 +1,11 @@
 //! The values that one variant gives to a game's switches.
 
-use crate::model::place::Place;
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::key_def::{Checked, KeyDef, Values};
 use super::node::{Node, Value};
+use crate::model::Place;
 
 /// One thing that a variant sets: a switch, `results.DR`, or `set.forces.red.strength`.
 #[derive(Clone, Debug)]

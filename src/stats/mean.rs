@@ -2,9 +2,7 @@
 
 use super::moments::Moments;
 use super::normal::{self, Z};
-use crate::model::counts::Histogram;
-use crate::model::metric::Kind;
-use crate::model::results::{Estimate, Share};
+use crate::model::{Estimate, Histogram, Kind, Share};
 
 /// The mean of sampled trials; `None` if there are none.
 pub fn estimate(kind: Kind, histogram: &Histogram) -> Option<Estimate> {

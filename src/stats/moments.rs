@@ -1,7 +1,7 @@
 //! Sums of whole numbers. They turn to floating point only once they are centered, so a small
 //! spread around a large mean keeps its digits.
 
-use crate::model::counts::Histogram;
+use crate::model::Histogram;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Moments {

@@ -1,6 +1,6 @@
 //! Many tests at once.
 
-use crate::model::results::Difference;
+use crate::model::Difference;
 
 /// Fills `p_adjusted` wherever there is a p-value, so that the chance of any false finding among
 /// them is at most the level chosen: Holm (1979), Scandinavian Journal of Statistics 6, 65-70.

@@ -4,9 +4,7 @@ use super::discordant::Discordant;
 use super::mean::wilson;
 use super::moments::Moments;
 use super::normal;
-use crate::model::counts::{Histogram, Pairing};
-use crate::model::metric::Kind;
-use crate::model::results::Difference;
+use crate::model::{Difference, Histogram, Kind, Pairing};
 
 /// `None` if either side has no trials.
 pub fn difference(

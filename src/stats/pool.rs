@@ -3,8 +3,7 @@
 
 use super::normal;
 use super::paired::{exact_difference, without_rounding};
-use crate::model::metric::Kind;
-use crate::model::results::{Difference, Estimate};
+use crate::model::{Difference, Estimate, Kind};
 
 /// Each part comes with its weight, and the weights add up to 1.
 pub fn pool_estimates(kind: Kind, parts: &[(f64, Estimate)]) -> Estimate {

@@ -2,7 +2,7 @@
 
 use super::normal;
 use super::paired::exact_difference;
-use crate::model::results::{Difference, Measure};
+use crate::model::{Difference, Measure};
 
 /// One mean over another. How the two vary together is not tallied, so errors here are bounds.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::staging::Staging;
 use super::write_fault;
-use crate::model::fault::Fault;
+use crate::model::Fault;
 
 /// Dropped before [`PendingFile::commit`], it leaves no trace.
 pub struct PendingFile {

@@ -12,13 +12,12 @@ mod trials;
 use std::io;
 use std::path::Path;
 
+use crate::model::{Fault, FaultKind, Place};
+
 pub use file::{PendingFile, write_text};
 pub use folder::Folder;
 pub use frames::write_csv;
 pub use trials::TrialsWriter;
-
-use crate::model::fault::{Fault, FaultKind};
-use crate::model::place::Place;
 
 /// That `path` could not be written, with the cure that fits the cause.
 fn write_fault(path: &Path, error: &io::Error) -> Fault {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::folder::Folder;
 use super::frames::FrameWriter;
 use super::write_fault;
-use crate::model::fault::Fault;
+use crate::model::Fault;
 use crate::report::rows::{Heading, Keys, Type, Value};
 use crate::scenario::Scenario;
 use crate::study::trials::Block;

@@ -1,13 +1,7 @@
 //! One case with a plan for each variant, ready for an engine.
 
-use crate::model::fault::Error;
-use crate::model::metric::Metric;
-use crate::model::plan::Plan;
-use crate::model::results::RuleSet;
-use crate::scenario::Scenario;
-use crate::scenario::cases::Case;
-use crate::scenario::game::RAN;
-use crate::scenario::variant::Variant;
+use crate::model::{Error, Metric, Plan, RuleSet};
+use crate::scenario::{Case, RAN, Scenario, Variant};
 
 pub struct CasePlans {
     pub case: Case,
@@ -56,11 +50,8 @@ fn narrow(plan: &mut Plan, scenario: &Scenario) {
     let has_target =
         |metric: &Metric| scenario.expectations.iter().any(|e| e.target.metric == metric.name);
     let mut kept: Vec<String> = Vec::new();
-    for metric in plan
-        .metrics
-        .iter()
-        .filter(|metric| is_reported(scenario, plan, metric) || has_target(metric))
-    {
+    let is_wanted = |metric: &&Metric| is_reported(scenario, plan, metric) || has_target(metric);
+    for metric in plan.metrics.iter().filter(is_wanted) {
         kept.extend(metric.per.iter().chain([&metric.name]).cloned());
     }
     plan.retain(|metric| kept.contains(&metric.name));

@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::case_plans::{CasePlans, is_reported};
 use crate::engine::exact::Odds;
-use crate::model::counts::{Counts, Histogram};
-use crate::model::metric::{Kind, Metric, Scale};
-use crate::model::plan::{Plan, Remark};
-use crate::model::results::{CaseResult, Measure, RuleSet, Share, VariantResult};
+use crate::model::{
+    CaseResult, Counts, Histogram, Kind, Measure, Metric, Plan, Remark, RuleSet, Scale, Share,
+    VariantResult,
+};
 use crate::scenario::Scenario;
 use crate::stats;
 
@@ -139,8 +139,8 @@ fn sampled(metric: Arc<Metric>, histogram: &Histogram, all_trials: u64) -> Measu
 
 fn exact(metric: Arc<Metric>, odds: &Odds, scale: Scale) -> Measure {
     let total: f64 = odds.iter().map(|(_, chance)| chance).sum();
-    let shares: Vec<Share> = odds
-        .iter()
+    let shares = odds.iter();
+    let shares: Vec<Share> = shares
         .map(|&(value, chance)| Share { value, count: None, probability: chance / total })
         .collect();
     Measure {

@@ -3,16 +3,10 @@
 use super::run::Effort;
 use crate::engine::exact::Budget;
 use crate::engine::plain::{self, Moment, Referee};
-use crate::model::answer::Item;
-use crate::model::fault::{Error, Fault, FaultKind, Faults};
-use crate::model::play::{Choice, Die};
-use crate::model::results::{Method, Results, VariantResult};
-use crate::scenario::Scenario;
-use crate::scenario::document::argument;
-use crate::scenario::draft::{Draft, Entries};
-use crate::scenario::filter::Filter;
-use crate::scenario::quick::{Opening, Played};
-use crate::scenario::variant::Variant;
+use crate::model::{
+    Choice, Die, Error, Fault, FaultKind, Faults, Item, Method, Results, VariantResult,
+};
+use crate::scenario::{Draft, Entries, Filter, Opening, Played, Scenario, Variant, argument};
 
 /// A fraction of a second for each group of metrics.
 const QUICK: Effort =

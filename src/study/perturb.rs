@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::run::{Effort, run};
 use crate::engine::Control;
 use crate::engine::exact::Budget;
-use crate::model::fault::{Fault, FaultKind};
-use crate::model::plan::TableUse;
-use crate::model::results::{Difference, Method, Perturbation, Results, Robustness, Sign};
-use crate::model::words::grouped;
+use crate::model::{
+    Difference, Fault, FaultKind, Method, Perturbation, Results, Robustness, Sign, TableUse,
+    grouped,
+};
 use crate::scenario::Scenario;
 
 /// About what sampling a redrawing would cost.

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::metric::Metric;
-use crate::model::name::same;
-use crate::model::results::{Axis, AxisValue, CaseResult, PerverseSpot, Perversity};
+use crate::model::{Axis, AxisValue, CaseResult, Metric, PerverseSpot, Perversity, same};
 use crate::scenario::Scenario;
 use crate::stats::Rate;
 

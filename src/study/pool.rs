@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::model::metric::{Kind, Metric};
-use crate::model::results::{
-    CaseResult, Difference, Measure, POOLED, RuleSet, Share, VariantResult,
+use crate::model::{
+    CaseResult, Difference, Kind, Measure, Metric, POOLED, RuleSet, Share, VariantResult,
 };
 use crate::stats;
 
@@ -19,10 +18,9 @@ pub fn pool(cases: &[CaseResult], weights: &[f64]) -> CaseResult {
             results().flat_map(|result| &result.measures).map(|measure| &measure.metric.name)
         {
             if measures.iter().all(|known| known.metric.name != *name) {
-                let parts = weights
-                    .iter()
-                    .zip(results())
-                    .filter_map(|(&weight, result)| Some((weight, result.measure(name)?)));
+                let parts = weights.iter().zip(results());
+                let parts =
+                    parts.filter_map(|(&weight, result)| Some((weight, result.measure(name)?)));
                 measures.push(mixture(
                     &parts.collect::<Vec<_>>(),
                     variants.first().and_then(|first| first.measure(name)),
@@ -80,31 +78,20 @@ fn mixture(parts: &[(f64, &Measure)], baseline: Option<&Measure>) -> Measure {
     }
     let total: f64 = parts.iter().map(|(weight, _)| weight).sum();
     let average = |figure: fn(&Measure) -> Option<f64>| -> Option<f64> {
-        parts
-            .iter()
-            .map(|(weight, part)| Some(weight * figure(part)?))
-            .sum::<Option<f64>>()
-            .map(|sum| sum / total)
+        let weighed = parts.iter().map(|(weight, part)| Some(weight * figure(part)?));
+        weighed.sum::<Option<f64>>().map(|sum| sum / total)
     };
-    let means = baseline
-        .and_then(|baseline| baseline.estimate)
-        .zip(estimate)
-        .map(|(a, b)| (a.mean, b.mean));
+    let before = baseline.and_then(|baseline| baseline.estimate);
+    let means = before.zip(estimate).map(|(a, b)| (a.mean, b.mean));
+    let trials = parts.iter().filter_map(|(_, part)| part.trials).filter(|&trials| trials > 0);
+    let share = |(value, chance)| Share { value, count: None, probability: f64::min(chance, 1.0) };
     Measure {
         metric,
         estimate,
-        trials: parts
-            .iter()
-            .filter_map(|(_, part)| part.trials)
-            .filter(|&trials| trials > 0)
-            .min()
-            .or(parts[0].1.trials),
+        trials: trials.min().or(parts[0].1.trials),
         counted: average(|part| Some(part.counted)).unwrap_or(1.0),
         occasions: average(|part| part.occasions),
-        shares: chances
-            .into_iter()
-            .map(|(value, chance)| Share { value, count: None, probability: f64::min(chance, 1.0) })
-            .collect(),
+        shares: chances.into_iter().map(share).collect(),
         difference: means.and_then(|means| difference(parts, means)),
     }
 }

@@ -9,8 +9,7 @@ use super::measure::Described;
 use crate::engine::Control;
 use crate::engine::dice::BLOCK;
 use crate::engine::sample::sample;
-use crate::model::counts::Counts;
-use crate::model::fault::Error;
+use crate::model::{Counts, Error};
 use crate::scenario::Scenario;
 
 pub struct Rounds<'a> {

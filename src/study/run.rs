@@ -12,11 +12,10 @@ use super::rounds::Rounds;
 use super::{perverse, pool, targets};
 use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Unsolved};
-use crate::model::fault::{Error, Fault, FaultKind, Faults};
-use crate::model::limits;
-use crate::model::metric::{Kind, Topic};
-use crate::model::results::{CaseResult, Measure, Method, Results};
-use crate::model::words::grouped;
+use crate::model::{
+    CaseResult, Error, Fault, FaultKind, Faults, Kind, Measure, Method, Results, Topic, grouped,
+    limits,
+};
 use crate::scenario::Scenario;
 use crate::stats;
 

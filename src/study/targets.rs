@@ -1,6 +1,6 @@
 //! Judges a designer's `[expect]` targets, in every case.
 
-use crate::model::results::{CaseResult, Judgment, Measure, Target, Verdict};
+use crate::model::{CaseResult, Judgment, Measure, Target, Verdict};
 
 pub fn judge<'a>(targets: impl Iterator<Item = &'a Target>, cases: &[CaseResult]) -> Vec<Judgment> {
     let mut judgments = Vec::new();

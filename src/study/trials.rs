@@ -6,9 +6,8 @@ use super::case_plans::{CasePlans, is_reported};
 use crate::engine::Control;
 use crate::engine::dice::BLOCK;
 use crate::engine::sample::{NO_VALUE, each_block};
-use crate::model::fault::Error;
-use crate::scenario::Scenario;
-use crate::scenario::cases::Case;
+use crate::model::Error;
+use crate::scenario::{Case, Scenario};
 
 /// Some consecutive trials of one case under one variant.
 pub struct Block<'a> {
@@ -40,11 +39,8 @@ pub fn stream(
                 trials.clone(),
                 |first_trial, variant, columns| {
                     let plan = &plans[variant];
-                    let reported = plan
-                        .metrics
-                        .iter()
-                        .zip(columns)
-                        .filter(|(metric, _)| is_reported(scenario, plan, metric));
+                    let all = plan.metrics.iter().zip(columns);
+                    let reported = all.filter(|(metric, _)| is_reported(scenario, plan, metric));
                     let known = |values: &[i64]| {
                         values.iter().map(|&value| (value != NO_VALUE).then_some(value)).collect()
                     };

@@ -10,9 +10,7 @@ use super::layout;
 use super::library::{Library, Loaded, missing};
 use super::shape::readings;
 use super::sheet::{Along, Sheet};
-use crate::model::fault::{Error, Fault};
-use crate::model::name::{canonical, nearest};
-use crate::model::place::Place;
+use crate::model::{Error, Fault, Place, canonical, nearest};
 
 /// A table that was found, and what came of reading it.
 pub struct Examined {

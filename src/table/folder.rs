@@ -6,10 +6,7 @@ use std::sync::OnceLock;
 use super::grid::Grid;
 use super::kind::{BuiltIn, Kind};
 use super::{file, layout};
-use crate::model::fault::{Fault, FaultKind};
-use crate::model::name::{canonical, nearest};
-use crate::model::place::Place;
-use crate::model::source::Source;
+use crate::model::{Fault, FaultKind, Place, Source, canonical, nearest};
 
 /// The name, without its ending, of the workbook that `table export` writes.
 pub const WORKBOOK: &str = "tables";
@@ -54,10 +51,8 @@ impl TableFile {
     }
 
     pub fn grids(&self) -> Result<&[Grid], Fault> {
-        self.grids
-            .get_or_init(|| file::open(&self.source, &self.path))
-            .as_deref()
-            .map_err(Fault::clone)
+        let grids = self.grids.get_or_init(|| file::open(&self.source, &self.path));
+        grids.as_deref().map_err(Fault::clone)
     }
 
     /// Its sheets, if it is the exported workbook under its own name or another. One sheet

@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::model::fault::Fault;
-use crate::model::place::Place;
-use crate::model::words::grouped;
+use crate::model::{Fault, Place, grouped};
 
 /// The most cells in a sheet, leaving out its blank rows and columns.
 pub const CELLS: usize = 250_000;

@@ -5,7 +5,7 @@ use super::odds::Odds;
 use super::shape::{odds, readings};
 use super::sheet::{AS_TEXT, Along, Sheet};
 use super::span::{Limit, Span};
-use crate::model::words::{for_count, plural};
+use crate::model::{for_count, plural};
 
 /// A heading as it was understood, and the index in the sheet of its row or column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

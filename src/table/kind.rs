@@ -9,13 +9,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use sha2::{Digest, Sha256};
 
 use super::grid::Grid;
-
 use super::shape::Shape;
 use super::sheet::Sheet;
 use super::span::Span;
 use super::{file, layout};
-use crate::model::fault::{Error, Fault};
-use crate::model::place::Place;
+use crate::model::{Error, Fault, Place};
 
 /// The most columns in a table.
 const COLUMNS: usize = 200;

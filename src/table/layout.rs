@@ -9,7 +9,7 @@ use super::shape::{Shape, readings};
 use super::sheet::Sheet;
 use super::span::Span;
 use super::wording::{NOTES, Side, has_word, is_prose, side, without_side, words};
-use crate::model::fault::Fault;
+use crate::model::Fault;
 
 /// How far into a grid its headings may be.
 const MARGIN: usize = 60;

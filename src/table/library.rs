@@ -13,11 +13,7 @@ use super::grid::Grid;
 use super::kind::{BuiltIn, Draw, Edit, Kind, Table};
 use super::likeness::Likeness;
 use super::span::Span;
-use crate::model::fault::{Error, Fault, FaultKind};
-use crate::model::name::{nearest, same};
-use crate::model::place::Place;
-use crate::model::plan::TableUse;
-use crate::model::source::Source;
+use crate::model::{Error, Fault, FaultKind, Place, Source, TableUse, nearest, same};
 
 /// A table ready for use.
 pub struct Loaded<T: ?Sized> {

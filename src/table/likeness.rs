@@ -1,8 +1,7 @@
 //! How much of a user's table is still a stand-in's.
 
 use super::kind::BuiltIn;
-use crate::model::fault::Fault;
-use crate::model::place::Place;
+use crate::model::{Fault, Place};
 
 #[derive(Clone, Copy)]
 pub(super) struct Likeness {

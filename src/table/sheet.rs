@@ -6,8 +6,7 @@ use super::dates::{Date, Order, Time};
 use super::grid::Cell;
 use super::shape::Shape;
 use super::span::{Span, whole};
-use crate::model::fault::{Error, Fault, Faults};
-use crate::model::place::Place;
+use crate::model::{Error, Fault, Faults, Place};
 
 pub(super) const AS_TEXT: &str =
     "format the cells as Text and type them again, or type an apostrophe first: '1-2";

@@ -52,7 +52,9 @@ impl Browser {
         let Some(program) = program() else {
             let cure = "install chromium, or name it in the variable CHROME";
             assert!(std::env::var_os("CI").is_none(), "no browser: {cure}");
-            eprintln!("skipped for want of a browser: {cure}");
+            // Straight to the stream, since `eprintln!` is hidden in a test that passes.
+            let test = std::thread::current().name().unwrap_or_default().to_owned();
+            let _ = writeln!(std::io::stderr(), "SKIPPED {test}, for want of a browser: {cure}");
             return None;
         };
         let profile = tempfile::tempdir().unwrap();

@@ -17,6 +17,7 @@ mod format_1;
 mod help;
 mod invalid;
 mod layers;
+mod library;
 mod limits;
 mod manual;
 mod odds;

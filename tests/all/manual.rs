@@ -2,6 +2,7 @@
 //!
 //! A page's `console` blocks run in order, in a folder with a copy of `scenarios/` and
 //! `reports/`. A line `...` stands for any lines. A block marked `file=NAME` is written first.
+//! A command must exit with 0, unless `$ echo $?` follows it to show another code.
 
 use crate::support::{Desk, repo};
 
@@ -54,7 +55,10 @@ fn check(page: &str) -> (usize, Vec<String>) {
             desk.write(name, format!("{content}\n"));
         }
         let joined = format!("\n{}", content.replace("\\\n", " "));
-        for exchange in joined.split("\n$ ").skip(1).filter(|_| label == "console") {
+        let mut exchanges = joined.split("\n$ ").skip(1).filter(|_| label == "console").peekable();
+        while let Some(exchange) = exchanges.next() {
+            let echoed = exchanges.next_if(|next| next.starts_with("echo $?\n"));
+            let code = echoed.map_or("0", |echo| echo["echo $?".len()..].trim()).parse().ok();
             let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
             let words = words(command, &desk);
             let start = ["crtlab", "cargo run --release --"]
@@ -70,8 +74,13 @@ fn check(page: &str) -> (usize, Vec<String>) {
             // Notes may come before or after the results, and a page may leave out those of a success.
             let views = [format!("{results}{notes}"), format!("{notes}{results}"), results.clone()];
             let views = &views[..if output.code == Some(0) { 3 } else { 2 }];
-            if !views.iter().any(|view| matches(&lines(shown), &lines(view))) {
-                untrue.push(format!("$ {command}\n{}", views[0]));
+            let shown = lines(shown);
+            let shows_nothing = !shown.is_empty() && shown.iter().all(|line| line.trim() == "...");
+            if shows_nothing
+                || output.code != code
+                || !views.iter().any(|view| matches(&shown, &lines(view)))
+            {
+                untrue.push(format!("$ {command}\n{}exit code {:?}", views[0], output.code));
             }
             commands += 1;
         }
@@ -104,6 +113,10 @@ fn an_untrue_page_is_caught() {
     let page = |shown| format!("\n```console\n$ crtlab --version\n{shown}\n```\n");
     assert_eq!(check(&page(concat!("crtlab ", env!("CARGO_PKG_VERSION")))), (1, vec![]));
     assert_eq!(check(&page("...\ncrtlab 0.0.0")).1.len(), 1);
+    assert_eq!(check(&page("...")).1.len(), 1);
+    let refusal = "\n```console\n$ crtlab new zzz\nerror: there is no example `zzz`\n...\n";
+    assert_eq!(check(&format!("{refusal}```\n")).1.len(), 1);
+    assert_eq!(check(&format!("{refusal}$ echo $?\n2\n```\n")), (1, vec![]));
 }
 
 #[test]

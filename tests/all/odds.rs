@@ -14,6 +14,11 @@ fn json(desk: &Desk, line: &str) -> Value {
     serde_json::from_str(&desk.ok(&words(&format!("{line} --format json")))).unwrap()
 }
 
+fn without_advice(mut answer: Value) -> Value {
+    answer.as_object_mut().unwrap().remove("advice").unwrap();
+    answer
+}
+
 #[track_caller]
 fn assert_mean(answer: &Value, variant: &str, metric: &str, expected: f64) {
     let rows = answer["summary"].as_array().unwrap();
@@ -45,11 +50,15 @@ fn the_answer_is_that_of_running_the_saved_scenario() {
         let file = format!("saved/here/{index}.toml");
         let answer = json(&desk, &format!("{question} --save {file}"));
         assert_eq!(answer["manifest"]["method"], "exact", "{question}");
-        assert_eq!(answer, json(&desk, &format!("run {file} --exact")), "{question}");
+        assert_eq!(
+            without_advice(answer),
+            json(&desk, &format!("run {file} --exact")),
+            "{question}"
+        );
     }
     let sampled = json(&desk, &format!("{LEUTHEN} --method sampled --trials 300 --save s.toml"));
     assert_eq!(sampled["manifest"]["trials"], 300);
-    assert_eq!(sampled, json(&desk, "run s.toml"));
+    assert_eq!(without_advice(sampled), json(&desk, "run s.toml"));
 }
 
 #[test]
@@ -60,7 +69,7 @@ fn what_is_too_large_to_solve_is_sampled_and_says_so() {
     let line = format!("odds battle {forces} --battles 30 --variants new-crt --trials 200");
     let answer = json(&desk, &format!("{line} --save long.toml"));
     assert_eq!(answer["manifest"]["method"], "monte-carlo");
-    assert_eq!(answer, json(&desk, "run long.toml"));
+    assert_eq!(without_advice(answer), json(&desk, "run long.toml"));
 }
 
 #[test]
@@ -269,4 +278,20 @@ fn rows_for_modifiers_let_the_default_die_be_confirmed() {
     let line = "odds crt --table t.csv --attacker 10 --defender 5";
     assert_says(&desk.run(&words(line)).stderr, &["confirm it with `--dice 1d6`"]);
     assert_eq!(desk.run(&words(&format!("{line} --dice 1d6"))).stderr, "");
+}
+
+#[test]
+fn json_has_the_advice() {
+    let advice = |question: &str| {
+        let json = Desk::new().ok(&words(&format!("odds {question} --format json")));
+        serde_json::from_str::<serde_json::Value>(&json).unwrap()["advice"].clone()
+    };
+    // Daun has an initiative of 1. Five points take a 5 with none declared, or a 4 with it.
+    let march = &advice("march --force 30,daun --distance 5")[0];
+    assert_eq!([&march["topic"], &march["variant"]], ["reduce_initiative", "smith"]);
+    assert_eq!([&march["columns"][0], &march["best"]], ["declares 0", "declares 1"]);
+    assert_eq!(march["rows"][0]["metric"], "march.arrived");
+    let arrives = [0, 1].map(|at| (6.0 * march["rows"][0]["means"][at].as_f64().unwrap()).round());
+    assert_eq!(arrives, [2.0, 3.0]);
+    assert_eq!(advice("siege --besieger 20 --garrison 4"), serde_json::json!([]));
 }

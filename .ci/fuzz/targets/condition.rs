@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use crtlab::{Options, Scenario};
+use crtlab::{Options, Scenario, Source};
 
 const SCENARIO: &str = r#"
     variants = ["original"]
@@ -14,7 +14,8 @@ const SCENARIO: &str = r#"
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut options = Options::default();
     options.set = vec![format!("steps.wear.when={text}"), format!("questions.q={text}")];
-    if let Err(error) = Scenario::parse("fuzz.toml", SCENARIO, &options).and_then(|s| s.run()) {
+    let source = Source::memory([("fuzz.toml", SCENARIO)]);
+    if let Err(error) = Scenario::read(&source, "fuzz.toml", &options).and_then(|s| s.run()) {
         assert!(error.to_string().starts_with("error: "));
     }
 });

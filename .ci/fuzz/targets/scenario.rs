@@ -2,10 +2,11 @@
 
 #![no_main]
 
-use crtlab::{Options, Scenario};
+use crtlab::{Options, Scenario, Source};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    if let Err(error) = Scenario::parse("fuzz.toml", text, &Options::default()) {
+    let source = Source::memory([("fuzz.toml", text)]);
+    if let Err(error) = Scenario::read(&source, "fuzz.toml", &Options::default()) {
         assert!(error.to_string().starts_with("error: "));
     }
 });

@@ -2,9 +2,7 @@
 
 #![no_main]
 
-use std::sync::LazyLock;
-
-use crtlab::{Options, Scenario};
+use crtlab::{Options, Scenario, Source};
 
 const SCENARIOS: [&str; 3] = [
     r#"variants = ["mine"]
@@ -25,13 +23,10 @@ const SCENARIOS: [&str; 3] = [
        steps = [{ do = "initiative", commander = "ney" }]"#,
 ];
 
-static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
-
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    std::fs::write(FOLDER.path().join("t.csv"), bytes).unwrap();
     for text in SCENARIOS {
-        if let Err(error) = Scenario::parse(FOLDER.path().join("s.toml"), text, &Options::default())
-        {
+        let source = Source::memory([("s.toml", text.as_bytes()), ("t.csv", bytes)]);
+        if let Err(error) = Scenario::read(&source, "s.toml", &Options::default()) {
             assert!(error.to_string().starts_with("error: "));
         }
     }

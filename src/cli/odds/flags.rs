@@ -3,13 +3,10 @@
 use clap::builder::{BoolishValueParser, Str};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::model::fault::{Fault, distinct};
-use crate::scenario::document::argument;
-use crate::scenario::draft::Entries;
-use crate::scenario::game::Game;
-use crate::scenario::key_def::{KeyDef, Values};
-use crate::scenario::node::{Node, Value};
-use crate::scenario::quick::{Count, Input, QuickQuestion, flag_for};
+use crate::model::{Fault, distinct};
+use crate::scenario::{
+    Count, Entries, Game, Input, KeyDef, Node, QuickQuestion, Value, Values, argument, flag_for,
+};
 
 pub fn command(question: &QuickQuestion) -> Command {
     Command::new(question.name.to_string()).args(question.inputs.iter().flat_map(flags))
@@ -73,9 +70,8 @@ pub fn typed(key: &str, value: impl Into<Value>) -> Node {
 }
 
 pub fn listed<'a>(key: &str, words: impl IntoIterator<Item = &'a String>) -> Node {
-    Entries::of(key, words.into_iter().map(|word| typed(key, &**word)).collect::<Vec<_>>())
-        .0
-        .remove(0)
+    let items: Vec<Node> = words.into_iter().map(|word| typed(key, &**word)).collect();
+    Entries::of(key, items).0.remove(0)
 }
 
 /// The faults in terms of flags, where they speak of keys that have one.

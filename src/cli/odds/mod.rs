@@ -11,19 +11,12 @@ use super::console::{self, Exit};
 use super::flags::{Changes, Engine, Format, default_tables, disk};
 use super::watch::{watched, workload};
 use crate::games::{self, GAMES};
-use crate::model::fault::{Error, Fault, Faults};
-use crate::model::name::same;
-use crate::model::words::printable;
+use crate::model::{Error, Fault, Faults, printable, same};
 use crate::report::{self, json};
-use crate::scenario::Scenario;
-use crate::scenario::document::assignment;
-use crate::scenario::draft::{Draft, Entries, node};
-use crate::scenario::game::Game;
-use crate::scenario::key_def::{Values, key};
-use crate::scenario::keys::Record;
-use crate::scenario::load::Options;
-use crate::scenario::node::{Node, Value};
-use crate::scenario::quick::QuickQuestion;
+use crate::scenario::{
+    Draft, Entries, Game, Node, Options, QuickQuestion, Record, Scenario, Value, Values,
+    assignment, key, node,
+};
 use crate::store::{unwritable, write_text};
 use crate::study::{self, odds::AnsweredQuestion};
 use crate::table::Library;

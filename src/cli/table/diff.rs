@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use super::{Lookup, owned, stand_in_notice};
 use crate::cli::console::{Exit, show, warn};
 use crate::cli::flags::Format;
-use crate::model::fault::{Error, Fault, Faults};
 use crate::model::limits::MODIFIER;
-use crate::model::words::for_count;
+use crate::model::{Error, Fault, Faults, for_count};
 use crate::report::document::{Block, Document};
 use crate::table::{Examiner, Kind, Loaded, Printed, Summary, Table};
 

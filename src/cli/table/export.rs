@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use crate::cli::console::{Exit, show, warn};
 use crate::cli::flags::{Format, disk};
 use crate::games::{self, GAMES};
-use crate::model::fault::{Error, Fault, Faults};
+use crate::model::{Error, Fault, Faults, same, suggest};
 use crate::report::document::{Block, Document};
 use crate::store::{PendingFile, unwritable};
-
-use crate::model::name::{same, suggest};
 use crate::table::{BuiltIn, WORKBOOK, export, holders};
 
 /// Write the built-in tables to a folder, to type your own over them

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Lookup, stand_in_notice};
 use crate::cli::console::{Exit, print};
 use crate::cli::flags::disk;
-use crate::model::fault::{Error, Fault, Faults, distinct};
-use crate::model::place::Place;
-use crate::model::words::counted;
+use crate::model::{Error, Fault, Faults, Place, counted, distinct};
 use crate::table::{BuiltIn, Examined, Examiner, Printed, holders};
 
 /// Look for gaps, overlaps and typing errors in tables
@@ -40,10 +38,8 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     report.warnings = library.survey()?;
     let examiner = args.lookup.examiner(&library)?;
     if args.names.is_empty() {
-        examiner
-            .library
-            .shipped()
-            .for_each(|table| report.add(examiner.built_in(table), &examiner));
+        let shipped = examiner.library.shipped();
+        shipped.for_each(|table| report.add(examiner.built_in(table), &examiner));
     }
     let faults = Faults::default();
     for name in &args.names {
@@ -55,10 +51,8 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         }
         if Path::new(name).is_dir() {
             report.warnings.extend(library.survey().unwrap_or_default());
-            let refused = examiner
-                .library
-                .shipped()
-                .filter_map(|table| examiner.built_in(table).outcome.err());
+            let shipped = examiner.library.shipped();
+            let refused = shipped.filter_map(|table| examiner.built_in(table).outcome.err());
             report.errors.extend(refused.flat_map(|error| error.faults));
         }
     }

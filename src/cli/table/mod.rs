@@ -10,9 +10,7 @@ use std::path::PathBuf;
 use super::console::Exit;
 use super::flags::{default_tables, disk};
 use crate::games;
-use crate::model::fault::{Error, Fault};
-
-use crate::model::name::{same, suggest};
+use crate::model::{Error, Fault, same, suggest};
 use crate::table::{BuiltIn, Examiner, Library, kind_names};
 
 /// Export, show, check and compare tables

@@ -3,8 +3,7 @@
 use super::{Lookup, owned, stand_in_notice};
 use crate::cli::console::{Exit, note, print, show, warn};
 use crate::cli::flags::Format;
-use crate::model::fault::{Error, Faults};
-use crate::model::words::printable;
+use crate::model::{Error, Faults, printable};
 use crate::report::document::{Block, Document};
 use crate::table::{Examiner, export};
 

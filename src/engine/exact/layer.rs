@@ -8,9 +8,7 @@ use super::{Budget, Unsolved};
 use crate::engine::Control;
 use crate::engine::explore::{Changes, Tree};
 use crate::engine::rows::Rows;
-use crate::model::plan::Plan;
-use crate::model::play::Phase;
-use crate::model::slot::Slot;
+use crate::model::{Phase, Plan, Slot};
 
 /// A metric on its way.
 enum Total {
@@ -109,10 +107,9 @@ impl<'a> Solver<'a> {
 
     /// Plays one phase, or changes nothing and gives `None` if that needs over `bytes`.
     fn advance(&mut self, phase: &Phase, bytes: usize) -> Option<()> {
-        let carried = self
-            .totals
-            .iter()
-            .map(|(.., total)| if let Total::Running(m) = total { m.bytes() } else { 0 });
+        let totals = self.totals.iter();
+        let carried =
+            totals.map(|(.., total)| if let Total::Running(m) = total { m.bytes() } else { 0 });
         let mut room = bytes.checked_sub(self.states.bytes() + carried.sum::<usize>())?;
         let branching = self.branch(phase, &mut room)?;
         let is_idle = branching.outcomes.iter().all(|(_, changes)| changes.is_empty())
@@ -139,12 +136,8 @@ impl<'a> Solver<'a> {
     }
 
     fn branch(&mut self, phase: &Phase, room: &mut usize) -> Option<Branching> {
-        let inputs = self
-            .columns
-            .iter()
-            .copied()
-            .enumerate()
-            .filter(|(_, slot)| phase.inputs().any(|s| s == *slot));
+        let columns = self.columns.iter().copied().enumerate();
+        let inputs = columns.filter(|(_, slot)| phase.inputs().any(|s| s == *slot));
         let inputs: Vec<(usize, Slot)> = inputs.collect();
         let mut seen = Rows::new(inputs.len());
         let mut branching = Branching { keys: Vec::new(), starts: vec![0], outcomes: Vec::new() };

@@ -12,8 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::Control;
-use crate::model::limits;
-use crate::model::plan::Plan;
+use crate::model::{Plan, limits};
 use layer::Solver;
 use slice::{Schedule, Slice};
 
@@ -61,10 +60,9 @@ pub fn solve(plan: &Plan, budget: Budget, control: Control) -> Result<Vec<Odds>,
                     *values.entry(value).or_insert(0.0) += chance;
                 }
             }
-            odds[metric] = values
-                .into_iter()
-                .map(|(value, chance)| (value, (chance / total).min(1.0)))
-                .collect();
+            let values = values.into_iter();
+            odds[metric] =
+                values.map(|(value, chance)| (value, (chance / total).min(1.0))).collect();
         }
     }
     Ok(odds)

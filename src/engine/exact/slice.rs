@@ -1,10 +1,7 @@
 //! Which phases can affect a metric, and which slots those still need at each point.
 
 use super::Unsolved;
-use crate::model::metric::Topic;
-use crate::model::plan::Plan;
-use crate::model::program::{Program, Walker};
-use crate::model::slot::Slot;
+use crate::model::{Plan, Program, Slot, Topic, Walker};
 
 /// A program with its loops written out.
 pub struct Schedule<'a> {

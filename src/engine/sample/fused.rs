@@ -7,9 +7,7 @@ use super::{lookup, vector};
 use crate::engine::dice::{BLOCK, Stream, Tray};
 use crate::engine::explore::Tree;
 use crate::engine::rows::Rows;
-use crate::model::plan::Plan;
-use crate::model::program::{Program, Walker};
-use crate::model::slot::Slot;
+use crate::model::{Plan, Program, Slot, Walker};
 
 /// One look-up: from a node and the faces of some dice to a node of the next level.
 struct Level {
@@ -104,10 +102,8 @@ impl Compiler<'_> {
     /// Charges for `states` states, a wide one counting as several. Too many at once end it too.
     fn spend(&mut self, states: usize) -> Option<()> {
         let cost = states * self.program.start.len().div_ceil(256);
-        self.effort = self
-            .effort
-            .and_then(|left| left.checked_sub(cost))
-            .filter(|_| cost <= Self::MOST_STATES);
+        let left = self.effort.and_then(|left| left.checked_sub(cost));
+        self.effort = left.filter(|_| cost <= Self::MOST_STATES);
         self.effort.map(drop)
     }
 

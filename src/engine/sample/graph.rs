@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::explore::{Changes, Tree};
 use crate::engine::rows::Rows;
-use crate::model::play::{Die, Phase};
-use crate::model::slot::Slot;
+use crate::model::{Die, Phase, Slot};
 
 /// At every level, and among the outcomes: nothing happens, whatever is rolled.
 pub const IDLE: u32 = 0;

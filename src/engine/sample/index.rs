@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::layout::Layout;
 use super::vector::KeyPart;
 use super::{lookup, vector};
-use crate::model::slot::Slot;
+use crate::model::Slot;
 
 /// No root is known for this key.
 pub const UNKNOWN: u32 = u32::MAX;

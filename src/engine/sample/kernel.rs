@@ -6,8 +6,7 @@ use super::index::Index;
 use super::layout::{Layout, Zeros};
 use super::lookup::{self, Visit};
 use super::vector::{self, Words};
-use crate::model::play::Phase;
-use crate::model::slot::Slot;
+use crate::model::{Phase, Slot};
 
 pub struct Kernel {
     /// The phase applies where each of these tests finds a slot that is not 0. An empty test

@@ -7,11 +7,7 @@ use super::stage::{Bench, Stage};
 use super::vector::{self, Bits, Values, Words};
 use crate::engine::dice::Tray;
 use crate::engine::plain::{self, Moment, Referee, Seeded};
-use crate::model::metric::Gauge;
-use crate::model::plan::Plan;
-use crate::model::play::Die;
-use crate::model::program::{Program, Walker};
-use crate::model::slot::Slot;
+use crate::model::{Die, Gauge, Plan, Program, Slot, Walker};
 
 pub struct Lanes<'a> {
     program: &'a Program,
@@ -55,10 +51,8 @@ impl<'a> Lanes<'a> {
     pub fn play(&mut self, tray: &mut Tray) {
         loop {
             self.words.resize(self.layout.start.len(), Words::ZERO);
-            self.words
-                .iter_mut()
-                .zip(&self.layout.start)
-                .for_each(|(words, &start)| words.fill(start));
+            let starts = self.words.iter_mut().zip(&self.layout.start);
+            starts.for_each(|(words, &start)| words.fill(start));
             let mut pass = Pass { lanes: self, tray, misfits: Vec::new() };
             pass.lanes.program.walk(&mut pass);
             match pass.misfits {

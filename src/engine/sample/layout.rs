@@ -6,8 +6,7 @@
 
 use std::cmp::Reverse;
 
-use crate::model::program::Program;
-use crate::model::slot::Slot;
+use crate::model::{Program, Slot};
 
 /// The lowest and highest value seen in each slot.
 pub struct Ranges(Vec<(i64, i64)>);

@@ -23,11 +23,11 @@ use rayon::prelude::*;
 
 use super::Control;
 use super::dice::{BLOCK, Tray};
-use crate::model::counts::Counts;
-use crate::model::plan::Plan;
+use crate::model::{Counts, Plan};
 use fused::Fused;
 use lanes::Lanes;
 use tally::{EndingTally, ValueTally};
+
 pub use totals::totals;
 pub use vector::{NO_VALUE, Values};
 
@@ -131,10 +131,8 @@ pub fn each_block<B>(
         for (index, (plan, lanes)) in plans.iter().zip(&mut players).enumerate() {
             lanes.play(&mut tray);
             columns.resize(plan.gauges.len(), [0; BLOCK]);
-            plan.gauges
-                .iter()
-                .zip(&mut columns)
-                .for_each(|(gauge, values)| lanes.read(gauge, values));
+            let gauges = plan.gauges.iter().zip(&mut columns);
+            gauges.for_each(|(gauge, values)| lanes.read(gauge, values));
             let columns = &columns.iter().map(|values| &values[..count]).collect::<Vec<_>>();
             visit(first, index, columns)?;
         }

@@ -142,10 +142,8 @@ impl Stage<'_> {
     fn check(&mut self, any: bool) {
         if any {
             let overflowed = |&lane: &usize| {
-                self.words
-                    .iter()
-                    .zip(&self.layout.guards)
-                    .any(|(words, guards)| words[lane] & guards != 0)
+                let mut guarded = self.words.iter().zip(&self.layout.guards);
+                guarded.any(|(words, guards)| words[lane] & guards != 0)
             };
             self.misfits.extend((0..BLOCK).filter(overflowed));
         }

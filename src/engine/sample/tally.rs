@@ -7,8 +7,7 @@ use super::lanes::Lanes;
 use super::vector::{NO_VALUE, Values};
 use super::{Tally, vector};
 use crate::engine::dice::{BLOCK, Tray};
-use crate::model::counts::{Counts, Histogram, Pairing};
-use crate::model::plan::Plan;
+use crate::model::{Counts, Histogram, Pairing, Plan};
 
 /// One plan's counts as they grow.
 struct Ledger {
@@ -22,10 +21,9 @@ impl Ledger {
         let places: FxHashMap<&str, usize> =
             plans[0].metrics.iter().map(|metric| metric.name.as_str()).zip(0..).collect();
         let ledger = |(index, plan): (usize, &Plan)| {
-            let partners = plan
-                .metrics
-                .iter()
-                .map(|metric| places.get(metric.name.as_str()).filter(|_| index > 0));
+            let metrics = plan.metrics.iter();
+            let partners =
+                metrics.map(|metric| places.get(metric.name.as_str()).filter(|_| index > 0));
             Ledger {
                 histograms: vec![FxHashMap::default(); plan.metrics.len()],
                 pairings: partners

@@ -6,7 +6,7 @@ use super::fused::Fused;
 use super::{NO_VALUE, each_block};
 use crate::engine::Control;
 use crate::engine::dice::{BLOCK, Tray};
-use crate::model::plan::Plan;
+use crate::model::Plan;
 
 /// For each metric and batch, the total of its values and the trials in which it has one.
 pub type Totals = Vec<Vec<(i128, u64)>>;

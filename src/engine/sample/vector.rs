@@ -4,9 +4,8 @@
 use std::ops::{Deref, DerefMut};
 
 use super::layout::Zeros;
-
 use crate::engine::dice::{BLOCK, Column};
-use crate::model::metric::Scale;
+use crate::model::Scale;
 
 /// A metric's value in each trial of a block.
 pub type Values = [i64; BLOCK];

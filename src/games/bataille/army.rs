@@ -1,13 +1,8 @@
 //! Commanders and units, as a scenario gives them.
 
 use crate::games::d66;
-use crate::model::limits;
-use crate::model::metric::{Gauge, MetricDef, Topic, amount, chance};
-use crate::model::plan::Builder;
-use crate::model::slot::{Slot, stored_enum};
-use crate::scenario::game::{Form, SectionDef, Setup, thing};
-use crate::scenario::key_def::{Checked, key};
-use crate::scenario::keys::Keys;
+use crate::model::{Builder, Gauge, MetricDef, Slot, Topic, amount, chance, limits, stored_enum};
+use crate::scenario::{Checked, Form, Keys, SectionDef, Setup, key, thing};
 
 pub const BEST_RATING: i64 = 4;
 pub const WORST_LEVEL: i64 = 3;

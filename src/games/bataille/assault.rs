@@ -6,12 +6,8 @@ use super::Battle;
 use super::army::{Formation, State, Unit};
 use super::morale::{Check, Modifier};
 use super::tables::Morale;
-use crate::model::limits;
-use crate::model::metric::{Topic, chance};
-use crate::model::plan::Builder;
-use crate::model::play::Play;
-use crate::scenario::game::{Step, StepDef};
-use crate::scenario::key_def::{Checked, key};
+use crate::model::{Builder, Play, Topic, chance, limits};
+use crate::scenario::{Checked, Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {

@@ -4,11 +4,8 @@ use std::sync::Arc;
 
 use super::army::{Commander, WORST_LEVEL};
 use super::{Battle, MOST_TURNS};
-use crate::model::metric::{Topic, amount, chance};
-use crate::model::plan::Builder;
-use crate::model::play::Die;
-use crate::scenario::game::{Step, StepDef};
-use crate::scenario::key_def::{Checked, key};
+use crate::model::{Builder, Die, Topic, amount, chance};
+use crate::scenario::{Checked, Step, StepDef, key};
 
 pub fn initiative() -> StepDef {
     StepDef {

@@ -13,11 +13,8 @@ mod tables;
 
 use std::sync::Arc;
 
-use crate::model::plan::Builder;
-use crate::model::words::texts;
-use crate::scenario::game::{Game, Setup, Step, World, preset};
-use crate::scenario::key_def::{Checked, KeyDef, key};
-
+use crate::model::{Builder, texts};
+use crate::scenario::{Checked, Game, KeyDef, Setup, Step, World, key, preset};
 use army::Army;
 use tables::Tables;
 

@@ -6,11 +6,8 @@ use super::Battle;
 use super::army::{Fatigue, Formation, State, Unit};
 use super::tables::Morale;
 use crate::games::d66;
-use crate::model::metric::{Topic, chance};
-use crate::model::plan::{Builder, PhaseBuilder};
-use crate::model::play::{Die, Play};
-use crate::scenario::game::{Step, StepDef};
-use crate::scenario::key_def::{Checked, KeyDef, key};
+use crate::model::{Builder, Die, PhaseBuilder, Play, Topic, chance};
+use crate::scenario::{Checked, KeyDef, Step, StepDef, key};
 
 fn keys() -> Vec<KeyDef> {
     vec![key("unit", "who checks").required(), key("modifier", "added to the roll; 0").modifier()]

@@ -5,11 +5,8 @@ use std::sync::Arc;
 use super::tables::{Order, Reply};
 use super::{Battle, MOST_TURNS};
 use crate::games::d66;
-use crate::model::metric::{Topic, amount, chance};
-use crate::model::plan::Builder;
-use crate::model::slot::Slot;
-use crate::scenario::game::{Counters, Step, StepDef};
-use crate::scenario::key_def::{Checked, key};
+use crate::model::{Builder, Slot, Topic, amount, chance};
+use crate::scenario::{Checked, Counters, Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {

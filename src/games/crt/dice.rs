@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::games::d66;
-use crate::model::fault::Fault;
-use crate::scenario::node::Node;
+use crate::model::Fault;
+use crate::scenario::Node;
 use crate::table::clean;
 
 pub const FORM: &str = "NdM, such as 2d6 or 1d10; d66; or d0-9";

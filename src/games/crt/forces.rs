@@ -1,16 +1,10 @@
 //! The forces, their marks, and the modifiers that marks bring.
 
 use super::results::Marks;
-use crate::model::limits;
-use crate::model::metric::{Gauge, MetricDef, Topic, amount, chance};
-use crate::model::name::{canonical, nearest};
-use crate::model::plan::Builder;
-use crate::model::play::Play;
-use crate::model::slot::{Flag, Slot};
-use crate::scenario::game::{Form, SectionDef, Setup, thing};
-use crate::scenario::key_def::{Checked, key};
-use crate::scenario::keys::Keys;
-use crate::scenario::node::Node;
+use crate::model::{
+    Builder, Flag, Gauge, MetricDef, Play, Slot, Topic, amount, canonical, chance, limits, nearest,
+};
+use crate::scenario::{Checked, Form, Keys, Node, SectionDef, Setup, key, thing};
 
 pub fn sections() -> [SectionDef; 2] {
     let field = |name| key(name, "");

@@ -15,9 +15,8 @@ mod table;
 
 use std::sync::Arc;
 
-use crate::model::plan::Builder;
-use crate::scenario::game::{Form, Game, SectionDef, Setup, Step, World};
-use crate::scenario::key_def::key;
+use crate::model::Builder;
+use crate::scenario::{Form, Game, SectionDef, Setup, Step, World, key};
 use crate::table::BuiltIn;
 use battle::Battle;
 use forces::{Force, Modifier};

@@ -3,14 +3,10 @@
 use std::path::Path;
 
 use super::{battle, rules};
-use crate::model::answer::{Answer, Item, Sheet};
-use crate::model::fault::{Error, Fault};
-use crate::model::limits;
-use crate::model::name::same;
-use crate::scenario::draft::{Draft, Entries, list};
-use crate::scenario::key_def::{Checked, key};
-use crate::scenario::keys::Keys;
-use crate::scenario::quick::{Count, Input, Played, QuickQuestion};
+use crate::model::{Answer, Error, Fault, Item, Sheet, limits, same};
+use crate::scenario::{
+    Checked, Count, Draft, Entries, Input, Keys, Played, QuickQuestion, key, list,
+};
 use crate::table::Library;
 
 const RESULT: &str = "battle.result.";

@@ -1,12 +1,8 @@
 //! What a result does, as `[results]` defines it.
 
 use super::columns::Fraction;
-use crate::model::fault::{Fault, Faults};
-use crate::model::limits;
-use crate::model::name::canonical;
-use crate::scenario::game::check_id;
-use crate::scenario::keys::Keys;
-use crate::scenario::node::Node;
+use crate::model::{Fault, Faults, canonical, limits};
+use crate::scenario::{Keys, Node, check_id};
 
 /// Whom an effect falls on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

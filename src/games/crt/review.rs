@@ -7,10 +7,8 @@ use super::dice::Dice;
 use super::legend::{Legend, spelling};
 use super::results::Meaning;
 use super::table::{IN_DOUBT, ResultsTable, SAY_WHICH};
-use crate::model::fault::Fault;
-use crate::model::plan::Builder;
-use crate::scenario::game::Setup;
-use crate::scenario::key_def::Checked;
+use crate::model::{Builder, Fault};
+use crate::scenario::{Checked, Setup};
 use crate::table::Span;
 
 pub struct Review<'a> {

@@ -8,15 +8,9 @@ use super::legend::{Code, Legend, spelling};
 use super::results::{Marks, Meaning};
 use super::review::Review;
 use super::table::{KIND, ResultsTable};
-use crate::model::fault::{Error, Fault, Faults};
 use crate::model::limits::MODIFIER;
-use crate::model::name::same;
-use crate::model::plan::Builder;
-use crate::scenario::cells;
-use crate::scenario::game::Setup;
-use crate::scenario::key_def::{Checked, KeyDef, Values, key};
-use crate::scenario::node::Node;
-
+use crate::model::{Builder, Error, Fault, Faults, same};
+use crate::scenario::{Checked, KeyDef, Node, Setup, Values, cells, key};
 use crate::table::Loaded;
 
 const BELOW: &str = "first, cancel, or a modifier";

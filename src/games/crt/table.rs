@@ -3,7 +3,7 @@
 use super::columns::{Column, Measure};
 use super::dice::Dice;
 use crate::games::d66;
-use crate::model::fault::Fault;
+use crate::model::Fault;
 use crate::table::{
     Along, Axis, Columns, Edit, Finding, Kind, Odds, Others, Printed, Scale, Shape, Sheet, Span,
     Summary, Table,

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use crate::model::fault::Fault;
-use crate::model::name::{canonical, nearest};
-use crate::model::slot::stored_enum;
-use crate::scenario::node::Node;
+use crate::model::{Fault, canonical, nearest, stored_enum};
+use crate::scenario::Node;
 
 const MONTHS: [&str; 12] = [
     "January",

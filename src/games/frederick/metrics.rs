@@ -2,10 +2,8 @@
 
 use super::nation::Side;
 use super::war::War;
-use crate::model::metric::{Gauge, MetricDef, Topic, amount, chance};
-use crate::model::plan::Builder;
-use crate::model::words::{Text, texts};
-use crate::scenario::game::thing;
+use crate::model::{Builder, Gauge, MetricDef, Text, Topic, amount, chance, texts};
+use crate::scenario::thing;
 
 fn of_leader() -> [MetricDef; 6] {
     [

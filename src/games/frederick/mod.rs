@@ -18,15 +18,16 @@ mod war;
 
 use std::sync::Arc;
 
-use crate::model::plan::Builder;
-use crate::model::words::texts;
-use crate::scenario::game::{Game, Setup, Step, World};
-use cast::Cast;
-
+use crate::model::{Builder, texts};
+use crate::scenario::{Game, Setup, Step, World};
+use calendar::{Date, Season};
+use cast::{Cast, Move};
+use nation::{Nation, Side};
+use shared_rules::Troops;
 use steps::Orders;
 use switches::Rules;
 use tables::Tables;
-use war::War;
+use war::{Force, Fortress, Leader, Post, War};
 
 pub fn game() -> Game {
     Game {

@@ -6,8 +6,7 @@ use std::cmp::Reverse;
 use super::cast::Ratings;
 use super::nation::{Nation, Side};
 use super::war::{Force, Fortress, Leader, Post, War};
-use crate::model::play::{Die, Play};
-use crate::model::slot::Slot;
+use crate::model::{Die, Play, Slot};
 
 /// SP by nation.
 pub type Troops = [i64; 8];
@@ -67,10 +66,7 @@ impl Force {
     /// Moves up to `count` SP to another force, and tells how many.
     pub fn hand_over(&self, play: &mut Play, count: i64, to: &Force) -> i64 {
         let taken = self.remove(play, count);
-        Nation::ALL
-            .into_iter()
-            .zip(taken)
-            .for_each(|(nation, count)| to.receive(play, nation, count));
+        Nation::ALL.iter().for_each(|&nation| to.receive(play, nation, taken[nation as usize]));
         taken.iter().sum()
     }
 
@@ -205,10 +201,7 @@ impl War {
     /// The force loses up to `count` SP for good. Tells how many.
     pub fn lose(&self, play: &mut Play, force: &Force, count: i64) -> i64 {
         let taken = force.remove(play, count);
-        Nation::ALL
-            .into_iter()
-            .zip(taken)
-            .for_each(|(nation, count)| self.write_off(play, nation, count));
+        Nation::ALL.iter().for_each(|&nation| self.write_off(play, nation, taken[nation as usize]));
         let (lost, left) = (taken.iter().sum(), force.strength(play));
         play.say(|| format!("{}: {lost} SP lost, {left} left", force.id));
         lost
@@ -224,10 +217,8 @@ impl War {
 
     /// What [`War::imprison`] adds to.
     pub fn prison_slots<'a>(&'a self, force: &'a Force) -> impl Iterator<Item = Slot> {
-        self.prisoners
-            .iter()
-            .filter(|&&(nation, _)| force.contingent(nation).is_some())
-            .map(|&(_, slot)| slot)
+        let own = self.prisoners.iter().filter(|&&(nation, _)| force.contingent(nation).is_some());
+        own.map(|&(_, slot)| slot)
     }
 
     /// The enemy takes up to `count` of the force's SP prisoner. Tells how many.
@@ -265,11 +256,8 @@ impl War {
         fortress: &'a Fortress,
         side: Side,
     ) -> impl Iterator<Item = &'a Force> + Clone {
-        fortress
-            .garrisons
-            .iter()
-            .map(|&force| &self.forces[force])
-            .filter(move |force| force.side == side)
+        let all = fortress.garrisons.iter().map(|&force| &self.forces[force]);
+        all.filter(move |force| force.side == side)
     }
 
     /// The fortress's garrison now, if it is of `side`. Reads `fortress.garrison`.

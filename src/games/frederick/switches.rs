@@ -1,10 +1,8 @@
 //! The rules that a variant can change, and the built-in variants.
 
 use crate::model::limits::MODIFIER;
-use crate::model::words::texts;
-use crate::scenario::game::{Preset, preset};
-use crate::scenario::key_def::{Checked, KeyDef, Values, key};
-use crate::scenario::variant::Variant;
+use crate::model::texts;
+use crate::scenario::{Checked, KeyDef, Preset, Values, Variant, key, preset};
 
 /// Declares each switch once, as a line of [`switches`] and a field of [`Rules`].
 macro_rules! switches {

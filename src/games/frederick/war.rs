@@ -5,8 +5,7 @@ use super::cast::{Cast, ForceEntry, FortressEntry, LeaderEntry, Ratings};
 use super::nation::{Nation, Side};
 use super::switches::Rules;
 use super::tables::Tables;
-use crate::model::plan::Builder;
-use crate::model::slot::{Flag, Slot, Stored};
+use crate::model::{Builder, Flag, Slot, Stored};
 
 pub struct War {
     pub rules: Rules,
@@ -118,16 +117,13 @@ impl Force {
     }
 
     fn new(index: usize, entry: &ForceEntry, leaders: Vec<usize>, plan: &mut Builder) -> Force {
+        let contingents = entry.contingents.iter();
         Force {
             id: entry.id.clone(),
             index,
             side: entry.nation.side(),
             first_declared: entry.first_declared,
-            contingents: entry
-                .contingents
-                .iter()
-                .map(|(&nation, &sp)| (nation, plan.slot(sp)))
-                .collect(),
+            contingents: contingents.map(|(&nation, &sp)| (nation, plan.slot(sp))).collect(),
             demoralized: plan.slot(entry.demoralized),
             leaders,
         }

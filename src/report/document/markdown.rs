@@ -1,7 +1,7 @@
 //! A document as GitHub's Markdown.
 
 use super::{Block, Cell, Document, Grid, Passage, Tone, code_pieces};
-use crate::model::words::printable;
+use crate::model::printable;
 use crate::report::escape::{markdown, markdown_paragraph};
 
 impl Document {

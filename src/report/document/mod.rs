@@ -16,13 +16,6 @@ impl Document {
         self.0.push(block);
     }
 
-    /// Adds a list under its heading, unless it is empty.
-    pub fn list(&mut self, heading: &str, items: Vec<String>) {
-        if !items.is_empty() {
-            self.0.extend([Block::Heading(heading.to_owned()), Block::Bullets(items)]);
-        }
-    }
-
     fn has_chapters(&self) -> bool {
         self.0.iter().any(|block| matches!(block, Block::Chapter(_)))
     }

@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::widths::{GAP, WIDTH, indent, panels, total, width, widths, wrap, wrap_name};
 use super::{Block, Cell, Document, Grid, Line, Passage, Tone};
-use crate::model::words::printable;
+use crate::model::printable;
 
 /// A long table has its header again at the first heading after this many lines.
 const SCREEN: usize = 40;

@@ -4,7 +4,7 @@ use textwrap::core::{Word, display_width};
 use textwrap::{Options, WordSeparator};
 
 use super::{Cell, Grid, Line};
-use crate::model::words::printable;
+use crate::model::printable;
 
 pub const WIDTH: usize = 100;
 /// Between columns, and for each level of indent.

@@ -2,9 +2,7 @@
 
 use serde_json::Value;
 
-use crate::model::name::same;
-use crate::model::plan::TableUse;
-use crate::model::words::listed;
+use crate::model::{TableUse, listed, same};
 use crate::report::manifest::{Manifest, VariantEntry};
 use crate::study::drift::Snapshot;
 

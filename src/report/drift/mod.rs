@@ -11,9 +11,7 @@ use std::path::Path;
 use super::document::{Block, Document};
 use super::manifest::Manifest;
 use super::overview::{self, Overview, STAND_IN_CURE};
-use crate::model::fault::Fault;
-use crate::model::results::{Results, Verdict};
-use crate::model::words::{counted, for_count, grouped, listed, plural};
+use crate::model::{Fault, Results, Verdict, counted, for_count, grouped, listed, plural};
 use crate::scenario::Scenario;
 use crate::study::drift::{Absences, Drift, Relation};
 

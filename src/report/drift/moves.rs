@@ -1,6 +1,6 @@
 //! The table of what moved.
 
-use crate::model::figure::Figure;
+use crate::model::Figure;
 use crate::report::document::{Cell, Grid, Group, Line};
 use crate::stats;
 use crate::study::drift::{Aspect, Move, Observed};

@@ -1,7 +1,6 @@
 //! How two runs were compared, and how small a change that could show.
 
-use crate::model::figure::Figure;
-use crate::model::words::{counted, grouped};
+use crate::model::{Figure, counted, grouped};
 use crate::report::manifest::Manifest;
 use crate::study::drift::{Drift, Relation, Sensitivity};
 

@@ -6,7 +6,7 @@ use super::card::{Card, caption, title};
 use super::palette::{BLUE, Color, GRAY, INK, MUTED, Mark, RULE, TRACK, VERMILION, legible_on};
 use super::scale::{Scale, change_text};
 use super::words::{CaseView, NO_VALUE};
-use crate::model::figure::Figure;
+use crate::model::Figure;
 use crate::report::overview::{Row, RowFigure};
 
 /// The height of the line that names a variant.

@@ -3,7 +3,7 @@
 use askama::filters::{Html, escape};
 
 use super::palette::{Color, MUTED, Mark, Shape};
-use crate::model::words::printable;
+use crate::model::printable;
 
 pub const WIDTH: i32 = 330;
 /// Pixels that a letter takes, about. Without a font, text cannot be measured.

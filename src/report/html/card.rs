@@ -2,8 +2,7 @@
 
 use askama::Template;
 
-use crate::model::metric::Topic;
-use crate::model::words::{capitalized, counted, listed};
+use crate::model::{Topic, capitalized, counted, listed};
 use crate::report::document::Block;
 use crate::report::overview::{Row, View};
 

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use super::card::{Section, left_out};
 use super::words::CaseView;
-use crate::model::results::{CaseResult, RuleSet};
-use crate::model::words::{grouped, listed};
+use crate::model::{CaseResult, RuleSet, grouped, listed};
 use crate::report::comparison;
 use crate::report::document::{Block, Document};
 

@@ -21,9 +21,7 @@ use sha2::{Digest, Sha256};
 use super::document::{Block, html};
 use super::overview::{self, Overview, Row};
 use super::{comparison, perturb, perverse};
-
-use crate::model::metric::Topic;
-use crate::model::results::{CaseResult, POOLED, Results};
+use crate::model::{CaseResult, POOLED, Results, Topic};
 use card::{Section, left_out, title};
 use words::CaseView;
 
@@ -57,7 +55,7 @@ pub fn write_page(results: &Results, out: &mut dyn io::Write) -> io::Result<()> 
     let page = Page {
         title: if let Some(Block::Title(title)) = opening.first() { title } else { "" },
         opening: &opening,
-        summary: summary(&overview),
+        summary: comparison::findings(&overview).into_iter().map(Section::of_blocks).collect(),
         sections: sections(&overview),
         stand_ins: overview::stand_in_notice(results),
         style: STYLE,
@@ -66,20 +64,6 @@ pub fn write_page(results: &Results, out: &mut dyn io::Write) -> io::Result<()> 
         version: env!("CARGO_PKG_VERSION"),
     };
     page.write_into(out)
-}
-
-fn summary(overview: &Overview) -> Vec<Section> {
-    let mut differences = overview.largest_differences();
-    differences.extend(overview.no_difference());
-    let lists =
-        [("Largest differences", differences), ("Targets", overview::target_sentences(overview))];
-    let lists = lists.into_iter().filter(|(_, sentences)| !sentences.is_empty());
-    let section = |(heading, sentences): (&str, _)| Section {
-        heading: heading.to_owned(),
-        blocks: vec![Block::Bullets(sentences)],
-        ..Section::default()
-    };
-    lists.map(section).collect()
 }
 
 /// A sweep's charts, then those of one case: the only one, or that of the largest difference.
@@ -164,7 +148,7 @@ mod tests {
     use super::*;
     use crate::engine::Control;
     use crate::games::GAMES;
-    use crate::model::source::Source;
+    use crate::model::Source;
     use crate::scenario::Scenario;
     use crate::study;
 

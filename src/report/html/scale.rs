@@ -1,7 +1,7 @@
 //! From values to pixels, and the numbers that mark an axis.
 
 use super::canvas::width_of;
-use crate::model::figure::Figure;
+use crate::model::Figure;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {

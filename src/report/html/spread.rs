@@ -6,9 +6,7 @@ use super::card::{Card, caption, title};
 use super::palette::{BLUE, GRAY, MUTED, WHITE};
 use super::scale::{Scale, round_up, value_text};
 use super::words::{CaseView, NO_VALUE};
-use crate::model::figure::Figure;
-use crate::model::metric::Kind;
-use crate::model::results::Measure;
+use crate::model::{Figure, Kind, Measure};
 use crate::report::overview::{Row, View};
 
 const MOST_BINS: f64 = 32.0;

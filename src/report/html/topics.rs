@@ -4,7 +4,7 @@ use super::card::{Card, Section, title};
 use super::palette::{PARTS, part};
 use super::words::CaseView;
 use super::{bars, spread};
-use crate::model::metric::Topic;
+use crate::model::Topic;
 use crate::report::overview::{Overview, Row, View};
 
 /// Rows of one subject, topic and basis, which can share a chart.

@@ -1,7 +1,6 @@
 //! What a chart tells the pointer.
 
-use crate::model::figure::Figure;
-use crate::model::results::CaseResult;
+use crate::model::{CaseResult, Figure};
 use crate::report::overview::{Overview, Row, RowFigure, View};
 
 pub const NO_VALUE: &str = "nothing to count";

@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Overview, Row};
-use crate::model::figure::Figure;
-use crate::model::metric::Topic;
-use crate::model::results::CaseResult;
+use crate::model::{CaseResult, Figure, Topic};
 
 /// One row under one variant, over the cases in which it has a value.
 pub struct Spread {

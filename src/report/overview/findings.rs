@@ -2,10 +2,7 @@
 //! ranked by size.
 
 use super::{Overview, Row};
-use crate::model::figure::{Figure, ROUNDING};
-use crate::model::metric::Topic;
-use crate::model::results::CaseResult;
-use crate::model::words::listed;
+use crate::model::{CaseResult, Figure, ROUNDING, Topic, listed};
 
 /// The largest real difference in one row.
 pub struct Finding<'a> {

@@ -9,15 +9,14 @@ mod targets;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use crate::model::{
+    CaseResult, Kind, Metric, POOLED, ROUNDING, Results, Subject, Topic, capitalized,
+};
+
 pub use cases::Spread;
 pub use notices::{STAND_IN_CURE, method_line, stand_in_notice, stand_ins, stand_ins_notice};
 pub use row::{Row, RowFigure, View};
 pub use targets::{target_sentences, verdict_word};
-
-use crate::model::figure::ROUNDING;
-use crate::model::metric::{Kind, Metric, Subject, Topic};
-use crate::model::results::{CaseResult, POOLED, Results};
-use crate::model::words::capitalized;
 
 pub struct Overview<'a> {
     pub results: &'a Results,

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::results::{POOLED, Results};
-use crate::model::words::{counted, for_count, listed};
+use crate::model::{POOLED, Results, counted, for_count, listed};
 
 /// `Monte Carlo, 1,000,000 trials of each variant, seed 1.`
 pub fn method_line(results: &Results) -> String {

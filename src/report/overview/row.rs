@@ -3,10 +3,7 @@
 use std::sync::Arc;
 
 use super::Survey;
-use crate::model::figure::{Figure, settled};
-use crate::model::metric::{Kind, Metric, Topic};
-use crate::model::results::{CaseResult, Difference, Measure};
-use crate::model::words::plural;
+use crate::model::{CaseResult, Difference, Figure, Kind, Measure, Metric, Topic, plural, settled};
 use crate::stats::Rate;
 
 #[derive(Clone, Debug)]

@@ -1,10 +1,9 @@
 //! The designer's targets, and whether they are met.
 
 use super::Overview;
-use crate::model::figure::Figure;
-use crate::model::metric::Kind;
-use crate::model::results::{Judgment, POOLED, Target, Verdict};
-use crate::model::words::{capitalized, counted, grouped};
+use crate::model::{
+    Figure, Judgment, Kind, POOLED, Target, Verdict, capitalized, counted, grouped,
+};
 
 pub fn verdict_word(verdict: Verdict) -> &'static str {
     match verdict {

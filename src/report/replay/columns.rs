@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::occasion;
-use crate::model::metric::Topic;
-use crate::model::words::capitalized;
+use crate::model::{Topic, capitalized};
 use crate::report::document::{Block, Passage, Tone};
 use crate::report::overview::Section;
 use crate::study::replay::{Account, Cue, Die, Event, Replay};

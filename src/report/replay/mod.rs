@@ -10,8 +10,7 @@ use std::collections::BTreeSet;
 
 use super::document::{Block, Cell, Document, Grid, Group, Line};
 use super::overview::{STAND_IN_CURE, stand_ins_notice};
-use crate::model::metric::{Kind, Topic};
-use crate::model::words::{counted, grouped, listed};
+use crate::model::{Kind, Topic, counted, grouped, listed};
 use crate::study::replay::{Account, Change, Cue, DiceSource, Found, Replay};
 
 pub fn document(replay: &Replay) -> Document {

@@ -3,11 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{accepted, settings, step_metrics, steps};
-use crate::model::metric::MetricDef;
+use crate::model::MetricDef;
 use crate::report::manifest::typed;
-use crate::scenario::game::{Game, Preset, StepDef};
-use crate::scenario::key_def::KeyDef;
-use crate::scenario::outline::COMMON_KEYS;
+use crate::scenario::{COMMON_KEYS, Game, KeyDef, Preset, StepDef};
 use crate::table::BuiltIn;
 
 pub fn json(game: &Game) -> Value {
@@ -15,10 +13,8 @@ pub fn json(game: &Game) -> Value {
         let Preset { name, meaning, extends, .. } = preset;
         json!({ "name": name, "meaning": meaning, "extends": extends, "sets": settings(game, preset) })
     };
-    let things = game
-        .things
-        .iter()
-        .map(|(name, defs)| json!({ "name": name, "metrics": each(defs, metric) }));
+    let things = game.things.iter();
+    let things = things.map(|(name, defs)| json!({ "name": name, "metrics": each(defs, metric) }));
     json!({
         "game": game.name,
         "title": game.title,

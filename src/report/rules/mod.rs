@@ -8,12 +8,8 @@ use serde_json::{Map, Value};
 
 use super::document::{Block, Document};
 use super::manifest::typed;
-use crate::model::metric::MetricDef;
-use crate::model::name::same;
-use crate::model::words::{Text, capitalized, grouped};
-use crate::scenario::game::{Game, Preset, StepDef, ran};
-use crate::scenario::key_def::{KeyDef, Values};
-use crate::scenario::outline::{COMMON_KEYS, FLOW};
+use crate::model::{MetricDef, Text, capitalized, grouped, same};
+use crate::scenario::{COMMON_KEYS, FLOW, Game, KeyDef, Preset, StepDef, Values, ran};
 use crate::table::BuiltIn;
 
 const METRICS: &[&str] = &["Metric", "Meaning"];

@@ -2,15 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::model::figure::Figure;
-use crate::model::metric::Kind;
-use crate::model::results::{Measure, POOLED};
-use crate::model::words::{counted, grouped, listed};
+use crate::model::{Figure, Kind, Measure, POOLED, counted, grouped, listed};
 use crate::report::comparison;
 use crate::report::document::{Block, Cell, Document, Grid, Group, Line};
 use crate::report::overview::{Overview, Row};
 use crate::report::perturb::signed;
-use crate::scenario::variant::SET;
+use crate::scenario::SET;
 use crate::study::why::{Attribution, Basis, Change, Effect, Explained, Lever, Part, Split};
 
 /// Headlines that are shown; metrics that the user chose get five times the room.

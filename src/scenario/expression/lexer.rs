@@ -2,12 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::fault::Fault;
-use crate::model::limits;
-use crate::model::name::{canonical, same, suggest};
-use crate::model::place::Place;
-use crate::model::plan::Plan;
-use crate::model::words::grouped;
+use crate::model::{Fault, Place, Plan, canonical, grouped, limits, same, suggest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {

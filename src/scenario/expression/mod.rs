@@ -8,10 +8,7 @@ pub use lexer::{in_word, suggest_metric};
 use std::cmp::Ordering;
 
 use super::node::Node;
-use crate::model::fault::Fault;
-use crate::model::metric::Gauge;
-use crate::model::plan::Plan;
-use crate::model::slot::Slot;
+use crate::model::{Fault, Gauge, Plan, Slot};
 
 #[derive(Clone, Debug)]
 pub enum Expression {
@@ -89,10 +86,10 @@ impl Expression {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::metric::amount;
-    use crate::model::plan::Builder;
-    use crate::scenario::document::argument;
-    use crate::scenario::game::thing;
+    use crate::model::Builder;
+    use crate::model::amount;
+    use crate::scenario::argument;
+    use crate::scenario::thing;
 
     /// `red.strength` is 7, `old_guard.strength` 2 and `olmütz.falls` 1.
     fn value(text: &str) -> Result<i128, String> {

@@ -6,11 +6,7 @@ use std::ops::Range;
 
 use super::Expression;
 use super::lexer::{Token, tokens};
-use crate::model::fault::Fault;
-use crate::model::limits;
-use crate::model::metric::{Kind, Scale};
-use crate::model::place::Place;
-use crate::model::plan::Plan;
+use crate::model::{Fault, Kind, Place, Plan, Scale, limits};
 
 type Parsed = Result<Expression, Fault>;
 

@@ -4,9 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::limits;
-use crate::model::program::{mix, mix_text};
-use crate::model::results::{Method, Results};
+use crate::model::{Method, Results, limits, mix, mix_text};
 use crate::report::manifest::{FORMAT, Manifest};
 use crate::study::drift::{Dice, Series, Snapshot};
 

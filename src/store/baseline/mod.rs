@@ -8,12 +8,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::{PendingFile, unwritable, write_csv};
-use crate::model::fault::Fault;
-use crate::model::place::Place;
-use crate::model::results::Results;
+use crate::model::{Fault, Place, Results};
 use crate::report::drift::Baseline;
 use crate::report::tables;
-
 use manifest::BaselineManifest;
 
 const RESTORE: &str =

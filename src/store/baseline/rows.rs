@@ -7,11 +7,7 @@ use std::str::FromStr;
 
 use super::damaged;
 use super::manifest::BaselineManifest;
-use crate::model::fault::Fault;
-use crate::model::name::same;
-use crate::model::place::Place;
-use crate::model::results::{POOLED, Share};
-use crate::model::words::grouped;
+use crate::model::{Fault, POOLED, Place, Share, grouped, same};
 use crate::report::escape::from_spreadsheet;
 use crate::report::rows::Keys;
 use crate::report::tables;

@@ -10,12 +10,12 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
+use crate::stats;
+use pair::{Event, Pair, ROUNDING};
+
 pub use absence::Absences;
 pub use pair::{Aspect, Observed};
 pub use snapshot::{Dice, Key, Series, Snapshot, case_label};
-
-use crate::stats;
-use pair::{Event, Pair, ROUNDING};
 
 /// How two runs stand to each other, which decides what counts as a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

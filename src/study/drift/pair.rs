@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Relation;
 use super::snapshot::Series;
-use crate::model::counts::Histogram;
-use crate::model::metric::Kind;
-use crate::model::results::Share;
+use crate::model::{Histogram, Kind, Share};
 use crate::stats::{self, YesNo};
 
 /// Probabilities this close are equal, so that another machine's arithmetic passes.

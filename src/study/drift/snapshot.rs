@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::model::metric::Kind;
-use crate::model::name::canonical;
-use crate::model::results::{DICE_VERSION, POOLED, Results, Share};
+use crate::model::{DICE_VERSION, Kind, POOLED, Results, Share, canonical};
 
 /// All that decides which faces a sampled run rolls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,10 +8,8 @@ use rayon::prelude::*;
 use super::*;
 use crate::engine::Control;
 use crate::games::GAMES;
-use crate::model::results::{Method, Share};
-use crate::model::source::Source;
-use crate::scenario::Scenario;
-use crate::scenario::load::Options;
+use crate::model::{Method, Share, Source};
+use crate::scenario::{Options, Scenario};
 use crate::study::{Effort, run};
 
 const RARE: &str = include_str!("../../../tests/data/drift/rare.toml");
@@ -29,7 +27,8 @@ const DEFAULT_TRIALS: u64 = 1_000_000;
 fn load(text: &str, set: &[&str]) -> Scenario {
     let options =
         Options { set: set.iter().map(|&set| set.into()).collect(), ..Options::default() };
-    Scenario::from_text(&Source::folder(""), Path::new("s.toml"), text, &options, &*GAMES).unwrap()
+    Scenario::read(&Source::memory([("s.toml", text)]), Path::new("s.toml"), &options, &*GAMES)
+        .unwrap()
 }
 
 /// Exact if there are no trials.

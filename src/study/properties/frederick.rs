@@ -200,12 +200,8 @@ impl Writer<'_> {
     fn transfer(&mut self, side: usize) -> String {
         let pairs = [["army", "corps"], ["army", "guard"], ["guard", "corps"], ["corps", "keep"]];
         let [from, to] = self.tape.pick(&pairs).map(|force| format!("{}_{force}", SIDES[side]));
-        let leader = self
-            .made
-            .leaders
-            .iter()
-            .find(|(id, _)| id.starts_with(&from))
-            .map(|(id, _)| id.clone());
+        let first = self.made.leaders.iter().find(|(id, _)| id.starts_with(&from));
+        let leader = first.map(|(id, _)| id.clone());
         let [enemy, _] = self.field(1 - side);
         leader.map(|leader| self.tape.maybe("leader", &leader)).unwrap_or_default()
             + &self.tape.maybe("enters", &enemy)

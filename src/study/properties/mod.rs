@@ -17,12 +17,8 @@ use crate::engine::exact::{self, Budget};
 use crate::engine::plain::{self, Moment, Referee, Seeded};
 use crate::engine::sample::{NO_VALUE, each_block, sample, sample_every_way};
 use crate::games::GAMES;
-use crate::model::counts::{Counts, Histogram, Pairing};
-use crate::model::plan::Plan;
-use crate::model::play::Die;
-use crate::model::source::Source;
-use crate::scenario::Scenario;
-use crate::scenario::load::Options;
+use crate::model::{Counts, Die, Histogram, Pairing, Plan, Source};
+use crate::scenario::{Options, Scenario};
 use frederick::{Generated, SIDES};
 use tape::Tape;
 
@@ -174,10 +170,9 @@ fn assert_books_balance(
         let (lost, captured) = (total(&generated.lost[side]), total(&generated.captured[side]));
         assert_eq!(value(&format!("{name}.losses")), lost);
         released.push(generated.prisoners[side] + captured - value(&format!("{name}.prisoners")));
-        let forces = plan
-            .metrics
-            .iter()
-            .filter(|m| m.name.starts_with(SIDES[side]) && m.name.ends_with(".strength"));
+        let all = plan.metrics.iter();
+        let forces =
+            all.filter(|m| m.name.starts_with(SIDES[side]) && m.name.ends_with(".strength"));
         let left: i64 = forces.map(|metric| value(&metric.name)).sum();
         let gone_safely = generated.troops[side] - left - lost - captured;
         let could_leave = if generated.has_exit { total(&generated.withdrawn[side]) } else { 0 };

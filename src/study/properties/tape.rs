@@ -1,8 +1,7 @@
 //! A tape of choices, from which a valid scenario is made.
 
 use crate::games::GAMES;
-use crate::scenario::key_def::{KeyDef, Values};
-use crate::scenario::node::Value;
+use crate::scenario::{KeyDef, Value, Values};
 
 pub struct Tape<'a>(pub std::iter::Cycle<std::slice::Iter<'a, u8>>);
 

@@ -5,10 +5,8 @@ use rustc_hash::FxHashMap;
 use super::DiceSource;
 use crate::engine::dice::Stream;
 use crate::engine::plain::{Moment, Referee, Seeded};
-use crate::model::fault::Fault;
-use crate::model::place::Place;
-use crate::model::play::Die;
-use crate::scenario::node::Node;
+use crate::model::{Die, Fault, Place};
+use crate::scenario::Node;
 
 pub trait Roller {
     /// `None` if there are no more dice.

@@ -12,11 +12,8 @@ use std::collections::BTreeMap;
 
 use crate::engine::dice::Tray;
 use crate::engine::plain::Seeded;
-use crate::model::fault::{Error, Fault};
-use crate::model::metric::Metric;
-use crate::model::results::RuleSet;
-use crate::scenario::Scenario;
-use crate::scenario::node::Node;
+use crate::model::{Error, Fault, Metric, RuleSet};
+use crate::scenario::{Node, Scenario};
 use dice::{Hand, Roller};
 
 pub struct Replay {
@@ -165,20 +162,19 @@ pub fn case(scenario: &Scenario, wanted: &Node) -> Result<usize, Fault> {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
 
     use super::*;
     use crate::engine::Control;
     use crate::games::GAMES;
-    use crate::model::source::Source;
-    use crate::scenario::load::Options;
+    use crate::model::Source;
+    use crate::scenario::Options;
     use crate::study::{self, Effort};
 
     #[test]
     fn a_thousand_replays_add_up_to_the_counts_of_a_run() {
         let options = Options { trials: Some(1000), ..Options::default() };
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/workloads/campaign.toml");
-        let scenario = Scenario::read(&Source::folder(""), &path, &options, &*GAMES).unwrap();
+        let path = "benches/workloads/campaign.toml".as_ref();
+        let scenario = Scenario::read(&Source::folder(""), path, &options, &*GAMES).unwrap();
         let mut tallied: BTreeMap<(String, String, i64), u64> = BTreeMap::new();
         for number in 0..1000 {
             for Account { rules, changes, .. } in

@@ -6,8 +6,7 @@ use super::dice::Roller;
 use super::stage::{Cue, Stage};
 use super::{Die, Event, Scene};
 use crate::engine::plain::{self, Moment, Referee};
-use crate::model::plan::Plan;
-use crate::model::play;
+use crate::model::{self, Plan};
 
 pub struct Record {
     pub scenes: BTreeMap<Cue, Scene>,
@@ -55,7 +54,7 @@ impl Recorder<'_> {
 
 /// A rule cannot be stopped, so once a die is wanting the trial plays out unrecorded, on 1s.
 impl Referee for Recorder<'_> {
-    fn roll(&mut self, at: Moment, die: play::Die) -> i64 {
+    fn roll(&mut self, at: Moment, die: model::Die) -> i64 {
         if self.wants.is_some() {
             return 1;
         }

@@ -6,9 +6,8 @@ use super::Found;
 use crate::engine::Control;
 use crate::engine::dice::BLOCK;
 use crate::engine::sample::each_block;
-use crate::model::fault::Error;
-use crate::scenario::Scenario;
-use crate::scenario::node::{Key, Node};
+use crate::model::Error;
+use crate::scenario::{Key, Node, Scenario};
 
 const QUESTION: &str = "questions.the condition";
 
@@ -48,11 +47,8 @@ pub fn find(
             return ControlFlow::Continue(());
         }
         (control.progress)(columns[0].len() as u64);
-        firsts
-            .iter()
-            .flatten()
-            .min()
-            .map_or(ControlFlow::Continue(()), |&at| ControlFlow::Break(at))
+        let earliest = firsts.iter().flatten().min();
+        earliest.map_or(ControlFlow::Continue(()), |&at| ControlFlow::Break(at))
     });
     Ok(search.break_value().map(|trial| {
         let under = names.into_iter().zip(firsts).filter(|&(_, first)| first == Some(trial));

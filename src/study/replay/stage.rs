@@ -2,8 +2,7 @@
 //! phases differ.
 
 use crate::engine::plain::Moment;
-use crate::model::play::Phase;
-use crate::model::program::{Op, Program};
+use crate::model::{Op, Phase, Program};
 
 /// Where a scene comes in a trial. Cues sort in the order of play.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

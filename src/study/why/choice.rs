@@ -2,10 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::fault::Fault;
-use crate::model::name::{same, suggest};
-use crate::model::results::{CaseResult, POOLED, Results};
-use crate::model::words::grouped;
+use crate::model::{CaseResult, Fault, POOLED, Results, grouped, same, suggest};
 use crate::scenario::Scenario;
 
 pub enum Choice {

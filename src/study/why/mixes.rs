@@ -1,10 +1,7 @@
 //! The settings in which two variants differ, and the rule sets between them.
 
-use crate::model::fault::Error;
-use crate::model::plan::Plan;
-use crate::model::words::Text;
-use crate::scenario::variant::{Setting, Variant};
-use crate::scenario::{Scenario, Situation};
+use crate::model::{Error, Plan, Text};
+use crate::scenario::{Scenario, Setting, Situation, Variant};
 
 /// What a mix is called in a fault.
 pub const NAME: &str = "a mix of the two variants";

@@ -13,20 +13,17 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use choice::Choice;
-pub use mixes::{Change, Lever};
-
 use super::run::{Effort, run, unsolved};
 use crate::engine::Control;
-use crate::model::fault::{Error, Fault};
-use crate::model::metric::Metric;
-use crate::model::plan::TableUse;
-use crate::model::results::Results;
+use crate::model::{Error, Fault, Metric, Results, TableUse};
 use crate::scenario::Scenario;
 use choice::Group;
 use mixes::Mixer;
 use scheme::Scheme;
 use totals::BatchTotals;
+
+pub use choice::Choice;
+pub use mixes::{Change, Lever};
 
 /// Up to this many settings, every mix of them is played.
 const EVERY_MIX: usize = 8;

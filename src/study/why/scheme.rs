@@ -40,10 +40,8 @@ impl Scheme {
         let factorial = |n: usize| (1..=n).product::<usize>() as f64;
         for subset in 0..1_usize << count {
             let mut mix = vec![false; acting.len()];
-            players
-                .iter()
-                .enumerate()
-                .for_each(|(bit, &lever)| mix[lever] = subset >> bit & 1 == 1);
+            let bits = players.iter().enumerate();
+            bits.for_each(|(bit, &lever)| mix[lever] = subset >> bit & 1 == 1);
             let size = subset.count_ones() as usize;
             for lever in (0..acting.len()).filter(|&lever| !mix[lever]) {
                 let step = if acting[lever] {

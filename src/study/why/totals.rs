@@ -2,7 +2,7 @@
 
 use crate::engine::exact::{self, Budget, Unsolved};
 use crate::engine::{Control, sample};
-use crate::model::plan::Plan;
+use crate::model::Plan;
 
 /// The trials are counted in this many batches. All mixes and cases roll the same dice in a
 /// batch, so the spread of any sum of them from batch to batch is that sum's own noise.

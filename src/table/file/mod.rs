@@ -11,10 +11,7 @@ pub use text::decode;
 use std::path::Path;
 
 use super::grid::Grid;
-use crate::model::fault::{Fault, FaultKind};
-use crate::model::limits;
-use crate::model::place::Place;
-use crate::model::source::Source;
+use crate::model::{Fault, FaultKind, Place, Source, limits};
 
 const SAVE_AS: &str = "save it as .csv, .xlsx or .ods";
 

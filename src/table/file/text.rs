@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::{SAVE_AS, fault};
-use crate::model::fault::Fault;
+use crate::model::Fault;
 use crate::table::grid::{Cell, Grid, clean};
 
 /// Of two that fit equally, the later wins: commas also occur inside cells.

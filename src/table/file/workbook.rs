@@ -7,8 +7,7 @@ use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::archive::{self, Refusal};
 use super::{SAVE_AS, fault, ods};
-use crate::model::fault::Fault;
-use crate::model::limits;
+use crate::model::{Fault, limits};
 use crate::table::grid::{CELLS, Cell, Grid, clean, too_large};
 
 pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Grid>, Fault> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::games::d66;
-use crate::model::words::for_count;
+use crate::model::for_count;
 use crate::table::{Along, Axis, Kind, Printed, Scale, Shape, Sheet, Span, Summary, Table};
 
 pub static KIND: Kind = Kind::of::<Acceptance>(

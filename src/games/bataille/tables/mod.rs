@@ -9,8 +9,8 @@ mod ratings;
 pub use acceptance::Reply;
 pub use modifiers::{Morale, Order};
 
-use crate::model::plan::Builder;
-use crate::scenario::game::Setup;
+use crate::model::Builder;
+use crate::scenario::Setup;
 use crate::table::{BuiltIn, Finding, Kind, Loaded, Sheet, Table};
 use acceptance::Acceptance;
 use modifiers::Modifiers;

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{built_in, listed_numbers, signed, suspect};
-use crate::model::name::suggest;
+use crate::model::suggest;
 use crate::table::{Along, Axis, Finding, Kind, Others, Printed, Shape, Sheet, Table};
 
 const SHAPE: Shape = Shape {

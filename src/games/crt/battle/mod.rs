@@ -6,11 +6,8 @@ use std::sync::Arc;
 
 use super::Theater;
 use super::forces::Force;
-use crate::model::metric::{Kind, Topic, amount, chance};
-use crate::model::plan::Builder;
-use crate::model::slot::{Flag, Slot};
-use crate::scenario::game::{Counters, Step, StepDef};
-use crate::scenario::key_def::{Checked, key};
+use crate::model::{Builder, Flag, Kind, Slot, Topic, amount, chance};
+use crate::scenario::{Checked, Counters, Step, StepDef, key};
 
 const MOST_ROUNDS: i64 = 10_000;
 

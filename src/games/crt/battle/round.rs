@@ -6,10 +6,7 @@ use super::{BattleInPlay, SIDES};
 use crate::games::crt::columns::{Fall, Fraction, fall};
 use crate::games::crt::results::{Effect, Who};
 use crate::games::crt::rules::Rounding;
-use crate::model::plan::Builder;
-use crate::model::play::{Die, Play};
-use crate::model::slot::Slot;
-use crate::model::words::counted;
+use crate::model::{Builder, Die, Play, Slot, counted};
 
 /// Enough d100 to match any fraction to within 1e-14.
 const ROUNDING_DICE: usize = 7;

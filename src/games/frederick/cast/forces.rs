@@ -5,12 +5,9 @@ use std::collections::BTreeMap;
 
 use super::Cast;
 use super::opening::nation;
-use crate::games::frederick::nation::{Nation, Side};
-use crate::model::limits;
-use crate::model::words::grouped;
-use crate::scenario::key_def::Checked;
-use crate::scenario::keys::Keys;
-use crate::scenario::node::Node;
+use crate::games::frederick::{Nation, Side};
+use crate::model::{grouped, limits};
+use crate::scenario::{Checked, Keys, Node};
 
 pub struct ForceEntry {
     pub id: String,

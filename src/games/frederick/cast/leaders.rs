@@ -4,16 +4,10 @@ use std::collections::BTreeSet;
 
 use super::Cast;
 use super::opening::nation;
-use crate::games::frederick::nation::Nation;
+use crate::games::frederick::Nation;
 use crate::games::frederick::tables::RosterEntry;
-use crate::model::fault::Fault;
-use crate::model::limits;
-use crate::model::name::{canonical, nearest};
-use crate::model::plan::Builder;
-use crate::scenario::game::Setup;
-use crate::scenario::key_def::Checked;
-use crate::scenario::keys::Keys;
-use crate::scenario::node::Node;
+use crate::model::{Builder, Fault, canonical, limits, nearest};
+use crate::scenario::{Checked, Keys, Node, Setup};
 
 const BRING_IN: &str =
     "list him in the `leaders` of a force or of a `reinforce` step, or remove him";

@@ -7,12 +7,9 @@ mod opening;
 
 use super::nation::Side;
 use super::tables::Roster;
-use crate::model::fault::Fault;
-use crate::model::limits;
-use crate::model::plan::Builder;
-use crate::scenario::game::{Form, SectionDef, Setup};
-use crate::scenario::key_def::{KeyDef, key};
-use crate::scenario::keys::Keys;
+use crate::model::{Builder, Fault, limits};
+use crate::scenario::{Form, KeyDef, Keys, SectionDef, Setup, key};
+
 pub use forces::{ForceEntry, FortressEntry};
 pub use leaders::{LeaderEntry, Ratings};
 pub use moves::Move;

@@ -2,7 +2,7 @@
 //! the engines must remember.
 
 use super::Cast;
-use crate::games::frederick::nation::Nation;
+use crate::games::frederick::Nation;
 
 /// A way for troops, and perhaps leaders, to change forces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,8 @@
 //! `[war]`: how the war stands when the scenario opens.
 
-use crate::games::frederick::calendar::Date;
-use crate::games::frederick::nation::{Nation, Side};
-use crate::model::fault::Fault;
-use crate::scenario::keys::Keys;
-use crate::scenario::node::{Node, Value};
+use crate::games::frederick::{Date, Nation, Side};
+use crate::model::Fault;
+use crate::scenario::{Keys, Node, Value};
 
 const LARGEST: i64 = 1_000_000;
 

@@ -1,17 +1,10 @@
 //! The choices that the rules offer, each weighed by playing it both ways.
 
 use super::items::{SIDES, leaders, losses, of_march};
-use crate::model::answer::{Advice, Item, Sheet};
-use crate::model::fault::Error;
-use crate::model::limits;
-use crate::model::play::Choice;
-use crate::model::results::VariantResult;
-use crate::model::words::{capitalized, counted};
-use crate::scenario::draft::{Entries, list};
-use crate::scenario::key_def::Checked;
-use crate::scenario::keys::Keys;
-use crate::scenario::quick::{Played, altered};
-use crate::scenario::variant::Variant;
+use crate::model::{
+    Advice, Choice, Error, Item, Sheet, VariantResult, capitalized, counted, limits,
+};
+use crate::scenario::{Checked, Entries, Keys, Played, Variant, altered, list};
 
 /// A difference smaller than this is rounding.
 const TIE: f64 = 1e-9;

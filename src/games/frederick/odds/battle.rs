@@ -4,14 +4,8 @@ use super::advice;
 use super::forces::{self, Role, fortress, raise};
 use super::items::{SIDES, leaders, losses};
 use crate::games::frederick::steps;
-use crate::model::answer::{Answer, Item, Sheet};
-use crate::model::fault::{Error, Fault};
-use crate::model::name::canonical;
-use crate::model::words::{capitalized, counted};
-use crate::scenario::draft::{Draft, Entries, list};
-use crate::scenario::key_def::{Checked, key};
-use crate::scenario::keys::Keys;
-use crate::scenario::quick::{Input, Played, QuickQuestion};
+use crate::model::{Answer, Error, Fault, Item, Sheet, canonical, capitalized, counted};
+use crate::scenario::{Checked, Draft, Entries, Input, Keys, Played, QuickQuestion, key, list};
 use crate::table::Library;
 
 const VARIANTS: &[&str] = &["original", "smith"];

@@ -3,17 +3,10 @@
 use std::ops::Range;
 
 use crate::games::frederick::cast::nation;
-use crate::games::frederick::nation::{Nation, Side};
 use crate::games::frederick::tables::{self, Roster};
-use crate::model::fault::{Error, Fault, Faults};
-use crate::model::name::{canonical, nearest};
-use crate::model::place::Place;
-use crate::model::words::Text;
-use crate::scenario::draft::{Entries, node};
-use crate::scenario::game::check_id;
-use crate::scenario::keys::Keys;
-use crate::scenario::node::Node;
-use crate::scenario::quick::flag_for;
+use crate::games::frederick::{Nation, Side};
+use crate::model::{Error, Fault, Faults, Place, Text, canonical, nearest};
+use crate::scenario::{Entries, Keys, Node, check_id, flag_for, node};
 use crate::table::{Library, whole};
 
 const FORM: &str = "write its SP, then its leaders from the highest rank down: 13,frederick,1-1-2";

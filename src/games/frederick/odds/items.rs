@@ -1,8 +1,7 @@
 //! Rows that the answers and the advice share.
 
-use crate::model::answer::Item;
-use crate::model::name::canonical;
-use crate::scenario::quick::Played;
+use crate::model::{Item, canonical};
+use crate::scenario::Played;
 
 pub const SIDES: [&str; 2] = ["attacker", "defender"];
 

@@ -7,7 +7,7 @@ mod items;
 mod march;
 mod siege;
 
-use crate::scenario::quick::QuickQuestion;
+use crate::scenario::QuickQuestion;
 
 pub fn questions() -> Vec<QuickQuestion> {
     vec![battle::question(), siege::question(), march::question()]

@@ -3,15 +3,11 @@
 use super::forces::{self, Role, fortress, raise};
 use super::items::captures;
 use crate::games::frederick::{cast, steps};
-use crate::model::answer::{Answer, Item, Sheet};
-use crate::model::fault::{Error, Fault};
-use crate::model::name::same;
-use crate::scenario::document::{argument, assignment};
-use crate::scenario::draft::{Draft, Entries, list};
-use crate::scenario::key_def::key;
-use crate::scenario::keys::Keys;
-use crate::scenario::node::Node;
-use crate::scenario::quick::{Count, Input, Played, QuickQuestion, flag_for};
+use crate::model::{Answer, Error, Fault, Item, Sheet, same};
+use crate::scenario::{
+    Count, Draft, Entries, Input, Keys, Node, Played, QuickQuestion, argument, assignment,
+    flag_for, key, list,
+};
 use crate::table::Library;
 
 const VARIANTS: &[&str] = &["original", "smith", "new-honors"];

@@ -3,14 +3,9 @@
 use std::sync::Arc;
 
 use super::Orders;
-use crate::games::frederick::calendar::Season;
-use crate::games::frederick::cast::Cast;
-use crate::games::frederick::war::War;
-use crate::model::metric::{Topic, amount};
-use crate::model::plan::Builder;
-use crate::model::slot::{Flag, Slot};
-use crate::scenario::game::{Step, StepDef};
-use crate::scenario::key_def::{Checked, key};
+use crate::games::frederick::{Cast, Season, War};
+use crate::model::{Builder, Flag, Slot, Topic, amount};
+use crate::scenario::{Checked, Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {

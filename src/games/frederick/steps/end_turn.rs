@@ -4,15 +4,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::Orders;
-use crate::games::frederick::calendar::Date;
-use crate::games::frederick::cast::Cast;
-use crate::games::frederick::nation::{Nation, Side};
-use crate::games::frederick::war::{Leader, Post, War};
-use crate::model::plan::Builder;
-use crate::model::play::Play;
-use crate::model::slot::Slot;
-use crate::scenario::game::{Step, StepDef};
-use crate::scenario::key_def::key;
+use crate::games::frederick::{Cast, Date, Leader, Nation, Post, Side, War};
+use crate::model::{Builder, Play, Slot};
+use crate::scenario::{Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {
@@ -46,10 +40,8 @@ impl Orders for EndTurn {
         let Some(turns) = self.to else { return write_turn_end(war, plan) };
         let (early, turn) = (plan.scratch(), war.turn);
         let check = |plan: &mut Builder| {
-            plan.phase()
-                .reads([turn])
-                .updates([early])
-                .rule(move |play| play.set(early, play.get(turn) <= turns));
+            let phase = plan.phase().reads([turn]).updates([early]);
+            phase.rule(move |play| play.set(early, play.get(turn) <= turns));
         };
         check(plan);
         plan.gated(early, |plan| {

@@ -5,16 +5,9 @@ use std::sync::Arc;
 use super::Orders;
 use super::attrition::{Wear, suffer};
 use super::transfer::{capture_if_alone, merge};
-use crate::games::frederick::calendar::Season;
-use crate::games::frederick::cast::{Cast, Move};
-use crate::games::frederick::war::{Force, War};
-use crate::model::limits;
-use crate::model::metric::{Topic, amount, chance};
-use crate::model::plan::Builder;
-use crate::model::play::{Choice, Die, Play};
-use crate::model::slot::Flag;
-use crate::scenario::game::{Counters, Step, StepDef};
-use crate::scenario::key_def::{Checked, key};
+use crate::games::frederick::{Cast, Force, Move, Season, War};
+use crate::model::{Builder, Choice, Die, Flag, Play, Topic, amount, chance, limits};
+use crate::scenario::{Checked, Counters, Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {
@@ -244,12 +237,9 @@ fn write_shared_morale(war: &Arc<War>, marcher: usize, fortress: usize, plan: &m
     }
     let (force, place) = (&war.forces[marcher], &war.fortresses[fortress]);
     let everyone = war.garrisons(place, force.side).chain([force]);
-    (plan
-        .phase()
-        .reads([place.garrison])
-        .reads(everyone.clone().flat_map(|force| force.troop_slots())))
-    .changes(everyone.map(|force| force.demoralized))
-    .rule_on(war, move |war, play| {
+    let troops = everyone.clone().flat_map(|force| force.troop_slots());
+    let phase = plan.phase().reads([place.garrison]).reads(troops);
+    phase.changes(everyone.map(|force| force.demoralized)).rule_on(war, move |war, play| {
         let force = &war.forces[marcher];
         let Some(garrison) = war.garrison(play, &war.fortresses[fortress], force.side) else {
             return;

@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use super::cast::Cast;
 use super::war::War;
-use crate::model::plan::Builder;
-use crate::scenario::game::{Step, StepDef};
+use crate::model::Builder;
+use crate::scenario::{Step, StepDef};
 
 /// A step whose keys have been read.
 pub trait Orders {
@@ -40,10 +40,8 @@ pub fn read_all(steps: &[Step], cast: &mut Cast) -> Vec<Option<Box<dyn Orders>>>
     // Other steps may name a leader who arrives later, or a force that garrisons later.
     let mut order: Vec<&Step> = steps.iter().collect();
     order.sort_by_key(|step| step.def.name != "reinforce");
-    steps
-        .iter()
-        .filter(|step| step.def.name == "siege")
-        .for_each(|step| siege::post_garrison(step, cast));
+    let sieges = steps.iter().filter(|step| step.def.name == "siege");
+    sieges.for_each(|step| siege::post_garrison(step, cast));
     let mut orders: Vec<_> = steps.iter().map(|_| None).collect();
     for step in order {
         orders[step.index] = read(step, cast);

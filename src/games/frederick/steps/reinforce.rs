@@ -3,13 +3,9 @@
 use std::sync::Arc;
 
 use super::Orders;
-use crate::games::frederick::cast::Cast;
-use crate::games::frederick::nation::Nation;
-use crate::games::frederick::war::War;
-use crate::model::limits;
-use crate::model::plan::Builder;
-use crate::scenario::game::{Step, StepDef};
-use crate::scenario::key_def::{Checked, key};
+use crate::games::frederick::{Cast, Nation, War};
+use crate::model::{Builder, limits};
+use crate::scenario::{Checked, Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {
@@ -49,26 +45,24 @@ impl Orders for Reinforce {
         let force = &war.forces[index];
         let nation = nation.or((force.contingents.len() == 1).then_some(force.first_declared));
         let arrivals = || leaders.iter().map(|&leader| &war.leaders[leader]);
-        (plan
-            .phase()
-            .reads(force.strength_slots().filter(|_| nation.is_none()))
-            .changes(force.strength_slots()))
-        .updates(arrivals().map(|leader| leader.awaited))
-        .changes(arrivals().map(|leader| leader.post))
-        .rule_on(war, move |war, play| {
-            let force = &war.forces[index];
-            let nation = nation.unwrap_or_else(|| force.nation(play));
-            force.receive(play, nation, strength);
-            if strength > 0 {
-                play.say(|| format!("{} +{strength} SP of {}", force.id, nation.name()));
-            }
-            for leader in leaders.iter().map(|&leader| &war.leaders[leader]) {
-                if play.is(leader.awaited) {
-                    play.say(|| format!("{} joins {}", leader.id, force.id));
-                    play.set(leader.awaited, false);
-                    play.fill(leader.post, force.post());
+        (plan.phase().reads(force.strength_slots().filter(|_| nation.is_none())))
+            .changes(force.strength_slots())
+            .updates(arrivals().map(|leader| leader.awaited))
+            .changes(arrivals().map(|leader| leader.post))
+            .rule_on(war, move |war, play| {
+                let force = &war.forces[index];
+                let nation = nation.unwrap_or_else(|| force.nation(play));
+                force.receive(play, nation, strength);
+                if strength > 0 {
+                    play.say(|| format!("{} +{strength} SP of {}", force.id, nation.name()));
                 }
-            }
-        });
+                for leader in leaders.iter().map(|&leader| &war.leaders[leader]) {
+                    if play.is(leader.awaited) {
+                        play.say(|| format!("{} joins {}", leader.id, force.id));
+                        play.set(leader.awaited, false);
+                        play.fill(leader.post, force.post());
+                    }
+                }
+            });
     }
 }

@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use super::Orders;
-use crate::games::frederick::cast::Cast;
-use crate::games::frederick::war::War;
-use crate::model::plan::Builder;
-use crate::scenario::game::{Step, StepDef};
-use crate::scenario::key_def::key;
+use crate::games::frederick::{Cast, War};
+use crate::model::Builder;
+use crate::scenario::{Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {

@@ -3,16 +3,9 @@
 use std::sync::Arc;
 
 use super::Orders;
-use crate::games::frederick::cast::{Cast, Move};
-use crate::games::frederick::war::{Force, Fortress, War};
-use crate::model::limits;
-use crate::model::metric::{Topic, amount};
-use crate::model::name::same;
-use crate::model::plan::Builder;
-use crate::model::play::Play;
-use crate::scenario::game::{Step, StepDef};
-use crate::scenario::key_def::key;
-use crate::scenario::node::Node;
+use crate::games::frederick::{Cast, Force, Fortress, Move, War};
+use crate::model::{Builder, Play, Topic, amount, limits, same};
+use crate::scenario::{Node, Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {

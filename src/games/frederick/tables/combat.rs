@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::effect::{Effect, FORM, Flaw, Risk};
 use super::rolls::{ByRoll, ROLLS, die};
 use super::{lint, redraw};
-use crate::model::fault::Fault;
+use crate::model::Fault;
 use crate::table::{
     Along, Axis, Band, Draw, Edit, Finding, Kind, Others, Printed, Scale, Shape, Sheet, Span,
     Summary, Table,

@@ -16,11 +16,8 @@ pub use redraw::BOUNDS;
 pub use roster::{Roster, RosterEntry};
 pub use siege::SiegeTable;
 
-use crate::model::fault::Error;
-use crate::model::name::same;
-use crate::scenario::cells;
-use crate::scenario::game::Setup;
-use crate::scenario::key_def::Checked;
+use crate::model::{Error, same};
+use crate::scenario::{Checked, Setup, cells};
 use crate::table::{BuiltIn, Edit, Library, Loaded, Span};
 
 macro_rules! built_in {

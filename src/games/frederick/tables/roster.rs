@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::games::frederick::nation::Nation;
-use crate::model::limits;
-use crate::model::name::{canonical, suggest};
+use crate::games::frederick::Nation;
+use crate::model::{canonical, limits, suggest};
 use crate::table::{Along, Axis, Kind, Printed, Shape, Sheet, Table};
 
 pub static KIND: Kind = Kind::of::<Roster>(

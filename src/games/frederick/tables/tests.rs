@@ -4,8 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::model::place::Place;
-use crate::model::source::Source;
+use crate::model::{Place, Source};
 use crate::table::{Examiner, Library, Table};
 
 fn load<T: Table>(library: &Library, name: &str) -> Loaded<T> {

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::results::{AxisValue, CaseResult};
-use crate::model::words::grouped;
+use crate::model::{AxisValue, CaseResult, grouped};
 use crate::report::html::dots;
 use crate::report::overview::Overview;
 

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use crate::model::figure::Figure;
+use crate::model::Figure;
 use crate::report::html::palette::{Color, DIVERGING, SEQUENTIAL};
 use crate::report::html::scale::{Scale, change_text, value_text};
 use crate::report::html::words::{CaseView, NO_VALUE};

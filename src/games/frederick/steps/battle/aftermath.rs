@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::BattleInPlay;
-use crate::model::plan::Builder;
-use crate::model::play::Play;
+use crate::model::{Builder, Play};
 
 /// How a battle ends for one army.
 enum Verdict {

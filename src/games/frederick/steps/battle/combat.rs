@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::{BattleInPlay, Shift};
 use crate::games::frederick::tables::{CombatTable, Effect, Risk};
-use crate::model::plan::Builder;
-use crate::model::play::{Choice, Die, Play};
+use crate::model::{Builder, Choice, Die, Play};
 
 pub fn write_odds(battle: &Arc<BattleInPlay>, plan: &mut Builder) {
     let counted =
@@ -20,12 +19,8 @@ pub fn write_odds(battle: &Arc<BattleInPlay>, plan: &mut Builder) {
 
 pub fn write_roll(battle: &Arc<BattleInPlay>, plan: &mut Builder) {
     let (war, die) = (&battle.war, plan.die(6, "combat"));
-    let mut phase = plan
-        .phase()
-        .reads([battle.column])
-        .reads([battle.reversed])
-        .changes([battle.lead])
-        .rolls([die]);
+    let phase = plan.phase().reads([battle.column]).reads([battle.reversed]);
+    let mut phase = phase.changes([battle.lead]).rolls([die]);
     for (index, army) in battle.armies.iter().enumerate() {
         let force = battle.force(index);
         phase = phase
@@ -125,10 +120,7 @@ impl BattleInPlay {
             self.mark(play, army, effect, overrun);
         }
         if !overrun {
-            order
-                .into_iter()
-                .zip(bonuses)
-                .for_each(|(army, bonus)| self.score_command(play, army, bonus));
+            (0..2).for_each(|role| self.score_command(play, order[role], bonuses[role]));
         }
     }
 

@@ -3,11 +3,8 @@
 use std::sync::Arc;
 
 use super::BattleInPlay;
-
-use crate::games::frederick::war::{Leader, Post};
-use crate::model::plan::Builder;
-use crate::model::play::{Die, Play};
-use crate::model::words::counted;
+use crate::games::frederick::{Leader, Post};
+use crate::model::{Builder, Die, Play, counted};
 
 /// The dice of one army's risk.
 struct Hazards {
@@ -22,13 +19,9 @@ pub fn write_risk(battle: &Arc<BattleInPlay>, index: usize, plan: &mut Builder) 
         return;
     }
     let rolling = war.staff(force).rev().filter(|_| war.rules.leaders_roll);
+    let has_ranges = war.tables.combat.table.has_risk_rolls();
     let hazards = Hazards {
-        risk: war
-            .tables
-            .combat
-            .table
-            .has_risk_rolls()
-            .then(|| plan.die(6, format!("leader risk of {}", force.id))),
+        risk: has_ranges.then(|| plan.die(6, format!("leader risk of {}", force.id))),
         fates: (rolling.clone())
             .map(|leader| {
                 ["fate", "recovery"]

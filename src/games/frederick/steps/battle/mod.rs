@@ -8,13 +8,9 @@ use std::sync::Arc;
 
 use super::Orders;
 use super::attrition::use_loss_table;
-use crate::games::frederick::cast::Cast;
-use crate::games::frederick::war::{Force, War};
-use crate::model::metric::{MetricDef, Topic, amount, chance};
-use crate::model::plan::{Builder, Remark};
-use crate::model::slot::{Flag, Slot};
-use crate::scenario::game::{Counters, Step, StepDef};
-use crate::scenario::key_def::{Checked, key};
+use crate::games::frederick::{Cast, Force, War};
+use crate::model::{Builder, Flag, MetricDef, Remark, Slot, Topic, amount, chance};
+use crate::scenario::{Checked, Counters, Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {

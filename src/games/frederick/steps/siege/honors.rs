@@ -5,13 +5,8 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Modifier, SiegeInPlay, reaches, when};
-use crate::games::frederick::calendar::Season;
-use crate::games::frederick::nation::{Nation, Side};
-use crate::games::frederick::shared_rules::Troops;
-use crate::games::frederick::war::{Force, Fortress, Post};
-use crate::model::plan::Builder;
-use crate::model::play::Play;
-use crate::model::slot::Slot;
+use crate::games::frederick::{Force, Fortress, Nation, Post, Season, Side, Troops};
+use crate::model::{Builder, Play, Slot};
 
 pub fn write_terms(siege: &Arc<SiegeInPlay>, plan: &mut Builder) {
     let war = &siege.war;
@@ -83,11 +78,8 @@ impl SiegeInPlay {
     /// captive (H).
     pub(super) fn is_behind(&self, play: &Play, side: Side, extra: Troops) -> bool {
         let held = |side: Side, among: &dyn Fn(Nation) -> bool| -> i64 {
-            let nations = self
-                .war
-                .prisoners
-                .iter()
-                .filter(|&&(nation, _)| nation.side() == side && among(nation));
+            let all = self.war.prisoners.iter();
+            let nations = all.filter(|&&(nation, _)| nation.side() == side && among(nation));
             nations.map(|&(nation, slot)| play.get(slot) + extra[nation as usize]).sum()
         };
         let groups = &self.war.exchange;

@@ -8,16 +8,9 @@ use std::sync::Arc;
 
 use super::Orders;
 use super::end_turn::write_turn_end;
-use crate::games::frederick::cast::{Cast, Move};
-use crate::games::frederick::nation::Side;
-use crate::games::frederick::war::{Force, Fortress, War};
-use crate::model::limits;
-use crate::model::metric::{MetricDef, Topic, amount, chance};
-use crate::model::plan::Builder;
-use crate::model::play::{Die, Play};
-use crate::model::slot::{Flag, Slot};
-use crate::scenario::game::{Counters, Step, StepDef};
-use crate::scenario::key_def::{Checked, key};
+use crate::games::frederick::{Cast, Force, Fortress, Move, Side, War};
+use crate::model::{Builder, Die, Flag, MetricDef, Play, Slot, Topic, amount, chance, limits};
+use crate::scenario::{Checked, Counters, Step, StepDef, key};
 
 fn ending(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
     chance(name, label, meaning).headline(Topic::Outcome)

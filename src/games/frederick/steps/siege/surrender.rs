@@ -3,11 +3,8 @@
 use std::sync::Arc;
 
 use super::{Modifier, Refuse, SiegeInPlay, reaches, when};
-use crate::games::frederick::calendar::Season;
-use crate::games::frederick::nation::{Nation, Side};
-use crate::games::frederick::war::{Force, Post};
-use crate::model::plan::Builder;
-use crate::model::play::{Die, Play};
+use crate::games::frederick::{Force, Nation, Post, Season, Side};
+use crate::model::{Builder, Die, Play};
 
 pub fn write_summons(siege: &Arc<SiegeInPlay>, plan: &mut Builder) {
     let (war, besieger) = (&siege.war, siege.besieger());

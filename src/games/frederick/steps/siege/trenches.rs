@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::SiegeInPlay;
-use crate::games::frederick::war::Force;
-use crate::model::plan::Builder;
-use crate::model::play::{Die, Play};
+use crate::games::frederick::Force;
+use crate::model::{Builder, Die, Play};
 
 const DEPOT_TURNS: i64 = 2;
 const DEPOT_SP: i64 = 10;
