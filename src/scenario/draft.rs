@@ -91,28 +91,27 @@ impl Draft {
         for change in &changes.0 {
             faults.keep(assign::apply(&mut self.root, change));
         }
-        put_in_order(&mut self.root, &[]);
+        put_in_order(&mut self.root, 0);
         faults.check()
     }
 
     pub fn toml(&self) -> String {
-        DocumentMut::from(self.table(&self.root, &[])).to_string()
+        DocumentMut::from(self.table(&self.root, 0)).to_string()
     }
 
-    /// `path` is that of its heading.
-    fn table(&self, node: &Node, path: &[&str]) -> Table {
-        let mut table = Table::new();
+    fn table(&self, node: &Node, depth: usize) -> Table {
+        let (mut table, is_section) = (Table::new(), sections(node, depth));
         for entry in node.written_entries().unwrap_or_default() {
-            let (key, top) = (&entry.key.written, if path.is_empty() { entry.name() } else { "" });
+            let top = if depth == 0 { entry.name() } else { "" };
             let section = |node: &Node| {
-                let mut table = self.table(node, &[path, &[key]].concat());
+                let mut table = self.table(node, depth + 1);
                 let id = node.get("id").map_or(top.to_owned(), Node::to_string);
                 table.set_implicit(!table.is_empty());
                 table.decor_mut().set_prefix(format!("\n{}", self.comment(&id)));
                 table
             };
-            let mut key = toml_edit::Key::new(key);
-            let item = if !is_section(entry, path) {
+            let mut key = toml_edit::Key::new(&entry.key.written);
+            let item = if !is_section(entry) {
                 key.leaf_decor_mut().set_prefix(self.comment(top));
                 Item::Value(value(entry))
             } else if entry.is_table() {
@@ -144,24 +143,22 @@ fn value(node: &Node) -> toml_edit::Value {
     }
 }
 
-/// Whether it goes under a heading of its own, and not on one line.
-fn is_section(entry: &Node, path: &[&str]) -> bool {
-    match &entry.value {
-        Value::Table(_) => path.is_empty() || (path.len() == 1 && path[0] != "war"),
-        Value::List(items) => {
-            entry.name() == "steps" && !items.is_empty() && items.iter().all(Node::is_table)
-        }
-        _ => false,
+/// Which of a table's entries go under headings of their own, and not on one line.
+fn sections(table: &Node, depth: usize) -> impl Fn(&Node) -> bool + use<> {
+    let are_tables = |nodes: &[Node]| !nodes.is_empty() && nodes.iter().all(Node::is_table);
+    let nests = depth == 0 || (depth == 1 && table.written_entries().is_ok_and(are_tables));
+    move |entry| match &entry.value {
+        Value::List(items) => entry.name() == "steps" && are_tables(items),
+        _ => nests && entry.is_table(),
     }
 }
 
 /// Plain keys before sections, as the file will have them, so that the two have one hash.
-fn put_in_order(table: &mut Node, path: &[&str]) {
-    let entries = table.inside();
-    entries.sort_by_key(|entry| is_section(entry, path));
-    for entry in entries.iter_mut().filter(|entry| is_section(entry, path)) {
-        let key = entry.key.clone();
+fn put_in_order(table: &mut Node, depth: usize) {
+    let is_section = sections(table, depth);
+    table.inside().sort_by_key(&is_section);
+    for entry in table.inside().iter_mut().filter(|entry| is_section(entry)) {
         let tables = if entry.is_table() { std::slice::from_mut(entry) } else { entry.inside() };
-        tables.iter_mut().for_each(|table| put_in_order(table, &[path, &[&key.written]].concat()));
+        tables.iter_mut().for_each(|table| put_in_order(table, depth + 1));
     }
 }

@@ -232,7 +232,7 @@ fn targets_of_a_variant_that_is_not_run_are_warned_of() {
 fn pooled_results_are_not_counted_as_cases() {
     let more = "cases = [{ name = 'a' }, { name = 'b' }]\n\
                 [expect.mine]\n'frederick.killed' = { max = 0 }";
-    let said = "Missed in 2 of 2 cases and 1 of 1 pooled result:";
+    let said = "Missed in 2 of 2 cases, and when they are pooled:";
     check(&desk_with(more, "--exact"), "--exact", 1, &[said]);
 }
 

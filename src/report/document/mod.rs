@@ -102,3 +102,21 @@ impl From<String> for Cell {
         Cell { text, ..Cell::default() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn users_text_stays_text_in_every_form() {
+        let text = || "<i>\x1b[5m".to_owned();
+        let passage = Passage { heading: text(), rows: vec![vec![vec![(Tone::Roll, text())]]] };
+        let mut page = Document(vec![Block::Help(text()), Block::Lines(vec![text()])]);
+        page.push(Block::Printed(vec![vec![text()]]));
+        page.push(Block::Glossary(&["Name", "Meaning"], vec![vec!["a".into(), text()]]));
+        page.push(Block::Columns(vec![text()], vec![passage]));
+        assert_eq!(page.terminal().matches("<i> [5m").count(), 7);
+        assert_eq!(page.markdown().matches("&lt;i&gt;").count(), 7);
+        assert_eq!(html(&page.0).matches("&#60;i&#62;").count(), 7);
+    }
+}

@@ -47,8 +47,9 @@ fn sentence(overview: &Overview, group: &[&Judgment]) -> Option<(Verdict, String
             format!("{} of {}", grouped(alike), counted(all.len(), noun))
         };
         lead += &format!(" in {}", share(&played, "case"));
-        if !pooled.is_empty() {
-            lead += &format!(" and {}", share(&pooled, "pooled result"));
+        if pooled.iter().any(|judgment| judgment.verdict == *verdict) {
+            let points = (pooled.len() > 1).then(|| format!("at {} ", share(&pooled, "point")));
+            lead += &format!(", and {}when they are pooled", points.unwrap_or_default());
         }
     }
     let found = measure.estimate.map_or("has no value, as its condition never held".into(), |e| {

@@ -55,19 +55,12 @@ fn steps(tape: &mut Tape, game: &str, condition: &str) -> String {
         let (kind, first) = (&kinds[tape.below(kinds.len())], tape.below(3));
         let mut keys = tape.values(&kind.keys);
         for (key, at) in kind.keys.iter().filter(|key| key.required).zip(first..) {
-            let post = if key.meaning.contains("commander") || key.name == "commander" {
-                "general_"
-            } else {
-                ""
-            };
+            let is_general = ["commander", "sender", "receiver"].contains(&&*key.name);
+            let post = if is_general { "general_" } else { "" };
             keys.push(format!("{} = '{post}{}'", key.name, ["a", "b", "c"][at % 3]));
         }
-        let step = format!(
-            "{{ {}do = '{}', {} }}",
-            tape.maybe("when", condition),
-            kind.name,
-            keys.join(", ")
-        );
+        let when = tape.maybe("when", condition);
+        let step = format!("{{ {when}do = '{}', {} }}", kind.name, keys.join(", "));
         if tape.flag() { step } else { format!("{{ do = 'repeat', times = 2, steps = [{step}] }}") }
     });
     format!("steps = [{}]\n", steps.collect::<Vec<_>>().join(",\n"))
