@@ -32,11 +32,8 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
             (metrics, "metric"),
         ];
         let sizes = sizes.map(|(count, noun)| counted(count, noun));
-        console::print(&format!(
-            "{} is valid: {}\n",
-            printable(&path.display().to_string()),
-            sizes.join(", ")
-        ))?;
+        let file = path.display().to_string();
+        console::print(&format!("{} is valid: {}\n", printable(&file), sizes.join(", ")))?;
     }
     faults.check()?;
     Ok(Exit::Done)

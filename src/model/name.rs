@@ -6,15 +6,14 @@ use unicode_normalization::UnicodeNormalization;
 /// spelling, composed accents, no typographic forms.
 pub fn canonical(name: &str) -> String {
     let name = name.trim();
-    let lower = if name.is_ascii() {
+    let mut name = if name.is_ascii() {
         name.to_ascii_lowercase()
     } else {
         name.nfkc().collect::<String>().to_lowercase().replace(['‐', '–'], "-")
     };
-    let mut name = lower.replace('-', "_");
-    for (british, american) in [("defence", "defense"), ("honour", "honor")] {
-        if name.contains(british) {
-            name = name.replace(british, american);
+    for (other, usual) in [("-", "_"), ("defence", "defense"), ("honour", "honor")] {
+        if name.contains(other) {
+            name = name.replace(other, usual);
         }
     }
     name
@@ -22,7 +21,10 @@ pub fn canonical(name: &str) -> String {
 
 /// Whether two spellings are one name.
 pub fn same(a: &str, b: &str) -> bool {
-    a == b || canonical(a) == canonical(b)
+    // A sweep compares names by the million, and the first letter tells most of them apart.
+    let first = |name: &str| name.bytes().next().filter(u8::is_ascii_alphabetic);
+    let differ = first(a).zip(first(b)).is_some_and(|(a, b)| !a.eq_ignore_ascii_case(&b));
+    a == b || (!differ && canonical(a) == canonical(b))
 }
 
 /// The valid name that `given` is likeliest a slip for, if any is close.
@@ -64,6 +66,7 @@ mod tests {
         assert!(same("New-Honours", "new_honors"));
         assert!(same("DEFENCE", "defense"));
         assert!(same("Olmu\u{308}tz", "OLMÜTZ"));
+        assert!(same(" e\u{301}cu", "Écu") && same("ﬁre", "Fire"));
         assert!(!same("olmutz", "olmütz"));
     }
 
