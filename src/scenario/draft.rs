@@ -29,9 +29,7 @@ impl Entries {
 
     /// A value that stands for what the user typed at `place`.
     pub fn at(mut self, key: &str, value: impl Into<Value>, place: &Place) -> Self {
-        let key = Key::new(key, place.clone());
-        let node = Node { key: key.clone(), place: place.clone(), value: value.into() };
-        self.0.push(assign::renamed(&node, &key));
+        self.0.push(entry(key, value, place));
         self
     }
 
@@ -63,6 +61,12 @@ impl From<Entries> for Value {
     }
 }
 
+/// A value under its key, which stands for what was typed at `place`.
+pub fn entry(key: &str, value: impl Into<Value>, place: &Place) -> Node {
+    let node = Node { place: place.clone(), ..node(value) };
+    assign::renamed(&node, &Key::new(key, place.clone()))
+}
+
 /// A value that no input gave.
 pub fn node(value: impl Into<Value>) -> Node {
     Node { key: Key::new("", Place::Nowhere), place: Place::Nowhere, value: value.into() }
@@ -82,7 +86,7 @@ impl Draft {
     /// `variants` are run unless the user names others.
     pub fn new(title: &str, variants: &[&str], body: Entries) -> Draft {
         let top = Entries::of("title", title).with("variants", list(variants.iter().copied()));
-        Draft { root: Entries::of("scenario", top.and(body)).0.remove(0), comments: &[] }
+        Draft { root: entry("scenario", top.and(body), &Place::Nowhere), comments: &[] }
     }
 
     /// Gives each dotted key of `changes` its value.

@@ -24,7 +24,7 @@ mod variant;
 
 pub use cases::Case;
 pub use document::{argument, assignment, parse};
-pub use draft::{Draft, Entries, list, node};
+pub use draft::{Draft, Entries, entry, list, node};
 pub use filter::Filter;
 pub use game::{
     Counters, Form, Game, Preset, RAN, SectionDef, Setup, Step, StepDef, World, check_id, preset,

@@ -3,9 +3,11 @@
 use clap::builder::{BoolishValueParser, Str};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::model::{Fault, distinct};
+use crate::model::{Fault, Place, distinct};
+use crate::report::document::code_pieces;
 use crate::scenario::{
-    Count, Entries, Game, Input, KeyDef, Node, QuickQuestion, Value, Values, argument, flag_for,
+    Count, Entries, Game, Input, KeyDef, Node, QuickQuestion, Value, Values, argument, entry,
+    flag_for,
 };
 
 pub fn command(question: &QuickQuestion) -> Command {
@@ -66,12 +68,12 @@ pub fn read(question: &QuickQuestion, matches: &ArgMatches) -> Entries {
 pub fn typed(key: &str, value: impl Into<Value>) -> Node {
     let value = value.into();
     let place = argument(&flag_for(key), &value.to_string()).place;
-    Entries::default().at(key, value, &place).0.remove(0)
+    entry(key, value, &place)
 }
 
 pub fn listed<'a>(key: &str, words: impl IntoIterator<Item = &'a String>) -> Node {
     let items: Vec<Node> = words.into_iter().map(|word| typed(key, &**word)).collect();
-    Entries::of(key, items).0.remove(0)
+    entry(key, items, &Place::Nowhere)
 }
 
 /// The faults in terms of flags, where they speak of keys that have one.
@@ -82,9 +84,9 @@ pub fn reworded(faults: Vec<Fault>, game: &Game, question: &QuickQuestion) -> Ve
     };
     // `dice = "2d6"` becomes `--dice 2d6`.
     let in_flags = |text: &str| {
-        let parts = text.split('`').enumerate().map(|(index, part)| {
+        let parts = code_pieces(text).map(|(part, is_code)| {
             let (key, value) = part.split_once(" = ").unwrap_or((part, ""));
-            match index % 2 == 1 && has_flag(key) {
+            match is_code && has_flag(key) {
                 true => format!("{} {}", flag_for(key), value.trim_matches('"')).trim().to_owned(),
                 false => part.to_owned(),
             }

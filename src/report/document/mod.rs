@@ -59,7 +59,7 @@ pub enum Tone {
 }
 
 /// The pieces of a text, each with whether it is between backticks.
-fn code_pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
+pub fn code_pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
     text.split('`').zip([false, true].into_iter().cycle())
 }
 
