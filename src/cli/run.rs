@@ -90,11 +90,10 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     for (results, path) in all.iter().zip(written) {
         console::warn(&results.warnings);
         match results.trials.filter(|_| !results.finished) {
-            Some(trials) => console::note(format_args!(
-                "Stopped after {} trials, which are in {}",
-                grouped(trials),
-                path.display()
-            )),
+            Some(trials) => {
+                let (trials, path) = (grouped(trials), path.display());
+                console::note(format_args!("Stopped after {trials} trials, which are in {path}"));
+            }
             None => console::note(format_args!("Wrote {}", path.display())),
         }
         if args.open {

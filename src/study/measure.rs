@@ -112,10 +112,8 @@ impl Described {
     /// The baseline's metric of the same name, which is nearly always at the same index.
     fn partner(&self, index: usize, metric: &Metric) -> Option<usize> {
         let baseline = &self.variants[0].1;
-        let in_place = baseline.get(index).is_some_and(|own| own.name == metric.name);
-        in_place
-            .then_some(index)
-            .or_else(|| baseline.iter().position(|own| own.name == metric.name))
+        let is_same = |at: &usize| baseline.get(*at).is_some_and(|own| own.name == metric.name);
+        [index].into_iter().chain(0..baseline.len()).find(is_same)
     }
 }
 
@@ -139,8 +137,8 @@ fn sampled(metric: Arc<Metric>, histogram: &Histogram, all_trials: u64) -> Measu
 
 fn exact(metric: Arc<Metric>, odds: &Odds, scale: Scale) -> Measure {
     let total: f64 = odds.iter().map(|(_, chance)| chance).sum();
-    let shares = odds.iter();
-    let shares: Vec<Share> = shares
+    let shares: Vec<Share> = odds
+        .iter()
         .map(|&(value, chance)| Share { value, count: None, probability: chance / total })
         .collect();
     Measure {

@@ -77,15 +77,14 @@ pub fn run(matches: &ArgMatches) -> Result<Exit, Error> {
     let (draft, warnings) = asked.map_err(|error| Error { faults: reworded(error.faults) })?;
     console::warn(&reworded(warnings));
     if let Some(path) = &common.save {
-        write_text(path, &format!("{HEADER}{}", draft.toml()), common.overwrite).map_err(
-            |error| {
-                let cure = match error.kind() {
-                    ErrorKind::AlreadyExists => "choose another name, or add --overwrite",
-                    _ => "name a file in a folder that exists, and that you may write to",
-                };
-                unwritable(path, format!("--save cannot write the scenario: {error}"), cure)
-            },
-        )?;
+        let text = format!("{HEADER}{}", draft.toml());
+        write_text(path, &text, common.overwrite).map_err(|error| {
+            let cure = match error.kind() {
+                ErrorKind::AlreadyExists => "choose another name, or add --overwrite",
+                _ => "name a file in a folder that exists, and that you may write to",
+            };
+            unwritable(path, format!("--save cannot write the scenario: {error}"), cure)
+        })?;
         console::note(format_args!("Wrote {}", printable(&path.display().to_string())));
     }
     Ok(Exit::Done)
