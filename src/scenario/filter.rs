@@ -1,14 +1,16 @@
 //! Choosing metrics by name: `metrics` and `--metrics`.
 
+use std::sync::Arc;
+
 use wildmatch::WildMatch;
 
 use super::expression::suggest_metric;
 use super::node::Node;
-use crate::model::{Fault, Faults, canonical};
+use crate::model::{Fault, Faults, Memo, canonical};
 
 /// Patterns in which `*` is any text and `?` one character. With none, it keeps everything.
 #[derive(Clone, Default)]
-pub struct Filter(Vec<(WildMatch, String, Node)>);
+pub struct Filter(Vec<(WildMatch, String, Node)>, Arc<Memo<String, bool>>);
 
 impl Filter {
     /// Each node may hold several patterns, between commas.
@@ -20,18 +22,17 @@ impl Filter {
                 patterns.push((pattern, text.trim().to_owned(), node.clone()));
             }
         }
-        Filter(patterns)
+        Filter(patterns, Arc::default())
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// A sweep asks of every metric of every plan, so answers are remembered.
     pub fn keeps(&self, metric: &str) -> bool {
-        self.is_empty() || {
-            let metric = canonical(metric);
-            self.0.iter().any(|(pattern, ..)| pattern.matches(&metric))
-        }
+        let matches = || self.0.iter().any(|(pattern, ..)| pattern.matches(&canonical(metric)));
+        self.is_empty() || self.1.get(metric.to_owned(), || Ok::<_, ()>(matches())) == Ok(true)
     }
 
     /// Refuses each pattern that matches none of `metrics`.

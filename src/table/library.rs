@@ -2,18 +2,16 @@
 //! gives the same scenario other tables.
 
 use std::any::Any;
-use std::hash::Hash;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock};
 
-use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::folder::{self, Folder, TableFile};
 use super::grid::Grid;
 use super::kind::{BuiltIn, Draw, Edit, Kind, Table};
 use super::likeness::Likeness;
 use super::span::Span;
-use crate::model::{Error, Fault, FaultKind, Place, Source, TableUse, nearest, same};
+use crate::model::{Error, Fault, FaultKind, Memo, Place, Source, TableUse, nearest, same};
 
 /// A table ready for use.
 pub struct Loaded<T: ?Sized> {
@@ -50,28 +48,6 @@ impl Loaded<dyn Table> {
 
 type Outcome = Result<Loaded<dyn Table>, Error>;
 
-struct Memo<K, V>(RwLock<FxHashMap<K, V>>);
-
-impl<K: Eq + Hash, V: Clone> Memo<K, V> {
-    fn new() -> Self {
-        Memo(RwLock::default())
-    }
-
-    fn get<E>(&self, key: K, make: impl FnOnce() -> Result<V, E>) -> Result<V, E> {
-        // A sweep over `cells` can make a table for every case.
-        const MOST: usize = 4096;
-        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
-            return Ok(known.clone());
-        }
-        let made = make()?;
-        let mut known = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        if known.len() == MOST {
-            known.clear();
-        }
-        Ok(known.entry(key).or_insert(made).clone())
-    }
-}
-
 /// A table's kind, its name as written, and the folder that this starts from.
 type Name = (&'static str, String, Option<PathBuf>);
 
@@ -102,15 +78,15 @@ impl Library {
     /// the first folder wins.
     pub fn new(source: &Source, folders: Vec<PathBuf>, known: Vec<&'static BuiltIn>) -> Self {
         let folders = folders.into_iter().map(|path| Folder::new(source, path)).collect();
-        let (files, tables, edited) = (Memo::new(), Memo::new(), Memo::new());
+        let (files, tables, edited) = Default::default();
         let shared =
             Arc::new(Files { source: source.clone(), folders, known, files, tables, edited });
-        Library { shared, swap: None, swapped: Memo::new() }
+        Library { shared, swap: None, swapped: Memo::default() }
     }
 
     /// The same tables, but for those that `swap` gives others for. None is parsed again.
     pub fn swapping(&self, swap: Box<Swap>) -> Library {
-        Library { shared: self.shared.clone(), swap: Some(swap), swapped: Memo::new() }
+        Library { shared: self.shared.clone(), swap: Some(swap), swapped: Memo::default() }
     }
 
     /// The same tables, with each stand-in redrawn as a function of `seed` and `number`.

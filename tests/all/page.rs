@@ -241,3 +241,13 @@ fn perverse_spots_and_redrawn_tables_are_told_as_on_the_terminal() {
     assert_has(&page, &headings);
     assert_has(&page, &bullets(studies));
 }
+
+#[test]
+fn the_sweep_of_all_odds_is_whole_and_under_5_mb() {
+    let desk = Desk::new();
+    desk.ok(&["run", &repo("scenarios/crt-comparison.toml")]);
+    let page = desk.read("reports/crt-comparison/report.html");
+    assert!(page.len() < 5_000_000, "{} bytes", page.len());
+    assert!(!page.to_lowercase().contains("for room"));
+    assert!(page.contains("viewBox=\"0 0 40 40\"") && page.contains("data-stride=\"1600\""));
+}

@@ -9,7 +9,6 @@ mod legend;
 mod odds;
 mod results;
 mod review;
-
 mod rules;
 mod table;
 

@@ -7,7 +7,6 @@
 mod calendar;
 mod cast;
 mod metrics;
-
 mod nation;
 mod odds;
 mod shared_rules;

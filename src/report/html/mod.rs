@@ -142,28 +142,3 @@ fn named_cases(view: CaseView, named: &[&CaseResult]) -> Section {
     }
     section
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::Control;
-    use crate::games::GAMES;
-    use crate::model::Source;
-    use crate::scenario::Scenario;
-    use crate::study;
-
-    /// Not through the program, which would spend most of its time on the tables.
-    #[test]
-    fn the_sweep_of_all_odds_is_whole_and_under_5_mb() {
-        let path = "scenarios/crt-comparison.toml".as_ref();
-        let scenario =
-            Scenario::read(&Source::folder(""), path, &Default::default(), &*GAMES).unwrap();
-        let results = study::run(&scenario, Default::default(), Control::NONE).unwrap();
-        let mut page = Vec::new();
-        write_page(&results, &mut page).unwrap();
-        let page = String::from_utf8(page).unwrap();
-        assert!(page.len() < 5_000_000, "{} bytes", page.len());
-        assert!(!page.to_lowercase().contains("for room"));
-        assert!(page.contains("viewBox=\"0 0 40 40\"") && page.contains("data-stride=\"1600\""));
-    }
-}

@@ -1,7 +1,6 @@
 //! A replay for standard output: the variants side by side, or as JSON.
 
 mod columns;
-
 mod json;
 
 pub use json::json;

@@ -3,7 +3,6 @@
 mod archive;
 mod ods;
 mod text;
-
 mod workbook;
 
 pub use text::decode;

@@ -19,7 +19,8 @@ const FORCES: [Role; 3] = [
 
 pub fn question() -> QuickQuestion {
     let mut keys = steps::siege::def().keys;
-    keys.extend(cast::sections().pop().expect("the fortresses come last").keys);
+    let fortresses = cast::sections().into_iter().filter(|own| own.key.name == "fortresses");
+    keys.extend(fortresses.flat_map(|section| section.keys));
     let step = |name, placeholder, meaning| Input::of(&keys, name, placeholder, meaning);
     let nation = |name, meaning| Input::text(name, "NATION", meaning);
     let list =
