@@ -93,3 +93,9 @@ fn direct(path: &Path) -> PathBuf {
     }
     direct
 }
+
+/// The cure for a path from a scenario in which TOML has read `\n` or `\t` as an escape.
+pub(crate) fn backslash_cure(path: &str) -> Option<&'static str> {
+    let cure = "TOML has taken a \\ here for an escape, as in \\n or \\t: write / between folders";
+    path.contains(char::is_control).then_some(cure)
+}

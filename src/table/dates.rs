@@ -72,6 +72,24 @@ impl Date {
         ((0..=12).contains(&low) && high < 100).then_some(date)
     }
 
+    /// As [`Date::parse`], for a cell that may hold words. `Dec 1` and `Out-2` stay words: when a
+    /// spreadsheet writes two parts, it joins them with a sign and gives a second part two digits.
+    pub fn in_cell(text: &str) -> Option<Date> {
+        let is_written = match text.split_once(['-', '/', '.', ' ']) {
+            Some((first, rest))
+                if rest.trim_matches(['.', ' ', '-']).chars().all(char::is_alphanumeric) =>
+            {
+                let digits = rest.bytes().filter(u8::is_ascii_digit).count();
+                let is_spaced = text[first.len()..].starts_with(' ');
+                // German has `Okt 35` for a month and a year. No day is so large.
+                let is_year = rest.parse().is_ok_and(|year: u16| year == 0 || year > 31);
+                digits != 1 && (!is_spaced || is_year)
+            }
+            _ => true,
+        };
+        Date::parse(text).filter(|_| is_written)
+    }
+
     /// How it was typed, in a spreadsheet that takes the month first or in one that does not.
     pub fn order(self, month_typed_first: bool) -> Option<Order> {
         let month_leads = self.month_first || self.second > 12;
@@ -107,25 +125,24 @@ impl Date {
     }
 }
 
-/// A month's number from its name in English, German, French, Spanish, Italian, Portuguese or
-/// Dutch.
+/// A month's number from its name or its usual short form, in English, German, French, Spanish,
+/// Italian, Portuguese or Dutch.
 fn month(name: &str) -> Option<i64> {
-    const STARTS: [&str; 12] = [
-        "jan jän ene gen",
-        "feb fév fev",
-        "mar mär mrz mrt",
-        "apr avr abr",
-        "may mai mag mei",
-        "jun juin giu",
-        "jul juil lug",
-        "aug aoû ago",
-        "sep set",
-        "oct okt ott out",
-        "nov",
-        "dec dez déc dic",
+    const NAMES: [&str; 12] = [
+        "jan january januar jän jänner janv janvier ene enero gen gennaio janeiro januari",
+        "feb february februar fév févr février febrero febbraio fev fevereiro februari",
+        "mar march mär märz mrz mars marzo março mrt maart",
+        "apr april avr avril abr abril aprile",
+        "may mai mayo mag maggio maio mei",
+        "jun june juni juin junio giu giugno junho",
+        "jul july juli juil juill juillet julio lug luglio julho",
+        "aug august aoû août ago agosto augustus",
+        "sep sept september septembre septiembre set settembre setembro",
+        "oct october okt oktober octobre octubre ott ottobre out outubro",
+        "nov november novembre noviembre novembro",
+        "dec december dez dezember déc décembre dic diciembre dicembre dezembro",
     ];
-    let named = |starts: &&str| starts.split(' ').any(|start| name.starts_with(start));
-    let found = STARTS.iter().position(named).filter(|_| name.chars().all(char::is_alphabetic));
+    let found = NAMES.iter().position(|names| names.split(' ').any(|known| known == name));
     found.map(|place| place as i64 + 1)
 }
 
@@ -165,8 +182,8 @@ impl Time {
     /// The odds that were typed. `1:1.5` is taken for minutes and seconds.
     pub fn odds(self) -> Option<String> {
         match self {
-            Time { hours: 0, minutes, seconds } => Some(format!("{minutes}:{seconds}")),
             Time { hours, minutes, seconds: 0.0 } => Some(format!("{hours}:{minutes}")),
+            Time { hours: 0, minutes, seconds } => Some(format!("{minutes}:{seconds}")),
             _ => None,
         }
     }
@@ -197,11 +214,23 @@ mod tests {
     }
 
     #[test]
+    fn words_in_a_cell_are_no_date() {
+        let words = ["Decisive 1", "Marginal-12", "Dec 1", "Mar-2", "2 Out", "Set 12", "March 2"];
+        assert_eq!(words.map(Date::in_cell), [None; 7]);
+        for text in ["2-Mar", "Mar-02", "02. Mrz", "02/mar", "2-févr.", "oct.-35", "Okt 35"] {
+            assert!(Date::in_cell(text).is_some(), "{text}");
+        }
+    }
+
+    #[test]
     fn a_time_in_any_form_gives_back_its_odds() {
         for text in ["03:01:00", "3:01", "3:01:00 AM", "1899-12-30 03:01:00", "0.125694444"] {
             assert_eq!(Time::parse(text).unwrap().odds().unwrap(), "3:1", "{text}");
         }
         assert_eq!(Time::parse("00:01:1.5").unwrap().odds().unwrap(), "1:1.5");
+        for text in ["00:01:00", "0:01", "12:01:00 AM"] {
+            assert_eq!(Time::parse(text).unwrap().cell().unwrap(), "0:1", "{text}");
+        }
         assert_eq!(Time::parse("10:00 PM").unwrap().cell().unwrap(), "10 P");
         assert_eq!(["3:1", "1:10", "20"].map(Time::parse), [None; 3]);
     }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::grid::Grid;
 use super::kind::{BuiltIn, Kind};
 use super::{file, layout};
-use crate::model::{Fault, FaultKind, Place, Source, canonical, nearest};
+use crate::model::{Fault, FaultKind, Place, Source, backslash_cure, canonical, nearest};
 
 /// The name, without its ending, of the workbook that `table export` writes.
 pub const WORKBOOK: &str = "tables";
@@ -131,7 +131,8 @@ impl Folder {
         }
         let paths = source.list(path).map_err(|error| {
             let cause = format!("cannot read the tables folder: {error}");
-            let cure = "check its name, or make it with `crtlab table export`";
+            let cure = backslash_cure(&path.to_string_lossy())
+                .unwrap_or("check its name, or make it with `crtlab table export`");
             Fault::new(Place::file(path), cause, cure).of(FaultKind::Unreadable)
         })?;
         let is_table = |path: &PathBuf| {

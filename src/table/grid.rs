@@ -18,9 +18,17 @@ pub struct Cell {
     pub text: String,
     pub row: u32,
     pub column: u32,
+    /// Its row or its column is hidden in a workbook.
+    pub is_hidden: bool,
+    /// It is a formula that no spreadsheet has worked out, so its text means nothing.
+    pub is_unworked: bool,
 }
 
 impl Cell {
+    pub fn new(text: String, row: u32, column: u32) -> Cell {
+        Cell { text, row, column, ..Cell::default() }
+    }
+
     pub fn is_blank(&self) -> bool {
         self.text.is_empty()
     }
@@ -67,14 +75,15 @@ impl Grid {
         if rows.len().saturating_mul(columns.len()) > CELLS {
             return Err(too_large(&name));
         }
-        let blank = |row| columns.iter().map(move |&column| Cell { row, column, text: "".into() });
+        let blank = |row| columns.iter().map(move |&column| Cell::new("".into(), row, column));
         let mut lines: Vec<Vec<Cell>> = rows.iter().map(|&row| blank(row).collect()).collect();
         for mut cell in cells {
             if let Some((cut, _)) = cell.text.char_indices().nth(LONGEST) {
                 cell.text.replace_range(cut.., "...");
             }
             let line = rows.partition_point(|&row| row < cell.row);
-            lines[line][columns.partition_point(|&column| column < cell.column)].text = cell.text;
+            let place = columns.partition_point(|&column| column < cell.column);
+            lines[line][place] = cell;
         }
         Ok(Grid { name, tab, lines })
     }

@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use sha2::{Digest, Sha256};
 
-use super::grid::Grid;
+use super::grid::{Cell, Grid};
 use super::shape::Shape;
 use super::sheet::Sheet;
 use super::span::Span;
@@ -181,6 +181,7 @@ impl Kind {
 
     pub(super) fn read(&self, grid: &Grid) -> Read {
         let Some((_, sheet)) = layout::find(grid, self.shape) else {
+            check_worked_out(grid.lines.iter().flatten(), &grid.name)?;
             let cause = format!("no {} table was found here", self.name);
             return Err(Fault::new(Place::file(&grid.name), cause, self.layout).into());
         };
@@ -192,8 +193,20 @@ impl Kind {
             let cause = format!("the table is over the limit of {COLUMNS} columns");
             return Err(Fault::new(Place::file(sheet.name), cause, self.layout).into());
         }
+        check_worked_out(sheet.all_cells(), &sheet.name)?;
+        sheet.doubt_hidden();
         (self.read)(sheet)
     }
+}
+
+fn check_worked_out<'a>(
+    mut cells: impl Iterator<Item = &'a Cell>,
+    name: &str,
+) -> Result<(), Fault> {
+    let Some(cell) = cells.find(|cell| cell.is_unworked) else { return Ok(()) };
+    let cause = "this formula has never been worked out, so the file does not hold its value";
+    let cure = "open the workbook in a spreadsheet, recalculate it (Ctrl+Shift+F9 in LibreOffice), and save it";
+    Err(Fault::new(cell.place(name, ""), cause, cure))
 }
 
 /// A table that ships with a game.

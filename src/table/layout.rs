@@ -5,10 +5,11 @@
 use std::collections::HashSet;
 
 use super::grid::{Cell, Grid};
+use super::leftovers::Found;
 use super::shape::{Shape, readings};
 use super::sheet::Sheet;
 use super::span::Span;
-use super::wording::{NOTES, Side, has_word, is_prose, side, without_side, words};
+use super::wording::{NOTES, Side, has_word, is_prose, side, with_digits, without_side, words};
 use crate::model::Fault;
 
 /// How far into a grid its headings may be.
@@ -22,8 +23,10 @@ pub fn find(grid: &Grid, shape: Shape) -> Option<(i64, Sheet)> {
         let width = lines.first()?.len();
         let labeled =
             |at: usize| lines.iter().take(MARGIN).any(|l| shape.rows.is_label(&l[at].text));
-        let stubs = (0..width).filter(|&at| at < 3 || at + 1 == width || labeled(at));
-        for stub in stubs.take(6) {
+        // A result such as `DR` looks like a label too, so labels must not crowd out the edges.
+        let labels = (3..width.saturating_sub(3)).filter(|&at| labeled(at)).take(3);
+        let edges = (0..width.min(3), width.saturating_sub(3).max(3)..width);
+        for stub in edges.0.chain(labels).chain(edges.1) {
             if let Some((score, _)) = (Search { lines, shape, stub }).sheet(&grid.name)
                 && best.is_none_or(|best| score > best.0)
             {
@@ -60,7 +63,8 @@ impl<'a> Search<'a> {
             None => self.lines[0].iter().map(|cell| Cell { text: "".into(), ..*cell }).collect(),
         };
 
-        if top.is_some_and(|top| self.lacks_corner(top)) {
+        let lacks_corner = top.is_some_and(|top| self.lacks_corner(top));
+        if lacks_corner {
             header[self.stub..].rotate_right(1);
         }
         let mut start = top.map_or(0, |top| top + 1);
@@ -81,6 +85,10 @@ impl<'a> Search<'a> {
             let cure = "keep one table to a sheet, with its headings first";
             sheet.faults.add(Fault::new(sheet.place_of(&line[self.stub]), cause, cure));
         }
+        let kept = columns.iter().flat_map(|column| column.parts.clone()).collect();
+        let found =
+            Found { shape: self.shape, header: &header, body: &body, stub: self.stub, kept };
+        sheet.warnings.borrow_mut().extend(found.doubts(&self.lines[start..], lacks_corner, name));
         for line in &body {
             sheet.rows.push(line[self.stub].clone());
             sheet.cells.push(columns.iter().map(|column| joined(line, &column.parts)).collect());
@@ -244,13 +252,21 @@ impl<'a> Search<'a> {
         let mut kept: Vec<usize> = Vec::new();
         let mut edge = self.stub;
         // Left of the rows' headings are labels, unless those headings come last.
-        let is_margin = |at: usize| at < self.stub && self.stub + 1 < header.len();
+        let is_filled = |at: usize| {
+            let plain = |line: &&[Cell]| !line[at].is_blank() && !is_prose(&line[at].text);
+            !has_word(&header[at].text, &NOTES) && body.iter().any(plain)
+        };
+        let goes_on = (self.stub + 1..header.len()).any(is_filled);
+        let is_margin = |at: usize| at < self.stub && goes_on;
         for (at, heading) in header.iter().enumerate().filter(|&(at, _)| at != self.stub) {
             let cells = || body.iter().map(|line| &line[at]).filter(|cell| !cell.is_blank());
             let differs = body.iter().find(|line| line[at].text != line[self.stub].text);
             let closed = self.shape.columns.fits.is_some();
             let numbered = heading.text.starts_with(|c: char| c.is_ascii_digit());
-            let repeats_rows = differs.is_none() && (!numbered || self.repeats_label(header, at));
+            let is_slip =
+                closed && heading.text.len() > 1 && self.fits_column(&with_digits(&heading.text));
+            let repeats_rows =
+                differs.is_none() && (!numbered && !is_slip || self.repeats_label(header, at));
             let keep = if closed && self.fits_column(&heading.text) {
                 true
             } else if repeats_rows || is_margin(at) || has_word(&heading.text, &NOTES) {
@@ -307,5 +323,6 @@ impl<'a> Search<'a> {
 fn joined(line: &[Cell], parts: &[usize]) -> Cell {
     let texts: Vec<&str> = parts.iter().map(|&at| line[at].text.as_str()).collect();
     let text = if texts.iter().all(|text| text.is_empty()) { "".into() } else { texts.join("/") };
-    Cell { text, ..line[parts[0]] }
+    let is_unworked = parts.iter().any(|&at| line[at].is_unworked);
+    Cell { text, is_unworked, ..line[parts[0]] }
 }

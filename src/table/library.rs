@@ -11,7 +11,9 @@ use super::grid::Grid;
 use super::kind::{BuiltIn, Draw, Edit, Kind, Table};
 use super::likeness::Likeness;
 use super::span::Span;
-use crate::model::{Error, Fault, FaultKind, Memo, Place, Source, TableUse, nearest, same};
+use crate::model::{
+    Error, Fault, FaultKind, Memo, Place, Source, TableUse, backslash_cure, nearest, same,
+};
 
 /// A table ready for use.
 pub struct Loaded<T: ?Sized> {
@@ -264,6 +266,7 @@ pub(super) fn missing(source: &Source, written: &str, folder: &Path, place: &Pla
         }
         None => "name a built-in table or a file; a scenario's paths start from its folder".into(),
     };
+    let cure = backslash_cure(written).map_or(cure, str::to_owned);
     let cause = format!("no table `{written}`: there is no file {}", path.display());
     Fault::new(place.clone(), cause, cure).of(FaultKind::Unreadable)
 }

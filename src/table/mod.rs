@@ -23,6 +23,7 @@ mod grid;
 mod headings;
 mod kind;
 mod layout;
+mod leftovers;
 mod library;
 mod likeness;
 mod odds;

@@ -6,6 +6,7 @@ use super::dates::{Date, Order, Time};
 use super::grid::Cell;
 use super::shape::Shape;
 use super::span::{Span, whole};
+use super::wording::with_digits;
 use crate::model::{Error, Fault, Faults, Place};
 
 pub(super) const AS_TEXT: &str =
@@ -119,7 +120,7 @@ impl Sheet {
         let cell = &self.cells[row][column];
         let readings = if let Some(time) = Time::parse(&cell.text) {
             time.cell().into_iter().collect()
-        } else if let Some(date) = Date::parse(&cell.text) {
+        } else if let Some(date) = Date::in_cell(&cell.text) {
             let order = self.order.get().copied().or_else(|| date.order(self.month_typed_first()?));
             let pairs = date.readings(order).into_iter();
             pairs.filter(|&(a, b)| possible(a, b)).map(|(a, b)| format!("{a}/{b}")).collect()
@@ -228,6 +229,27 @@ impl Sheet {
         self.faults.add(Fault::new(Place::file(&self.name), cause, cure));
     }
 
+    /// Its headings and its cells.
+    pub(super) fn all_cells(&self) -> impl Iterator<Item = &Cell> {
+        self.columns.iter().chain(&self.rows).chain(self.cells.iter().flatten())
+    }
+
+    /// Warns of each row and column that the spreadsheet does not show.
+    pub(super) fn doubt_hidden(&self) {
+        let rows = self.rows.iter().zip(&self.cells).map(|(row, cells)| ("row", row, &cells[0]));
+        let columns = self.columns.iter().zip(&self.cells[0]).map(|(a, b)| ("column", a, b));
+        for (line, heading, first) in rows.chain(columns) {
+            if heading.is_hidden && first.is_hidden {
+                let cause = format!(
+                    "the {line} `{}` is hidden, and is read as part of the table",
+                    heading.text
+                );
+                let cure = "show it again in the spreadsheet; delete it if it is not meant";
+                self.warnings.borrow_mut().push(Fault::new(self.place_of(heading), cause, cure));
+            }
+        }
+    }
+
     /// What a game read from the sheet, with the warnings; or else every fault.
     pub(super) fn finish<T>(self, table: Option<T>) -> Result<(T, Vec<Fault>), Error> {
         const LISTED: usize = 12;
@@ -261,6 +283,8 @@ fn particular_cure(text: &str) -> Option<&'static str> {
         Some("a sign may have been lost in saving: type it again with plain -, <= or >=")
     } else if beside(['O', 'o']) && !text.contains("or") {
         Some("it has the letter O: type the digit 0")
+    } else if text.contains(digit) && whole(&with_digits(text)).is_some() {
+        Some("it has a letter that looks like a digit: type 1 for l or I, and 0 for O")
     } else {
         None
     }

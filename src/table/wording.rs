@@ -47,3 +47,8 @@ pub fn is_prose(text: &str) -> bool {
     let long_words = || words(text).filter(|word| word.chars().count() >= 3).count();
     defines || text.starts_with("# ") || text.len() > 10 && long_words() >= 3
 }
+
+/// The text with digits for the letters that are mistaken for them.
+pub fn with_digits(text: &str) -> String {
+    text.replace(['l', 'I'], "1").replace(['O', 'o'], "0")
+}

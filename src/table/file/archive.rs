@@ -1,5 +1,6 @@
 //! Unpacks a workbook's zip archive within a budget, which calamine would not keep to.
 
+use std::borrow::Cow;
 use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
@@ -12,10 +13,17 @@ pub enum Refusal {
     TooLarge,
 }
 
-/// A file in the archive: its name and its content.
-type Part = (Vec<u8>, Vec<u8>);
+/// Each file's name and content.
+pub struct Archive(Vec<(Vec<u8>, Vec<u8>)>);
 
-pub fn unpack(zip: &[u8]) -> Result<Vec<Part>, Refusal> {
+impl Archive {
+    pub fn text(&self, name: &str) -> Option<Cow<'_, str>> {
+        let found = self.0.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(name.as_bytes()));
+        found.map(|(_, content)| String::from_utf8_lossy(content))
+    }
+}
+
+pub fn unpack(zip: &[u8]) -> Result<Archive, Refusal> {
     let mut archive = ZipArchive::new(Cursor::new(zip)).map_err(|_| Refusal::Damaged)?;
     let mut parts = Vec::new();
     let mut budget = UNPACKED as u64;
@@ -30,5 +38,5 @@ pub fn unpack(zip: &[u8]) -> Result<Vec<Part>, Refusal> {
             _ => return Err(Refusal::Damaged),
         }
     }
-    Ok(parts)
+    Ok(Archive(parts))
 }

@@ -1,9 +1,11 @@
 //! A file's bytes to grids. The content decides how it is read, not the name's ending.
 
 mod archive;
+mod looks;
 mod ods;
 mod text;
 mod workbook;
+mod xlsx;
 
 pub use text::decode;
 

@@ -1,15 +1,13 @@
 //! What calamine does not tell of an `.ods` file: how large its sheets will be once their
-//! repeated rows and cells are spelled out, and which numbers are shown as percentages.
-
-use std::collections::HashSet;
+//! repeated rows and cells are spelled out, and how they look.
 
 use super::archive::UNPACKED;
+use super::looks::Looks;
 use crate::table::grid::CELLS;
 
-/// The sheet, row and column of each percentage. `None` if the sheets are too large to load.
-pub fn survey(content: &str) -> Option<HashSet<(usize, u32, u32)>> {
-    let mut percentages = HashSet::new();
-    let (mut sheets, mut area, mut bytes) = (0usize, 0, 0);
+/// Each sheet's looks. `None` if the sheets are too large to load.
+pub fn survey(content: &str) -> Option<Vec<Looks>> {
+    let (mut sheets, mut area, mut bytes) = (vec![Looks::default()], 0, 0);
     let (mut row, mut rows, mut column, mut copies) = (0, 0, 0, 0);
     let (mut width, mut height) = (0, 0);
     for tag in content.split('<') {
@@ -17,29 +15,48 @@ pub fn survey(content: &str) -> Option<HashSet<(usize, u32, u32)>> {
             let given = value(tag, attribute).map(|text| text.parse().unwrap_or(u64::MAX));
             given.unwrap_or(1).min(1 << 20)
         };
+        let span = |from: u64, count: u64| {
+            let [from, to] = [from, from + count].map(|at| at.try_into().unwrap_or(u32::MAX));
+            from..to
+        };
+        let is_hidden = || value(tag, "table:visibility").is_some_and(|shown| shown != "visible");
+        let looks = sheets.last_mut()?;
         match tag.split(|c: char| c.is_whitespace() || c == '>').next()?.trim_end_matches('/') {
             "table:table" => {
-                area += width * height;
-                (sheets, row, rows, width, height) = (sheets + 1, 0, 0, 0, 0);
+                // Even an empty sheet takes room.
+                area += width * height + 100;
+                (row, rows, column, width, height) = (0, 0, 0, 0, 0);
+                sheets.push(Looks::default());
+            }
+            "table:table-column" => {
+                let columns = count("table:number-columns-repeated");
+                looks.hidden[1].extend(is_hidden().then(|| span(column, columns)));
+                column += columns;
             }
             "table:table-row" => {
                 (row, rows, column) = (row + rows, count("table:number-rows-repeated").max(1), 0);
+                looks.hidden[0].extend(is_hidden().then(|| span(row, rows)));
             }
             "table:table-cell" | "table:covered-table-cell" => {
-                let cells = column..column + count("table:number-columns-repeated");
-                (column, copies) = (cells.end, 0);
+                let (first, columns) = (column, count("table:number-columns-repeated"));
+                (column, copies) = (first + columns, 0);
                 if tag.contains("value") || tag.contains("formula") {
-                    copies = rows * (cells.end - cells.start);
+                    copies = rows * columns;
                     (width, height) = (width.max(column), row + rows);
                 }
                 if width.saturating_mul(height).saturating_add(area) > 4 * CELLS as u64 {
                     return None;
                 }
-                if value(tag, "office:value-type") == Some("percentage") {
-                    let sheet = sheets.saturating_sub(1);
-                    for row in row..row + rows {
-                        percentages.extend(cells.clone().map(|at| (sheet, row as u32, at as u32)));
-                    }
+                let size = ["table:number-rows-spanned", "table:number-columns-spanned"].map(count);
+                let is_percentage = value(tag, "office:value-type") == Some("percentage");
+                let is_formula = tag.contains("table:formula");
+                for copy in 0..copies {
+                    let (row, column) = (row + copy / columns, first + copy % columns);
+                    let spot = (row as u32, column as u32);
+                    looks.percentages.extend(is_percentage.then_some(spot));
+                    looks.formulas.extend(is_formula.then_some(spot));
+                    let range = [span(row, size[0]), span(column, size[1])];
+                    looks.merged.extend((size != [1, 1]).then_some(range));
                 }
             }
             "/table:table-row" => copies = 0,
@@ -47,11 +64,11 @@ pub fn survey(content: &str) -> Option<HashSet<(usize, u32, u32)>> {
             _ => {}
         }
         bytes += copies * tag.len() as u64;
-        if bytes > 2 * UNPACKED as u64 {
+        if bytes > 2 * UNPACKED as u64 || area > 4 * CELLS as u64 {
             return None;
         }
     }
-    Some(percentages)
+    Some(sheets.split_off(1))
 }
 
 fn value<'a>(tag: &'a str, attribute: &str) -> Option<&'a str> {

@@ -32,7 +32,7 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Grid, Fault> {
             continue;
         }
         for (column, field) in (0..).zip(&record) {
-            let cell = Cell { text: clean(field), row, column };
+            let cell = Cell::new(clean(field), row, column);
             if unclosed && field.trim_end().contains('\n') {
                 let cause = "a quotation mark is never closed";
                 return Err(Fault::new(cell.place(name, ""), cause, "remove or close it"));
@@ -59,10 +59,21 @@ pub fn decode(bytes: &[u8]) -> String {
         },
     };
     let text = encoding.decode(bytes).0;
-    // UTF-8 that was once opened as Windows-1252 and saved again.
-    let (narrow, _, lossy) = WINDOWS_1252.encode(&text);
-    let mended = str::from_utf8(&narrow).ok().filter(|_| !lossy);
-    mended.unwrap_or(&text).trim_start_matches('\u{feff}').to_owned()
+    mended(&text).as_deref().unwrap_or(&text).trim_start_matches('\u{feff}').to_owned()
+}
+
+/// Undoes UTF-8 having been opened as Windows-1252 and saved again. Sound text such as `É»` can
+/// look like that, so it takes a sign that nobody types: `â€“` for a dash, or `mÃ¼` in a word.
+fn mended(text: &str) -> Option<String> {
+    let (narrow, _, lossy) = WINDOWS_1252.encode(text);
+    let mended = str::from_utf8(&narrow).ok().filter(|_| !lossy)?;
+    let is_telling = |(before, c): (char, char)| match c {
+        '\u{a0}' | '½' | '·' | '\u{2000}'..='\u{25ff}' | '\u{feff}' => true,
+        'À'..='ſ' => before.is_lowercase(),
+        _ => false,
+    };
+    let mut pairs = std::iter::once(' ').chain(mended.chars()).zip(mended.chars());
+    pairs.any(is_telling).then(|| mended.to_owned())
 }
 
 /// Each record with its row as a spreadsheet counts them, blank ones included.

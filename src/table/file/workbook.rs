@@ -5,14 +5,15 @@ use std::io::Cursor;
 
 use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::archive::{self, Refusal};
-use super::{SAVE_AS, fault, ods};
+use super::archive::{self, Archive, Refusal};
+use super::looks::{Looks, Spot};
+use super::{SAVE_AS, fault, ods, xlsx};
 use crate::model::{Fault, limits};
 use crate::table::grid::{CELLS, Cell, Grid, clean, too_large};
 
 pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Grid>, Fault> {
     let mut book = Book { name, sheets: Vec::new(), cells: 0, bytes: 0 };
-    let parts = archive::unpack(bytes).map_err(|refusal| match refusal {
+    let archive = archive::unpack(bytes).map_err(|refusal| match refusal {
         Refusal::Damaged => book.damaged("it does not unpack"),
         Refusal::TooLarge => fault(
             name,
@@ -20,12 +21,10 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Grid>, Fault> {
             "copy the table alone to a new file",
         ),
     })?;
-    let part =
-        |wanted: &str| parts.iter().rfind(|part| part.0.eq_ignore_ascii_case(wanted.as_bytes()));
-    if let Some((_, content)) = part("content.xml") {
-        book.read_ods(bytes, &String::from_utf8_lossy(content))?;
-    } else if part("xl/workbook.xml").is_some() {
-        book.read_xlsx(bytes)?;
+    if let Some(content) = archive.text("content.xml") {
+        book.read_ods(bytes, &content)?;
+    } else if xlsx::is_one(&archive) {
+        book.read_xlsx(bytes, &archive)?;
     } else {
         return Err(fault(name, "this is neither an .xlsx nor an .ods workbook", SAVE_AS));
     }
@@ -57,9 +56,12 @@ impl Book<'_> {
     }
 
     /// Cell by cell, since a whole range would be as large as its farthest cell makes it.
-    fn read_xlsx(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+    fn read_xlsx(&mut self, bytes: &[u8], archive: &Archive) -> Result<(), Fault> {
         let mut file = Xlsx::new(Cursor::new(bytes)).map_err(|error| self.damaged(error))?;
-        for (_, tab) in self.shown(file.sheets_metadata())? {
+        let is_unworked = xlsx::is_unworked(archive);
+        for (place, tab) in self.shown(file.sheets_metadata())? {
+            let looks = xlsx::looks(archive, place)
+                .ok_or_else(|| self.damaged(format!("the sheet `{tab}` cannot be read")))?;
             let mut reader = file.worksheet_cells_reader(&tab).map_err(|e| self.damaged(e))?;
             let mut cells = Vec::new();
             while let Some((cell, style)) =
@@ -67,28 +69,50 @@ impl Book<'_> {
             {
                 let format = reader.styles().get(style).and_then(|s| s.number_format.as_ref());
                 let percent = format.is_some_and(|format| scales(&format.format_code));
-                let text = text(&cell.get_value().clone().into(), percent);
-                cells.extend(self.cell(&text, cell.get_position())?);
+                let (value, spot): (Data, _) =
+                    (cell.get_value().clone().into(), cell.get_position());
+                let text = text(&value, percent);
+                let is_missing =
+                    value == Data::Empty || is_unworked && ["", "0", "0%"].contains(&&*text);
+                cells.extend(self.cell(
+                    &text,
+                    spot,
+                    is_missing && looks.formulas.contains(&spot),
+                )?);
             }
-            self.sheets.push((tab, cells));
+            self.add(tab, cells, &looks)?;
         }
         Ok(())
     }
 
     fn read_ods(&mut self, bytes: &[u8], content: &str) -> Result<(), Fault> {
-        let percentages = ods::survey(content).ok_or_else(|| too_large(self.name))?;
+        let all = ods::survey(content).ok_or_else(|| too_large(self.name))?;
         let mut file = Ods::new(Cursor::new(bytes)).map_err(|error| self.damaged(error))?;
         for (sheet, tab) in self.shown(file.sheets_metadata())? {
             let range = file.worksheet_range(&tab).map_err(|error| self.damaged(error))?;
             let (top, left) = range.start().unwrap_or_default();
             let mut cells = Vec::new();
+            let looks = all.get(sheet).ok_or_else(|| self.damaged("a sheet is missing"))?;
             for (row, column, value) in range.used_cells() {
-                let (row, column) = (top + row as u32, left + column as u32);
-                let text = text(value, percentages.contains(&(sheet, row, column)));
-                cells.extend(self.cell(&text, (row, column))?);
+                let spot = (top + row as u32, left + column as u32);
+                cells.extend(self.cell(
+                    &text(value, looks.percentages.contains(&spot)),
+                    spot,
+                    false,
+                )?);
             }
-            self.sheets.push((tab, cells));
+            for &spot in &looks.formulas {
+                if range.get_value(spot).is_none_or(|value| *value == Data::Empty) {
+                    cells.extend(self.cell("", spot, true)?);
+                }
+            }
+            self.add(tab, cells, looks)?;
         }
+        Ok(())
+    }
+
+    fn add(&mut self, tab: String, cells: Vec<Cell>, looks: &Looks) -> Result<(), Fault> {
+        self.sheets.push((tab, looks.shown(cells).ok_or_else(|| too_large(self.name))?));
         Ok(())
     }
 
@@ -105,13 +129,20 @@ impl Book<'_> {
         Ok(shown.map(|(place, sheet)| (place, sheet.name.clone())).collect())
     }
 
-    fn cell(&mut self, text: &str, (row, column): (u32, u32)) -> Result<Option<Cell>, Fault> {
+    fn cell(
+        &mut self,
+        text: &str,
+        (row, column): Spot,
+        is_unworked: bool,
+    ) -> Result<Option<Cell>, Fault> {
+        let text = if is_unworked && text.is_empty() { "=" } else { text };
         self.cells += usize::from(!text.is_empty());
         self.bytes += text.len();
         if self.cells > CELLS || self.bytes as u64 > limits::FILE_BYTES {
             return Err(too_large(self.name));
         }
-        Ok(Some(Cell { text: clean(text), row, column }).filter(|cell| !cell.is_blank()))
+        let cell = Cell { is_unworked, ..Cell::new(clean(text), row, column) };
+        Ok((!cell.is_blank()).then_some(cell))
     }
 }
 
