@@ -11,30 +11,31 @@ pub const BODIES: [&str; 3] = ["steps", "then", "else"];
 
 /// The entries of a `set` or `[sweep]` table, each under its whole dotted key. TOML reads
 /// `forces.red.strength = 3`, without quotes, as tables inside tables; this undoes that.
-pub fn flatten(table: &Node, is_value: fn(&Node) -> bool) -> Result<Vec<Node>, Fault> {
-    let mut flat = Vec::new();
-    for entry in table.entries()? {
-        descend(entry, &entry.key.written, is_value, &mut flat)?;
+/// `is_value` tells a table that is a value, given its dotted key's standard spelling.
+pub fn flatten(entries: &[Node], is_value: fn(&Node, &str) -> bool) -> Vec<Node> {
+    let whole = |entry: &Node| {
+        let inner = entry.written_entries().unwrap_or_default();
+        let path = entry.name();
+        let in_braces = matches!(&entry.place, Place::Span(source, span) if source.text[span.clone()].starts_with('{'));
+        inner.is_empty() || (in_braces && path.matches('.').count() >= 2) || is_value(entry, path)
+    };
+    let (mut flat, mut open) =
+        (Vec::new(), Vec::from_iter(entries.iter().rev().map(|own| (own, own.key.clone()))));
+    while let Some((node, key)) = open.pop() {
+        let entry = Node { key, ..node.clone() };
+        if node.key.written.contains('.') || whole(&entry) {
+            flat.push(entry);
+            continue;
+        }
+        let inner = node.written_entries().unwrap_or_default().iter().rev();
+        open.extend(inner.map(|own| (own, entry.key.joined(&own.key))));
     }
-    Ok(flat)
+    flat
 }
 
-fn descend(
-    node: &Node,
-    path: &str,
-    is_value: fn(&Node) -> bool,
-    flat: &mut Vec<Node>,
-) -> Result<(), Fault> {
-    let in_braces = matches!(&node.place, Place::Span(source, span) if source.text[span.clone()].starts_with('{'));
-    let whole = node.key.written.contains('.') || (in_braces && path.matches('.').count() >= 2);
-    if whole || is_value(node) || node.written_entries().map_or(true, <[Node]>::is_empty) {
-        flat.push(Node { key: Key::new(path, node.key.place.clone()), ..node.clone() });
-        return Ok(());
-    }
-    for entry in node.written_entries()? {
-        descend(entry, &format!("{path}.{}", entry.key.written), is_value, flat)?;
-    }
-    Ok(())
+/// The changes in a `set` table.
+pub fn changes(set: &Node) -> Result<Vec<Node>, Fault> {
+    Ok(flatten(set.entries()?, |_, _| false))
 }
 
 /// Refuses a change to a key that holds for the whole run. `who` is "a variant", "a case"...
@@ -98,10 +99,17 @@ fn entry<'a>(
     };
     let entries = Arc::make_mut(entries);
     let wanted = canonical(name);
-    let found = (entries.iter().position(|entry| entry.key.written == name))
-        .or_else(|| entries.iter().position(|entry| entry.name() == wanted));
-    if let Some(index) = found {
-        return Ok(&mut entries[index]);
+    let mut alike = (0..entries.len()).filter(|&at| same(&entries[at].key.written, name));
+    match (entries.iter().position(|entry| entry.key.written == name), alike.next(), alike.next()) {
+        (Some(index), ..) | (None, Some(index), None) => return Ok(&mut entries[index]),
+        (None, Some(one), Some(other)) => {
+            let [one, other] = [one, other].map(|at| &entries[at].key.written);
+            let cause = format!("`{name}` could be `{one}` or `{other}`");
+            return Err(
+                change.key_fault(cause, "write it in the same case as the one that is meant")
+            );
+        }
+        _ => {}
     }
     let is_slip =
         |entry: &&Node| wanted.len() > 4 && strsim::osa_distance(entry.name(), &wanted) == 1;

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::assign::{check_scope, flatten};
+use super::assign::{changes, check_scope, flatten};
 use super::keys::Keys;
 use super::node::{Node, Value};
+use super::twins::Twins;
 use crate::model::{Axis, AxisValue, Fault, Faults, POOLED, canonical, grouped, limits};
 
 struct Named {
@@ -34,23 +35,26 @@ pub struct Case {
 
 impl Cases {
     /// `pinned` are the command line's changes: an axis that one of them sets keeps that value.
-    pub fn read(root: Keys, pinned: &[Node]) -> Cases {
+    pub fn read(root: Keys, pinned: &[Node], twins: &Twins) -> Cases {
         let faults = root.faults;
         let mut cases = Cases { named: named(root), ..Cases::default() };
         let mut count = cases.group() as u64;
-        let is_range = |node: &Node| node.get("from").is_some() && node.get("to").is_some();
-        for axis in root.read("sweep", |sweep| flatten(sweep, is_range)).unwrap_or_default() {
+        for axis in flatten(root.entries("sweep"), is_range) {
             faults.keep(check_scope(&axis, "a sweep", &[]));
-            if cases.axes.iter().any(|known| canonical(&known.key) == axis.name()) {
+            if cases.sweeps(axis.name()) {
                 faults.add(axis.key_fault("this key is an axis twice", "keep one of the two"));
             }
             let values = match pinned.iter().rfind(|change| change.name() == axis.name()) {
                 Some(change) => Some(vec![change.clone()]),
-                None => values(&axis, limits::CASES / count, faults),
+                None => values(&axis, limits::CASES / count, twins, faults),
             };
             let Some(values) = values else { continue };
             count *= values.len() as u64;
-            cases.axes.push(Axis { key: axis.key.written.to_lowercase(), values: typed(&values) });
+            let mut key = axis.key.written.to_lowercase();
+            if cases.axes.iter().any(|twin| twin.key == key) {
+                key.clone_from(&axis.key.written);
+            }
+            cases.axes.push(Axis { key, values: typed(&values) });
             cases.changes.push(values);
         }
         cases
@@ -68,6 +72,11 @@ impl Cases {
             let cause = format!("the sweep overrides `{key}`, which the case `{name}` sets");
             Some(change.key_fault(cause, "set it in the cases or in the sweep, not in both"))
         })
+    }
+
+    /// Whether the key of this name is an axis.
+    pub fn sweeps(&self, name: &str) -> bool {
+        self.changes.iter().any(|values| values[0].name() == name)
     }
 
     pub fn are_named(&self) -> bool {
@@ -115,6 +124,13 @@ impl Cases {
     }
 }
 
+/// A step may have keys called `from` and `to`, and things may have them as their ids.
+fn is_range(node: &Node, key: &str) -> bool {
+    let is_step = key.strip_prefix("steps.").is_some_and(|id| !id.contains('.'));
+    let is_end = |end| node.get(end).is_some_and(Node::is_single);
+    !is_step && is_end("from") && is_end("to")
+}
+
 fn named(root: Keys) -> Vec<Named> {
     let mut names = HashSet::from([POOLED.to_owned()]);
     let read = |node: &Node| {
@@ -124,7 +140,7 @@ fn named(root: Keys) -> Vec<Named> {
             let cause = "a case's weight must be above 0, and at most 10^12";
             keys.refuse("weight", cause, "write one such as 2");
         }
-        let changes = keys.read("set", |set| flatten(set, |_| false)).unwrap_or_default();
+        let changes = keys.read("set", changes).unwrap_or_default();
         for change in &changes {
             root.faults.keep(check_scope(change, "a case", &[]));
         }
@@ -140,7 +156,7 @@ fn named(root: Keys) -> Vec<Named> {
 }
 
 /// An axis's values, each under the axis's key. There may be at most `room` of them.
-fn values(axis: &Node, room: u64, faults: &Faults) -> Option<Vec<Node>> {
+fn values(axis: &Node, room: u64, twins: &Twins, faults: &Faults) -> Option<Vec<Node>> {
     let check_count = |count: u64| {
         let (most, cure) =
             (grouped(limits::CASES), "list some, or make `step` run from `from` to `to`");
@@ -156,9 +172,7 @@ fn values(axis: &Node, room: u64, faults: &Faults) -> Option<Vec<Node>> {
     if !axis.is_table() {
         faults.keep(check_count(axis.items().len() as u64))?;
         let mut seen = HashSet::new();
-        if let Some(twice) =
-            axis.items().iter().find(|item| !seen.insert(canonical(&item.to_string())))
-        {
+        if let Some(twice) = axis.items().iter().find(|item| !seen.insert(twins.spelling(item))) {
             faults.add(twice.fault("this value is on the axis twice", "remove one"));
         }
         return Some(axis.items().iter().map(|item| at(item, item.value.clone())).collect());

@@ -84,7 +84,7 @@ fn syntax_fault(
     }
     let (key, value) = code.split_once('=').map_or((code, ""), |(k, v)| (k, v.trim()));
     let cure = if value.contains('\\') {
-        "write a path with / between folders, or between 'single quotes'"
+        "in TOML a \\ begins an escape: write a path with / between folders, or between 'single quotes'"
     } else if message.contains("duplicate") {
         "keep one of the two; each step needs [[steps]], with two brackets"
     } else if !key.is_ascii() {

@@ -14,8 +14,9 @@ use super::node::{Node, Value, whole_number};
 use super::rulebook::Rulebook;
 use super::script::{Script, top_level};
 use super::targets::{CheckSettings, Expectation};
+use super::twins::Twins;
 use super::{Scenario, assign, survey};
-use crate::model::{Error, Faults, Method, Source, Text, canonical, grouped, limits};
+use crate::model::{Error, Faults, Method, Source, Text, grouped, limits};
 use crate::table::Library;
 
 /// Changes to a scenario as it is loaded: the library's form of the command line's flags.
@@ -83,11 +84,13 @@ impl Scenario {
         assign::name_steps(&mut root);
         let pinned =
             options.set.iter().filter_map(|text| faults.keep(document::assignment("--set", text)));
-        let pinned: Vec<Node> = pinned
+        let mut pinned: Vec<Node> = pinned
             .filter(|change| faults.keep(assign::apply(&mut root, change)).is_some())
             .collect();
         let names: Vec<&str> = games.iter().map(|game| &*game.name).collect();
         let game = &games[root.get("game").map_or(Ok(0), |game| game.choice("game", &names))?];
+        let twins = Twins::of(game, &mut root);
+        pinned.iter_mut().chain([&mut root]).for_each(|node| twins.mark(node));
         let keys = top_level(&root, game, &faults);
 
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -134,12 +137,12 @@ impl Scenario {
             stem,
             game: game.clone(),
             redrawing: games.iter().map(|game| &*game.redrawing).collect(),
-            hash: hash(&root),
+            hash: hash(&root, &twins),
             method: options.method.or(method).unwrap_or(Method::MonteCarlo),
             trials: trials.or(own_trials).unwrap_or(1_000_000),
             seed: options.seed.or(own_seed).unwrap_or(1),
             filter: if chosen.is_empty() { own_filter } else { Filter::read(&chosen, &faults) },
-            cases: Arc::new(Cases::read(keys, &pinned)),
+            cases: Arc::new(Cases::read(keys, &pinned, &twins)),
             expectations: Expectation::read_all(keys, &mut rulebook, &known_variants),
             check: CheckSettings::read(keys),
             library: Arc::new(library),
@@ -195,20 +198,20 @@ fn variant_names(list: &[Node], rulebook: &mut Rulebook, faults: &Faults) -> Vec
     names
 }
 
-/// Comments, layout, quotes and the case of names do not enter it.
-fn hash(root: &Node) -> String {
-    fn feed(node: &Node, hasher: &mut Sha256) {
+/// Comments, layout, quotes and the case of names do not enter it, except for [`Twins`].
+fn hash(root: &Node, twins: &Twins) -> String {
+    fn feed(node: &Node, twins: &Twins, hasher: &mut Sha256) {
         hasher.update(node.name());
         match &node.value {
             Value::List(inner) | Value::Table(inner) => {
                 hasher.update([1]);
-                inner.iter().for_each(|node| feed(node, hasher));
+                inner.iter().for_each(|node| feed(node, twins, hasher));
             }
-            _ => hasher.update(format!("={}", canonical(&node.to_string()))),
+            _ => hasher.update(format!("={}", twins.spelling(node))),
         }
         hasher.update([0]);
     }
     let mut hasher = Sha256::new();
-    feed(root, &mut hasher);
+    feed(root, twins, &mut hasher);
     hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -20,6 +20,7 @@ mod rulebook;
 mod script;
 mod survey;
 mod targets;
+mod twins;
 mod variant;
 
 pub use cases::Case;

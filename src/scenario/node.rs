@@ -52,6 +52,13 @@ impl Key {
     pub fn new(written: &str, place: Place) -> Arc<Key> {
         Arc::new(Key { written: written.to_owned(), canonical: canonical(written), place })
     }
+
+    /// `outer.inner`, where `inner` is written.
+    pub fn joined(&self, inner: &Key) -> Arc<Key> {
+        let written = format!("{}.{}", self.written, inner.written);
+        let canonical = format!("{}.{}", self.canonical, inner.canonical);
+        Arc::new(Key { written, canonical, place: inner.place.clone() })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -118,6 +125,11 @@ impl Node {
 
     pub fn is_table(&self) -> bool {
         matches!(self.value, Value::Table(_))
+    }
+
+    /// Neither a list nor a table.
+    pub fn is_single(&self) -> bool {
+        !matches!(self.value, Value::List(_) | Value::Table(_))
     }
 
     /// A table's entries, of which two may differ in case alone.

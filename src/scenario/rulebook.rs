@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::assign::{check_scope, flatten};
+use super::assign::{changes, check_scope};
 use super::document::argument;
 use super::game::{Game, Preset};
 use super::key_def::{KeyDef, Values};
@@ -151,7 +151,7 @@ impl<'a> Rulebook<'a> {
                 settings.extend(self.checked(switch, node));
             }
         }
-        for value in keys.read("set", |set| flatten(set, |_| false)).unwrap_or_default() {
+        for value in keys.read("set", changes).unwrap_or_default() {
             if faults.keep(check_scope(&value, "a variant", &["rules"])).is_some() {
                 settings.push(Setting { key: format!("{SET}{}", value.name()), value });
             }

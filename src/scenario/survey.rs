@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::Scenario;
+use super::cases::Case;
 use super::node::Node;
 use super::rulebook::Rulebook;
-use super::variant::Variant;
+use super::variant::{SET, Variant};
 use crate::model::{Fault, Faults, Plan, distinct};
 
 /// `others` are the variants that the file names or defines, whether or not they are run.
@@ -32,6 +33,7 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
                 continue;
             };
             narrow(&mut unused, &plan);
+            warnings.extend(overridden(scenario, &situation.case, variant));
             warnings.append(&mut plan.warnings);
             metrics.extend(plan.reported().filter(|m| seen.insert(m.name.clone())).cloned());
             if !samples
@@ -74,6 +76,33 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
     let groups = unjudged.chunk_by(|a, b| a.target.variant == b.target.variant);
     scenario.warnings.extend(groups.map(|group| group[0].unjudged(group.len())));
     scenario.metrics = metrics;
+}
+
+/// A variant's `set` comes last, so it undoes what the sweep, a case or `--set` gave that key.
+fn overridden(scenario: &Scenario, case: &Case, variant: &Variant) -> Vec<Fault> {
+    let mut warnings = Vec::new();
+    for (set, node) in variant.under(SET) {
+        let is_under = |change: &&Node| {
+            change
+                .name()
+                .strip_prefix(set)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        for change in case.changes.iter().chain(&scenario.pinned).filter(is_under) {
+            let by = match change.name() {
+                name if scenario.pinned.iter().any(|pin| pin.name() == name) => "--set",
+                name if scenario.cases.sweeps(name) => "the sweep",
+                _ => "a case",
+            };
+            let (name, key) = (&variant.name, &change.key.written);
+            let cause =
+                format!("the variant `{name}` sets `{key}`, which overrides what {by} gives it");
+            let cure =
+                "if it should vary under this variant too, remove it from the variant's `set`";
+            warnings.push(node.key_fault(cause, cure));
+        }
+    }
+    warnings
 }
 
 /// Keeps only what `plan`, too, leaves unused.

@@ -26,14 +26,21 @@ impl Expectation {
                 let cause = format!("the variant `{}` has targets, but is not run", variant.name);
                 faults.add(section.key_fault(cause, "add it to `variants`"));
             }
-            let has_bounds = |node: &Node| node.get("min").or(node.get("max")).is_some();
-            for node in faults.keep(flatten(section, has_bounds)).unwrap_or_default() {
+            // A metric may be called `min`, and two may differ in case alone.
+            let is_target = |node: &Node, _: &str| {
+                ["min", "max"]
+                    .iter()
+                    .any(|own| node.get(own).is_some_and(|bound| !bound.is_table()))
+            };
+            for node in
+                flatten(faults.keep(section.written_entries()).unwrap_or_default(), is_target)
+            {
                 let keys = Keys::of(&node, "a target", &["min", "max"], faults);
                 let [min, max] = ["min", "max"].map(|bound| {
                     keys.read(bound, Node::number)
                         .map(|(n, percent)| if percent { n / 100.0 } else { n })
                 });
-                if node.is_table() && !has_bounds(&node) {
+                if node.is_table() && !is_target(&node, "") {
                     faults
                         .add(node.fault("a target needs `min` or `max`", "write { max = \"5%\" }"));
                 } else if min.zip(max).is_some_and(|(min, max)| min > max) {

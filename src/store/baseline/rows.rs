@@ -49,7 +49,7 @@ fn columns(stored: &BaselineManifest) -> Vec<&str> {
 struct SeriesList<'a> {
     stored: &'a BaselineManifest,
     series: Vec<Series>,
-    places: HashMap<[String; 3], usize>,
+    places: HashMap<Key, usize>,
     /// The cells that named the last row's series, and its place. The next is usually the same.
     last: Option<(Vec<String>, usize)>,
 }
@@ -104,7 +104,7 @@ impl SeriesList<'_> {
     }
 
     fn place(&mut self, key: Key, is_pooled: bool) -> usize {
-        *self.places.entry(key.identity()).or_insert_with(|| {
+        *self.places.entry(key.clone()).or_insert_with(|| {
             let shares = Vec::new();
             self.series.push(Series { key, is_chance: false, is_pooled, holds: 1.0, shares });
             self.series.len() - 1

@@ -110,15 +110,21 @@ pub fn compare(
     let relation = Relation::of(baseline.dice, run.dice);
     let trials = [baseline, run].map(|side| side.dice.map(|dice| dice.trials));
     let asked = baseline.series.iter().filter(|series| is_asked(&series.key)).enumerate();
-    let mut unmatched: HashMap<_, _> = asked.map(|own| (own.1.key.identity(), own)).collect();
+    let mut as_spelt: HashMap<_, _> = asked.map(|own| (&own.1.key, own)).collect();
+    let exact: Vec<_> = run.series.iter().map(|after| as_spelt.remove(&after.key)).collect();
+    // The rest may have been respelt.
+    let mut rest: Vec<_> = as_spelt.into_values().collect();
+    rest.sort_by_key(|&(place, _)| std::cmp::Reverse(place));
+    let mut unmatched: HashMap<_, Vec<_>> = HashMap::new();
+    rest.into_iter().for_each(|own| unmatched.entry(own.1.key.identity()).or_default().push(own));
     let (mut pairs, mut new) = (Vec::new(), Vec::new());
-    for after in &run.series {
-        match unmatched.remove(&after.key.identity()) {
+    for (after, before) in run.series.iter().zip(exact) {
+        match before.or_else(|| unmatched.get_mut(&after.key.identity())?.pop()) {
             Some((_, before)) => pairs.push(Pair { series: [before, after], trials, relation }),
             None => new.push(&after.key),
         }
     }
-    let mut gone: Vec<_> = unmatched.into_values().collect();
+    let mut gone: Vec<_> = unmatched.into_values().flatten().collect();
     gone.sort_by_key(|&(place, _)| place);
     let gone: Vec<&Key> = gone.iter().map(|(_, series)| &series.key).collect();
 

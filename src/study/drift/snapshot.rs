@@ -14,7 +14,7 @@ pub struct Dice {
 }
 
 /// Which distribution is meant.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
     /// From [`case_label`].
     pub case: Arc<str>,
@@ -23,7 +23,7 @@ pub struct Key {
 }
 
 impl Key {
-    /// The same for every spelling of the key.
+    /// The same for every spelling of the key, and so for codes that differ in case alone.
     pub fn identity(&self) -> [String; 3] {
         [&self.case, &self.variant, &self.metric].map(|name| canonical(name))
     }
