@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use super::console::{self, Exit};
 use super::flags::{self, Changes, Engine, Format};
-use super::watch::{self, unless_stopped, watched, workload};
+use super::signals;
+use super::watch::{unless_stopped, watched, workload};
 use crate::engine::Control;
 use crate::model::{DICE_VERSION, Error, Fault, Faults, Method, Place, Results, same};
 use crate::report::drift::{Baseline, Detail, Entry, Status, page};
 use crate::report::junit;
 use crate::scenario::Scenario;
-use crate::store::PendingFile;
-use crate::store::baseline::{Files, Update};
+use crate::store::PendingFiles;
+use crate::store::baseline::Files;
 use crate::study::drift::{self, Dice, Key, Relation, Snapshot, Standard};
 use crate::study::{self, Effort};
 
@@ -65,7 +66,7 @@ fn alpha(text: &str) -> Result<f64, String> {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    watch::catch_interrupts();
+    signals::catch_interrupts();
     let junit = args.junit()?;
     let mut entries = Vec::new();
     let outcome = args.load().and_then(|scenarios| match args.update {
@@ -77,8 +78,8 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         Ok(_) => None,
         Err(error) => Some(error.to_string()),
     };
-    let filed = junit.map_or(Ok(()), |file| {
-        file.write(|out| junit::write(&entries, trouble.as_deref(), out))?;
+    let filed = junit.zip(args.junit.as_ref()).map_or(Ok(()), |(file, path)| {
+        file.write(path, |out| junit::write(&entries, trouble.as_deref(), out))?;
         file.commit()
     });
     let warnings: Vec<Fault> = entries.iter().flat_map(|entry| entry.warnings.clone()).collect();
@@ -93,7 +94,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 }
 
 impl Args {
-    fn junit(&self) -> Result<Option<PendingFile>, Error> {
+    fn junit(&self) -> Result<Option<PendingFiles>, Error> {
         let Some(path) = &self.junit else { return Ok(None) };
         // In `--junit scenarios/*.toml`, the first scenario would be written over.
         let ending = path.extension().unwrap_or_default();
@@ -102,7 +103,9 @@ impl Args {
             let cause = "--junit names a file that looks like a scenario, a table or a baseline";
             return Err(Fault::new(place, cause, "name one such as check.xml").into());
         }
-        Ok(Some(PendingFile::new(path, "--junit")?))
+        let mut file = PendingFiles::new("--junit");
+        file.add(&[path])?;
+        Ok(Some(file))
     }
 
     fn load(&self) -> Result<Vec<Scenario>, Error> {
@@ -123,29 +126,26 @@ impl Args {
 
     /// No baseline is replaced until every new one is whole.
     fn update(&self, scenarios: &[Scenario], entries: &mut Vec<Entry>) -> Result<Exit, Error> {
-        let prepare =
-            |own: &Scenario| (!own.check.skip).then(|| self.files(own).prepare()).transpose();
-        // The one that makes the folder must be dropped last, to take it away again.
-        let updates: Result<Vec<_>, Fault> = scenarios.iter().rev().map(prepare).collect();
-        let mut updates = updates?;
-        updates.reverse();
+        let mut pending = PendingFiles::new("--baseline");
+        let mut checked = scenarios.iter().filter(|own| !own.check.skip);
+        checked.try_for_each(|own| self.files(own).prepare(&mut pending))?;
         let mut written = Vec::new();
-        for (scenario, update) in scenarios.iter().zip(&updates) {
-            let Some(update) = update else {
+        for scenario in scenarios {
+            if scenario.check.skip {
                 written.push(Entry::skipped(scenario));
                 continue;
-            };
+            }
             let Some(results) = play(scenario)? else { return Ok(Exit::Interrupted) };
-            update.write(&results)?;
-            written.push(Entry::updated(scenario, &results, &self.files(scenario).figures));
+            let files = self.files(scenario);
+            let outcome = files.write(&pending, &results, signals::is_interrupted);
+            if signals::is_interrupted() {
+                return Ok(Exit::Interrupted);
+            }
+            outcome?;
+            written.push(Entry::updated(scenario, &results, &files.figures));
         }
-        if watch::is_interrupted() {
-            return Ok(Exit::Interrupted);
-        }
-        for (entry, update) in written.into_iter().zip(updates) {
-            update.map_or(Ok(()), Update::commit)?;
-            entries.push(entry);
-        }
+        pending.commit()?;
+        entries.extend(written);
         Ok(Exit::Done)
     }
 
@@ -176,7 +176,7 @@ impl Args {
         }
         let fails = entries.iter().any(|entry| entry.status() == Status::Failed);
         Ok(match fails {
-            _ if watch::is_interrupted() => Exit::Interrupted,
+            _ if signals::is_interrupted() => Exit::Interrupted,
             true => Exit::Found,
             false => Exit::Done,
         })
@@ -219,5 +219,5 @@ fn dice(scenario: &Scenario) -> Option<Dice> {
 fn play(scenario: &Scenario) -> Result<Option<Results>, Error> {
     let run = |control: Control| study::run(scenario, Effort::default(), control);
     let results = unless_stopped(watched(&scenario.stem, workload(scenario), run))?;
-    Ok(results.filter(|own| own.finished && !watch::is_interrupted()))
+    Ok(results.filter(|own| own.finished && !signals::is_interrupted()))
 }

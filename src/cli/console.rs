@@ -1,10 +1,11 @@
 //! Standard output, standard error and the exit code.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use super::flags::Format;
-use crate::model::{Error, Fault, FaultKind, Results};
+use super::signals;
+use crate::model::{Error, Fault, FaultKind, Results, printable};
 use crate::report::document::Document;
 use crate::report::{comparison, json, tables};
 use crate::store::write_csv;
@@ -12,10 +13,10 @@ use crate::store::write_csv;
 /// How a command that did its work ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
-    Done = 0,
+    Done,
     /// Drift, a missed expectation or a lint error.
-    Found = 1,
-    Interrupted = 130,
+    Found,
+    Interrupted,
 }
 
 /// Writes results. A closed pipe is no failure, and does not change the exit code.
@@ -26,7 +27,31 @@ pub fn print(text: &str) -> Result<(), Error> {
 /// As [`print`], for results too long to hold as one text.
 pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    printed(write(&mut out).and_then(|()| out.flush()))
+    let written = if io::stdout().is_terminal() {
+        // A pipe gets a name in CSV as it is, control characters and all; a screen must not.
+        let mut text = Vec::new();
+        write(&mut text).and_then(|()| {
+            out.write_all(printable_lines(&String::from_utf8_lossy(&text)).as_bytes())
+        })
+    } else {
+        write(&mut out)
+    };
+    printed(written.and_then(|()| out.flush()))
+}
+
+fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// Prints clap's help or error, and exits. An error repeats what was typed.
+pub fn refuse_flags(error: &clap::Error) -> ! {
+    if std::env::args_os().all(|word| !word.to_string_lossy().contains(char::is_control))
+        || !error.use_stderr()
+    {
+        error.exit();
+    }
+    tell(printable_lines(error.to_string().trim_end()));
+    std::process::exit(error.exit_code())
 }
 
 /// As Markdown, or else drawn for a terminal, and styled only if it goes to one.
@@ -56,22 +81,29 @@ fn printed(outcome: io::Result<()>) -> Result<(), Error> {
     }
 }
 
-/// Writes a line to standard error, where a failure has nowhere to be reported.
+/// Writes one line to standard error.
 pub fn note(line: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    tell(printable(&line.to_string()));
+}
+
+/// For text that is printable already. A failure here has nowhere to be reported.
+fn tell(text: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{text}");
 }
 
 pub fn warn(warnings: &[Fault]) {
     for warning in warnings {
-        note(format_args!("warning: {warning}"));
+        tell(format_args!("warning: {warning}"));
     }
 }
 
 pub fn conclude(outcome: Result<Exit, Error>) -> ExitCode {
     ExitCode::from(match outcome {
-        Ok(exit) => exit as u8,
+        Ok(Exit::Done) => 0,
+        Ok(Exit::Found) => 1,
+        Ok(Exit::Interrupted) => signals::exit_code(),
         Err(error) => {
-            note(&error);
+            tell(&error);
             if error.is(FaultKind::Unwritable) { 3 } else { 2 }
         }
     })

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ValueEnum};
 
 use crate::games::GAMES;
-use crate::model::{Error, Fault, Faults, Method, Source};
+use crate::model::{Error, Fault, FaultKind, Faults, Method, Source};
 use crate::scenario::{Options, Scenario, trial_count};
 
 /// What a scenario is played with.
@@ -130,6 +130,34 @@ pub fn disk() -> Source {
     Source::folder("")
 }
 
+/// The files that each name with `*` or `?` in it matches, as cmd and PowerShell leave that to the
+/// program. Other arguments, such as `--metrics *.killed`, must not be expanded.
+pub fn expanded<T: AsRef<Path> + From<String> + Clone>(names: &[T]) -> Result<Vec<T>, Fault> {
+    let mut all = Vec::new();
+    for name in names {
+        let path = name.as_ref();
+        let pattern = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists());
+        let Some(pattern) = pattern else {
+            all.push(name.clone());
+            continue;
+        };
+        let options = glob::MatchOptions {
+            case_sensitive: !cfg!(windows),
+            require_literal_leading_dot: true,
+            ..Default::default()
+        };
+        let found = glob::glob_with(&pattern.replace('[', "[[]"), options).into_iter().flatten();
+        let before = all.len();
+        all.extend(found.flatten().map(|path| path.display().to_string().into()));
+        if all.len() == before {
+            let cure = "check the folder and the ending; `*` stands for any part of one name";
+            return Err(Fault::general(format!("no file matches {pattern}"), cure)
+                .of(FaultKind::Unreadable));
+        }
+    }
+    Ok(all)
+}
+
 pub fn load(path: &Path, options: &Options) -> Result<Scenario, Error> {
     Scenario::read(&disk(), path, options, &*GAMES)
 }
@@ -137,7 +165,7 @@ pub fn load(path: &Path, options: &Options) -> Result<Scenario, Error> {
 /// Loads them all, or reports the faults of all. Their results are filed by stem, so no two may
 /// share one, even on a disk that ignores case.
 pub fn load_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Scenario>, Error> {
-    let faults = Faults::default();
+    let (faults, paths) = (Faults::default(), expanded(paths)?);
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     for (index, path) in paths.iter().enumerate() {
         if let Some(twin) = paths[..index].iter().find(|other| stem(other) == stem(path)) {

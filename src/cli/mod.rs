@@ -9,6 +9,7 @@ mod odds;
 mod replay;
 mod rules;
 mod run;
+mod signals;
 mod table;
 mod validate;
 mod watch;
@@ -53,7 +54,8 @@ fn command() -> clap::Command {
 
 /// Runs the command that the process was started with.
 pub fn command_line() -> ExitCode {
-    let matches = command().get_matches();
+    signals::survive_size_limit();
+    let matches = command().try_get_matches().unwrap_or_else(|error| console::refuse_flags(&error));
     let outcome = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
     {
         Command::Run(args) => run::run(&args),

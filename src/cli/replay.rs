@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::console::{self, Exit};
 use super::flags::{self, Changes, Format};
 use super::watch::watched;
-use crate::model::{Error, counted, limits, listed, printable};
+use crate::model::{Error, counted, limits, listed};
 use crate::report;
 use crate::scenario::{Options, Scenario, argument, trial_count};
 use crate::study::replay::{self, Found};
@@ -91,12 +91,12 @@ fn search(
     if found.is_none() {
         let variants: Vec<&str> = scenario.variants.iter().map(|variant| &*variant.name).collect();
         let others = if scenario.cases.count() > 1 { ", or another --case" } else { "" };
-        console::note(printable(&format!(
+        console::note(format_args!(
             "No trial was found where \"{condition}\": it was not seen in {} from trial {from}, \
              under {}. It may be impossible, or need more --trials{others}.",
             counted(count, "trial"),
             listed(&variants)
-        )));
+        ));
     }
     Ok(found)
 }

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::console::{self, Exit};
 use super::flags::{self, Changes, Engine, Format};
-use super::watch::{self, unless_stopped, watched, workload};
-use crate::engine::Control;
+use super::signals;
+use super::watch::{unless_stopped, watched, workload};
+
 use crate::model::{Error, Fault, Method, Results, grouped, limits};
-use crate::report::html;
+use crate::report::{html, tables};
 use crate::scenario::Scenario;
 use crate::store::{Folder, TrialsWriter};
+use crate::study::trials::{self, Block, Keep};
 use crate::study::{self, Effort};
 
 /// Play scenarios under each rule variant, and compare the results
@@ -39,6 +41,9 @@ pub struct Args {
     /// Also write every trial to trials.parquet
     #[arg(long, conflicts_with = "exact")]
     keep_trials: bool,
+    /// Also write the results as an Excel workbook, STEM.xlsx
+    #[arg(long)]
+    xlsx: bool,
     /// Open report.html in the browser
     #[arg(long)]
     open: bool,
@@ -61,25 +66,38 @@ fn precision(text: &str) -> Result<f64, String> {
 pub fn run(args: &Args) -> Result<Exit, Error> {
     args.engine.start()?;
     let scenarios = args.load()?;
-    watch::catch_interrupts();
-    let prepare = |scenario: &Scenario| Folder::prepare(&args.out, &scenario.stem);
-    let folders: Vec<Folder> = scenarios.iter().map(prepare).collect::<Result<_, _>>()?;
+    signals::catch_interrupts();
+    // Each is tried now, and made again in its turn: hundreds would run out of open files.
+    scenarios.iter().try_for_each(|scenario| args.folder(scenario).map(drop))?;
 
     let (mut all, mut written, mut outcome) = (Vec::new(), Vec::new(), Ok(Exit::Done));
-    for (scenario, folder) in scenarios.iter().zip(folders) {
-        match args.study(scenario, &folder) {
-            Ok(Some(mut results)) => {
-                args.redraw(scenario, &mut results);
-                let saved = folder.save(&results).map_err(Error::from);
-                all.push(results);
-                outcome = saved.map(|path| written.push(path)).map(|()| Exit::Done);
-            }
+    for scenario in &scenarios {
+        let saved = args
+            .study(scenario)
+            .and_then(|(results, folder)| args.save(all.push_mut(results), folder));
+        let is_whole = all.last().is_some_and(|results| results.finished);
+        match unless_stopped(saved) {
+            Ok(Some(path)) => written.push(path),
             Ok(None) => {
-                console::note(format_args!("{}: stopped before there was a result", scenario.stem))
+                let when = if all.len() > written.len() {
+                    "while its files were written"
+                } else {
+                    "before there was a result"
+                };
+                console::note(format_args!(
+                    "{}: stopped {when}; any earlier report is as it was",
+                    scenario.stem
+                ));
+                outcome = Ok(Exit::Interrupted);
+                break;
             }
-            Err(failure) => outcome = Err(failure),
+            Err(failure) => {
+                outcome = Err(failure);
+                break;
+            }
         }
-        if outcome.is_err() || watch::is_interrupted() {
+        if !is_whole {
+            outcome = Ok(Exit::Interrupted);
             break;
         }
     }
@@ -87,8 +105,9 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     if !all.is_empty() {
         console::show_runs(&all, args.format)?;
     }
-    for (results, path) in all.iter().zip(written) {
+    for (index, results) in all.iter().enumerate() {
         console::warn(&results.warnings);
+        let Some(path) = written.get(index) else { continue };
         match results.trials.filter(|_| !results.finished) {
             Some(trials) => {
                 let (trials, path) = (grouped(trials), path.display());
@@ -100,7 +119,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
             open_page(&path.join(html::FILE));
         }
     }
-    outcome.map(|exit| if watch::is_interrupted() { Exit::Interrupted } else { exit })
+    outcome
 }
 
 /// The results are safe by now, so a missing browser is no failure.
@@ -132,50 +151,56 @@ impl Args {
         Ok(scenarios)
     }
 
-    /// `None` if it was stopped before there was anything to report.
-    fn study(&self, scenario: &Scenario, folder: &Folder) -> Result<Option<Results>, Error> {
-        if !self.keep_trials {
-            return self.play(scenario);
-        }
-        // Keeping trials is far slower than counting them, so it comes first and is what Ctrl-C
-        // stops; only --precision must run before it, to find how many there are.
-        let mut goal = scenario.clone();
-        if self.precision.is_some() {
-            match self.play(scenario)? {
-                Some(Results { finished: true, trials: Some(trials), .. }) => goal.trials = trials,
-                stopped => return Ok(stopped),
-            }
-        }
-        let mut kept = goal.clone();
-        kept.trials = keep_trials(&goal, folder)?;
-        let results = unless_stopped(study::run(&kept, Effort::default(), Control::NONE))?;
-        Ok(results.map(|results| Results { finished: kept.trials == goal.trials, ..results }))
+    fn workbook(&self, stem: &str) -> Option<String> {
+        self.xlsx.then(|| format!("{stem}.xlsx"))
     }
 
-    fn redraw(&self, scenario: &Scenario, results: &mut Results) {
-        if let Some(draws) = self.perturb.map(u64::from).filter(|_| results.finished) {
-            watched(&scenario.stem, (Some(draws), "tables"), |control| {
-                study::perturb(scenario, results, draws, control);
-            });
-        }
+    fn folder(&self, scenario: &Scenario) -> Result<Folder, Fault> {
+        let folder = Folder::prepare(&self.out, &scenario.stem)?;
+        folder.check_free(self.workbook(&scenario.stem).as_deref().as_slice())?;
+        Ok(folder)
     }
 
-    fn play(&self, scenario: &Scenario) -> Result<Option<Results>, Error> {
+    fn study(&self, scenario: &Scenario) -> Result<(Results, Folder), Error> {
+        let folder = self.folder(scenario)?;
         let (total, unit) = workload(scenario);
         let effort = Effort { precision: self.precision, ..Effort::default() };
         let load = (total.filter(|_| self.precision.is_none()), unit);
-        unless_stopped(watched(&scenario.stem, load, |control| {
-            study::run(scenario, effort, control)
-        }))
+        let mut results = watched(&scenario.stem, load, |control| {
+            if !self.keep_trials {
+                return study::run(scenario, effort, control);
+            }
+            let metrics = trials::metrics(scenario, control)?;
+            let mut writer = TrialsWriter::new(&folder, scenario, &metrics)?;
+            let keep: &mut Keep = &mut |block: &Block| Ok(writer.push(block)?);
+            let results = study::run_keeping(scenario, effort, control, Some(keep))?;
+            writer.finish()?;
+            Ok(results)
+        })?;
+        if let Some(draws) = self.perturb.map(u64::from).filter(|_| results.finished) {
+            watched(&scenario.stem, (Some(draws), "tables"), |control| {
+                study::perturb(scenario, &mut results, draws, control);
+            });
+        }
+        Ok((results, folder))
     }
-}
 
-/// Writes `trials.parquet`, and tells how many trials of each case it holds.
-fn keep_trials(scenario: &Scenario, folder: &Folder) -> Result<u64, Error> {
-    let mut writer = TrialsWriter::new(folder, scenario)?;
-    let kept = watched(&scenario.stem, workload(scenario), |control| {
-        study::trials::stream(scenario, control, |block| Ok(writer.push(block)?))
-    })?;
-    writer.finish()?;
-    Ok(kept)
+    /// A run that was stopped is written all the same, beside the last report. One that was not
+    /// may yet be, and then replaces nothing.
+    fn save(&self, results: &mut Results, mut folder: Folder) -> Result<PathBuf, Error> {
+        if results.finished {
+            folder = folder.stopping(signals::is_interrupted);
+        } else {
+            console::note("Writing what there is so far. Ctrl-C again gives that up.");
+        }
+        if let Some(file) = self.workbook(&results.scenario) {
+            let targets = (!results.judgments.is_empty()).then_some(tables::EXPECTATIONS);
+            let all = tables::of_files(results).chain(targets);
+            let all: Vec<_> = all.map(|table| table.of(std::slice::from_ref(results))).collect();
+            let warnings = folder.write_workbook(&file, results, &all)?;
+            drop(all);
+            results.warnings.extend(warnings);
+        }
+        Ok(folder.save(results)?)
+    }
 }

@@ -20,7 +20,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let (faults, options) = (Faults::default(), args.changes.options());
-    for path in &args.scenarios {
+    for path in &flags::expanded(&args.scenarios)? {
         let checked = flags::load(path, &options)
             .and_then(|scenario| study::validate(&scenario).map(|()| scenario));
         let Some(scenario) = faults.keep(checked) else { continue };

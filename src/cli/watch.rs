@@ -1,30 +1,14 @@
-//! A long run's progress bar, and Ctrl-C.
+//! A long run's progress bar.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use super::console::Exit;
+use super::signals::STOP;
 use crate::engine::Control;
 use crate::model::{Error, FaultKind, Method, printable};
 use crate::scenario::Scenario;
-
-static STOP: AtomicBool = AtomicBool::new(false);
-
-/// From now on Ctrl-C asks the run to stop, and a second one ends the process.
-pub fn catch_interrupts() {
-    // If no handler can be set, Ctrl-C just ends the process, which loses no earlier report.
-    let _ = ctrlc::set_handler(|| {
-        if STOP.swap(true, Ordering::Relaxed) {
-            std::process::exit(Exit::Interrupted as i32);
-        }
-    });
-}
-
-pub fn is_interrupted() -> bool {
-    STOP.load(Ordering::Relaxed)
-}
 
 /// What one run of the scenario reports as progress in all, and what that counts.
 pub fn workload(scenario: &Scenario) -> (Option<u64>, &'static str) {

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::console::{self, Exit};
 use super::flags::{self, Changes, Engine, Format};
-use super::watch::{self, unless_stopped, watched};
+use super::signals;
+use super::watch::{unless_stopped, watched};
 use crate::engine::Control;
 use crate::model::{Error, Fault, same};
 use crate::report;
@@ -46,6 +47,9 @@ pub struct Args {
     /// Where the scenario's folder of results is; why.csv and why.parquet go into that
     #[arg(long, value_name = "DIR", default_value = "reports")]
     out: PathBuf,
+    /// Also write them as an Excel workbook, why.xlsx
+    #[arg(long)]
+    xlsx: bool,
     /// What is printed: the largest parts to read, or all of them as CSV or JSON
     #[arg(long)]
     format: Format,
@@ -57,8 +61,11 @@ const METRICS_HELP: &str =
 pub fn run(args: &Args) -> Result<Exit, Error> {
     args.engine.start()?;
     let scenario = args.load()?;
-    watch::catch_interrupts();
+    signals::catch_interrupts();
     let folder = Folder::prepare_beside(&args.out, &scenario.stem, report::why::NAME)?;
+    let folder = folder.stopping(signals::is_interrupted);
+    let workbook = args.xlsx.then_some("why.xlsx");
+    folder.check_free(&[&["why.csv", "why.parquet"], workbook.as_slice()].concat())?;
     let choice = match &args.case {
         Some(name) => Choice::Case(name.clone()),
         None if args.every_case => Choice::Every,
@@ -72,7 +79,18 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     };
     // What was found is shown even if it could not be saved.
     let table = report::why::table(&found);
-    let saved = folder.write_table(&table).and_then(|()| folder.commit());
+    let save = || {
+        if let Some(file) = workbook {
+            console::warn(&folder.write_workbook(
+                file,
+                &found.results,
+                std::slice::from_ref(&table),
+            )?);
+        }
+        folder.write_table(&table)?;
+        Ok(folder.commit()?)
+    };
+    let saved = unless_stopped(save());
     match args.format {
         Format::Csv => console::print_with(|out| write_csv(&table, out)),
         Format::Json => console::print_with(|out| {
@@ -82,8 +100,13 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         format => console::show(&report::why::document(&found), format),
     }?;
     console::warn(&found.results.warnings);
-    let path = saved?;
-    console::note(format_args!("Wrote why.csv and why.parquet in {}", path.display()));
+    let Some(path) = saved? else {
+        console::note(format_args!("{}: stopped while its files were written", scenario.stem));
+        return Ok(Exit::Interrupted);
+    };
+    let files =
+        if args.xlsx { "why.csv, why.parquet and why.xlsx" } else { "why.csv and why.parquet" };
+    console::note(format_args!("Wrote {files} in {}", path.display()));
     Ok(Exit::Done)
 }
 

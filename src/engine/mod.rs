@@ -15,6 +15,7 @@ pub mod dice;
 pub mod exact;
 mod explore;
 pub mod plain;
+pub mod possible;
 mod rows;
 pub mod sample;
 

@@ -30,6 +30,11 @@ pub trait Referee {
 
     /// Sees the state after each phase that applied.
     fn watch(&mut self, _at: Moment, _state: &[i64]) {}
+
+    /// Asked before each phase.
+    fn gives_up(&mut self) -> bool {
+        false
+    }
 }
 
 /// The very dice that sampling rolls in one trial.
@@ -73,23 +78,25 @@ impl<T: Referee> Dice for Cup<'_, T> {
     }
 }
 
-/// The state at the end of the trial.
-pub fn play(program: &Program, referee: &mut impl Referee) -> Vec<i64> {
-    let mut trial = Trial { program, referee, state: program.start.clone() };
+/// The state at the end of the trial; `None` if the referee gave it up.
+pub fn play(program: &Program, referee: &mut impl Referee) -> Option<Vec<i64>> {
+    let mut trial = Trial { program, referee, state: program.start.clone(), goes_on: true };
     program.walk(&mut trial);
-    trial.state
+    trial.goes_on.then_some(trial.state)
 }
 
 struct Trial<'a, T> {
     program: &'a Program,
     referee: &'a mut T,
     state: Vec<i64>,
+    goes_on: bool,
 }
 
 impl<T: Referee> Walker for Trial<'_, T> {
     fn phase(&mut self, index: usize, passes: &[u32]) {
         let at = Moment { program: self.program, phase: &self.program.phases[index], passes };
-        if at.phase.applies(|slot| self.state[slot.index()]) {
+        self.goes_on = self.goes_on && !self.referee.gives_up();
+        if self.goes_on && at.phase.applies(|slot| self.state[slot.index()]) {
             Play::run(at.phase, &mut self.state, &mut Cup(self.referee, at));
             self.referee.watch(at, &self.state);
         }
@@ -100,6 +107,6 @@ impl<T: Referee> Walker for Trial<'_, T> {
     }
 
     fn is_open(&mut self, gate: Option<Slot>) -> bool {
-        gate.is_none_or(|gate| self.state[gate.index()] != 0)
+        self.goes_on && gate.is_none_or(|gate| self.state[gate.index()] != 0)
     }
 }

@@ -11,6 +11,24 @@ impl Histogram {
     }
 }
 
+/// What a metric could have been, whether or not any trial gave it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Possible {
+    /// The least and the greatest value that are known to be possible.
+    pub known: Option<(i64, i64)>,
+    /// No other is.
+    pub is_proved: bool,
+}
+
+impl Possible {
+    pub const YES_OR_NO: Possible = Possible { known: Some((0, 1)), is_proved: true };
+
+    pub fn include(&mut self, value: i64) {
+        let (least, greatest) = self.known.unwrap_or((value, value));
+        self.known = Some((least.min(value), greatest.max(value)));
+    }
+}
+
 /// Sums over the trials in which a metric has a value under both the baseline and a variant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pairing {

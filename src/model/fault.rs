@@ -46,6 +46,10 @@ impl Fault {
         Fault::new(Place::Nowhere, cause, cure)
     }
 
+    pub(crate) fn stopped() -> Self {
+        Fault::general("stopped before there was a result", "").of(FaultKind::Stopped)
+    }
+
     pub(crate) fn of(self, kind: FaultKind) -> Self {
         Fault { kind, ..self }
     }
@@ -105,7 +109,7 @@ impl Error {
     }
 
     pub(crate) fn stopped() -> Self {
-        Fault::general("stopped before there was a result", "").of(FaultKind::Stopped).into()
+        Fault::stopped().into()
     }
 
     pub(crate) fn is(&self, kind: FaultKind) -> bool {

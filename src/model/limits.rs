@@ -14,12 +14,18 @@ pub const NESTING: usize = 8;
 pub const STEPS: u64 = 100_000;
 /// Turns and rounds within the steps of one trial.
 pub const TURNS: u64 = 1_000_000;
+/// Phases in the plans of one case, all of its variants together.
+pub const PHASES: usize = 1_000_000;
+/// Lines and rolls that a replay tells, all of its variants together.
+pub const REPLAY_LINES: usize = 200_000;
 /// Rule sets that extend one another in a chain.
 pub const EXTENDS: usize = 64;
 /// Cases in a run.
 pub const CASES: u64 = 1_000_000;
 /// Rows in one output table.
 pub const ROWS: u64 = 50_000_000;
+/// Cells in a workbook of results.
+pub const WORKBOOK_CELLS: usize = 5_000_000;
 /// Trials in a run.
 pub const TRIALS: u64 = 10_000_000_000_000;
 /// Brackets and operators inside one another in an expression.

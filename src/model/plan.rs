@@ -37,6 +37,8 @@ pub struct Plan {
     pub unused: Vec<Fault>,
     /// Metrics that are measured for a warning's sake, and never reported.
     pub hidden: Vec<String>,
+    /// Hidden metrics that are 1 where a sum or a product has overflowed, each with the refusal.
+    pub overflows: Vec<(String, Fault)>,
 }
 
 /// A caveat that belongs to a comparison, not to either of its sides.
@@ -48,6 +50,16 @@ pub struct Remark {
 }
 
 impl Plan {
+    /// How their names begin. No id is empty, so no other name does.
+    pub const OVERFLOW: &str = ".overflow";
+
+    /// Refuses a trial in which anything overflowed. `value` gives a metric's, by its index.
+    pub fn check_overflows(&self, value: impl Fn(usize) -> i64) -> Result<(), Fault> {
+        let has_happened = |name| self.metric(name).is_some_and(|metric| value(metric) != 0);
+        let found = self.overflows.iter().find(|(name, _)| has_happened(name));
+        found.map_or(Ok(()), |(_, fault)| Err(fault.clone()))
+    }
+
     pub fn metric(&self, name: &str) -> Option<usize> {
         self.metrics.iter().position(|metric| metric.name == name)
     }

@@ -50,6 +50,18 @@ pub struct Rows<'a> {
     pub each: Box<RowSource<'a>>,
 }
 
+impl Rows<'_> {
+    /// The same rows, but an error in place of the rest once `is_stopped` says so.
+    pub fn until(&self, is_stopped: fn() -> bool) -> Rows<'_> {
+        let each = move |sink: &mut RowSink| {
+            (self.each)(&mut |row| {
+                if is_stopped() { Err(io::Error::other("stopped")) } else { sink(row) }
+            })
+        };
+        Rows { name: self.name, headings: self.headings.clone(), each: Box::new(each) }
+    }
+}
+
 type RowSource<'a> = dyn Fn(&mut RowSink) -> io::Result<()> + 'a;
 
 /// One of the tables that a run has.

@@ -8,6 +8,11 @@ use super::rows::{Keys, ResultTable, RowSink, Value, ends, stand_ins};
 use super::{perturb, perverse};
 use crate::model::{CaseResult, Measure, Results};
 
+/// The tables that are written as files.
+pub fn of_files(results: &Results) -> impl Iterator<Item = ResultTable> {
+    [SUMMARY, COMPARISON, DISTRIBUTION].into_iter().chain(of_studies(results))
+}
+
 /// The tables that only some runs have.
 pub fn of_studies(results: &Results) -> impl Iterator<Item = ResultTable> {
     let perverse = results.perversity.as_ref().map(|_| perverse::TABLE);

@@ -3,14 +3,16 @@
 
 use std::sync::Arc;
 
-use super::expression::Expression;
+use super::expression::Guarded;
 use super::game::{Ids, Setup, Step, World, ran};
 use super::node::Node;
 use super::outline::{Body, Item};
 use super::script::Script;
 use super::variant::Variant;
 use super::{Scenario, questions};
-use crate::model::{Builder, Fault, Faults, Flag, Gauge, Op, Plan, Subject, grouped, limits};
+use crate::model::{
+    Builder, Fault, Faults, Flag, Gauge, Op, Plan, Program, Subject, counted, grouped, limits,
+};
 
 /// Gives up only after keeping a fault in `faults`, which may hold some even if it does not.
 pub fn compile(
@@ -39,16 +41,36 @@ pub fn compile(
         faults.keep(ids.claim(id, place));
     }
     let things = plan.plan.metrics.len();
-    let mut flow = Flow { world: world?, steps, conditions: Vec::new(), turns: 0 };
+    let room = limits::PHASES / scenario.variants.len().max(1);
+    let mut flow = Flow { world: world?, steps, conditions: Vec::new(), turns: 0, room };
     flow.items(&outline.items, false, &mut plan);
+    if plan.plan.program.phases.len() > room {
+        faults.add(too_long(scenario, &plan.plan.program));
+        return None;
+    }
     // What happened comes before how things stand at the end.
     plan.plan.metrics.rotate_left(things);
     plan.plan.gauges.rotate_left(things);
     for condition in flow.conditions {
-        faults.keep(condition.settle(&mut plan.plan));
+        faults.keep(condition.settle(&mut plan));
     }
     questions::ask(root, faults, &mut plan);
     Some(plan.plan)
+}
+
+fn too_long(scenario: &Scenario, program: &Program) -> Fault {
+    let cause = format!(
+        "written out for {}, the steps up to here pass the limit of {} rules; a step has some for \
+         each force and leader that it concerns",
+        counted(scenario.variants.len(), "variant"),
+        grouped(limits::PHASES)
+    );
+    let place = scenario.step_place(program.steps.last().map_or("", String::as_str));
+    Fault::new(
+        place,
+        cause,
+        "write steps that recur once, inside a `repeat`; or run fewer variants",
+    )
 }
 
 /// A condition whose phase is in place, waiting until every metric is known.
@@ -67,14 +89,15 @@ enum Effect {
 }
 
 impl Condition<'_> {
-    fn settle(self, plan: &mut Plan) -> Result<(), Fault> {
+    fn settle(self, plan: &mut Builder) -> Result<(), Fault> {
         let Condition { node, phase, effect } = self;
-        let expression = Expression::parse(node, plan)?;
+        let condition = Guarded::read(node, plan)?;
         let text = format!("{} {node}", node.name());
-        let phase = &mut plan.program.phases[phase];
-        phase.reads = expression.slots();
+        let phase = &mut plan.plan.program.phases[phase];
+        phase.reads = condition.expression.slots();
+        phase.changes.extend(condition.alarm);
         phase.rule = Arc::new(move |play| {
-            let holds = expression.holds(&|slot| play.get(slot));
+            let holds = condition.value(play) != 0;
             play.say(|| format!("{text}: {}", if holds { "yes" } else { "no" }));
             match (effect, holds) {
                 (Effect::Opens(gate, _), true) | (Effect::Opens(_, Some(gate)), false) => {
@@ -93,12 +116,17 @@ struct Flow<'a> {
     steps: &'a [Step<'a>],
     conditions: Vec<Condition<'a>>,
     turns: u64,
+    /// The most phases that this variant may have.
+    room: usize,
 }
 
 impl<'a> Flow<'a> {
     /// `in_branch`: some condition decides whether these run.
     fn items(&mut self, items: &'a [Item], in_branch: bool, plan: &mut Builder) {
         for item in items {
+            if plan.plan.program.phases.len() > self.room {
+                return;
+            }
             plan.step(&item.id, |plan| self.item(item, in_branch, plan));
         }
     }

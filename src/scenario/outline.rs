@@ -24,7 +24,7 @@ pub static FLOW: LazyLock<[StepDef; 2]> = LazyLock::new(|| {
             name: "repeat".into(),
             meaning: "plays the same steps again and again".into(),
             keys: vec![
-                key("times", "the most passes").integer(0..=i64::MAX).required(),
+                key("times", "the most passes").integer(0..=limits::STEPS as i64).required(),
                 key("until", "a condition that ends it, judged after each pass"),
                 key("steps", "the steps of one pass").required(),
             ],

@@ -1,6 +1,6 @@
 //! `[questions]`: the scenario's own metrics, judged at the end of a trial.
 
-use super::expression::Expression;
+use super::expression::Guarded;
 use super::game::{check_id, thing};
 use super::keys::Keys;
 use super::node::Node;
@@ -21,11 +21,11 @@ fn question(node: &Node, faults: &Faults, plan: &mut Builder) -> Option<()> {
     } else {
         (node, None)
     };
-    let given = given_node.and_then(|given| faults.keep(Expression::parse(given, &plan.plan)));
-    let ask = faults.keep(Expression::parse(ask_node, &plan.plan))?;
+    let given = given_node.and_then(|given| faults.keep(Guarded::read(given, plan)));
+    let ask = faults.keep(Guarded::read(ask_node, plan))?;
 
     let answer = plan.slot(0);
-    let def = MetricDef { yes_no: ask.is_chance(), ..amount("", "", "") };
+    let def = MetricDef { yes_no: ask.expression.is_chance(), ..amount("", "", "") };
     let scale = if given.is_some() { Scale::Given } else { Scale::Plain };
     let gauge = Gauge { slots: vec![answer], scale };
     let metric =
@@ -35,15 +35,15 @@ fn question(node: &Node, faults: &Faults, plan: &mut Builder) -> Option<()> {
     metric.label =
         given_node.map_or(words.clone(), |given| format!("{words}, given {given}")).into();
 
-    let reads = ask.slots().into_iter().chain(given.iter().flat_map(Expression::slots));
-    plan.phase().reads(reads).changes([answer]).rule(move |play| {
-        let state = |slot| play.get(slot);
-        if given.as_ref().is_some_and(|given| !given.holds(&state)) {
+    let both = || given.iter().chain([&ask]);
+    let phase = plan.phase().reads(both().flat_map(|own| own.expression.slots()));
+    phase.changes(both().filter_map(|own| own.alarm)).changes([answer]).rule(move |play| {
+        if given.as_ref().is_some_and(|given| given.value(play) == 0) {
             return play.say(|| format!("{words}: not asked"));
         }
         // One past the limit stands for any answer too large, and is refused after the run.
         let past = i128::from(limits::ANSWER + 1);
-        let value = ask.value(&state).clamp(-past, past) as i64;
+        let value = ask.value(play).clamp(-past, past) as i64;
         play.say(|| format!("{words}: {value}"));
         play.add(answer, if given.is_some() { Scale::given(value) } else { value });
     });

@@ -10,6 +10,7 @@ mod normal;
 mod paired;
 mod pool;
 mod rate;
+mod sample;
 mod shift;
 
 pub use exact::{YesNo, binomial_test, fisher_test};

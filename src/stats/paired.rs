@@ -1,24 +1,29 @@
 //! A variant's mean minus the baseline's, where both were played on the same dice.
 
 use super::discordant::Discordant;
-use super::mean::wilson;
-use super::moments::Moments;
-use super::normal;
-use crate::model::{Difference, Histogram, Kind, Pairing};
 
-/// `None` if either side has no trials.
+use super::moments::Moments;
+use super::normal::{self, Z};
+use super::sample::Sample;
+use crate::model::{Difference, Histogram, Kind, Pairing, Possible};
+
+/// The baseline comes first. `None` if either side has no trials.
 pub fn difference(
     kind: Kind,
-    baseline: &Histogram,
-    variant: &Histogram,
+    sides: [(&Histogram, Possible); 2],
     pairing: &Pairing,
 ) -> Option<Difference> {
-    let (baseline, variant) = (Moments::of(baseline)?, Moments::of(variant)?);
-    Some(if pairing.trials == baseline.trials && pairing.trials == variant.trials {
-        same_trials(kind, &baseline, &variant, pairing)
-    } else {
-        overlapping_trials(kind, &baseline, &variant, pairing)
+    let [baseline, variant] = sides.map(|(histogram, possible)| Sample::of(histogram, possible));
+    let samples = [&baseline?, &variant?];
+    Some(match samples.iter().all(|side| side.moments.trials == pairing.trials) {
+        true => same_trials(kind, samples, pairing),
+        false => overlapping_trials(kind, samples, pairing),
     })
+}
+
+/// The least and the greatest that the variant could differ by in one trial.
+fn gap_ends([baseline, variant]: [&Sample; 2]) -> (f64, f64) {
+    (variant.ends.0 - baseline.ends.1, variant.ends.1 - baseline.ends.0)
 }
 
 /// The difference of two exact means.
@@ -39,7 +44,8 @@ pub(super) fn without_rounding(value: f64, size: f64) -> f64 {
     if value.abs() < ROUNDING * size.max(1.0) { 0.0 } else { value }
 }
 
-fn same_trials(kind: Kind, baseline: &Moments, variant: &Moments, pairing: &Pairing) -> Difference {
+fn same_trials(kind: Kind, samples: [&Sample; 2], pairing: &Pairing) -> Difference {
+    let [baseline, variant] = samples.map(|side| &side.moments);
     let gaps = Moments {
         trials: pairing.trials,
         sum: variant.sum - baseline.sum,
@@ -57,21 +63,19 @@ fn same_trials(kind: Kind, baseline: &Moments, variant: &Moments, pairing: &Pair
         }
         // Like McNemar's, the test takes the variance around 0, so that a few trials which happen
         // to differ alike prove nothing.
-        Kind::Amount => (
-            std_error.map(|std_error| normal::interval(value, std_error)),
-            normal::p_value(gaps.sum as f64, gaps.squares as f64),
-        ),
+        Kind::Amount => {
+            // The differences themselves are not tallied, so their spread is bounded.
+            let spread = (samples[0].spread + samples[1].spread).min(gaps.scatter().sqrt());
+            let sample = Sample { moments: gaps, spread, ends: gap_ends(samples) };
+            (sample.interval(kind), normal::p_value(gaps.sum as f64, gaps.squares as f64))
+        }
     };
     Difference { value, std_error, interval, p_value: Some(p_value), p_adjusted: None }
 }
 
 /// The delta method, for a question whose `given` holds in other trials under each side.
-fn overlapping_trials(
-    kind: Kind,
-    baseline: &Moments,
-    variant: &Moments,
-    pairing: &Pairing,
-) -> Difference {
+fn overlapping_trials(kind: Kind, samples: [&Sample; 2], pairing: &Pairing) -> Difference {
+    let [baseline, variant] = samples.map(|side| &side.moments);
     let value = variant.mean() - baseline.mean();
     let scatter = (baseline.scatter() * variant.scatter()).sqrt();
     let correlation = if scatter > 0.0 {
@@ -81,17 +85,18 @@ fn overlapping_trials(
     };
     let combine = |a: f64, b: f64| ((a - b).powi(2) + 2.0 * (1.0 - correlation) * a * b).sqrt();
     let std_error = baseline.std_error().zip(variant.std_error()).map(|(a, b)| combine(a, b));
-    let interval = match kind {
-        // Recovered from the two Wilson intervals: Newcombe (1998), Statistics in Medicine 17,
-        // 2635-2650.
-        Kind::Chance => {
-            let (before, after) = (wilson(baseline), wilson(variant));
+    // Recovered from the two sides' intervals: Newcombe (1998), Statistics in Medicine 17,
+    // 2635-2650. Trials that all agree do not rule out a share that would not.
+    let unseen = Z * Z / (baseline.count().max(variant.count()) + Z * Z);
+    let (least, greatest) = gap_ends(samples);
+    let interval =
+        samples[0].interval(kind).zip(samples[1].interval(kind)).map(|(before, after)| {
             let below = combine(variant.mean() - after.0, before.1 - baseline.mean());
             let above = combine(after.1 - variant.mean(), baseline.mean() - before.0);
-            Some(((value - below).max(-1.0), (value + above).min(1.0)))
-        }
-        Kind::Amount => std_error.map(|std_error| normal::interval(value, std_error)),
-    };
+            let low = value - below.max(unseen * (value - least));
+            let high = value + above.max(unseen * (greatest - value));
+            (low.max(least), high.min(greatest))
+        });
     let p_value = std_error.map(|std_error| {
         let half_step = (1.0 / baseline.count() + 1.0 / variant.count()) / 2.0;
         let around_zero = std_error.powi(2) + value * value / baseline.count().min(variant.count());
@@ -141,7 +146,8 @@ mod tests {
             }
         }
         let [baseline, variant] = sides.map(|side| Histogram(side.into_iter().collect()));
-        difference(kind, &baseline, &variant, &pairing).unwrap()
+        let possible = if kind == Kind::Chance { Possible::YES_OR_NO } else { Possible::default() };
+        difference(kind, [(&baseline, possible), (&variant, possible)], &pairing).unwrap()
     }
 
     fn paired(kind: Kind, trials: &[(i64, i64, u64)]) -> Difference {

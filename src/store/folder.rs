@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use super::frames::FrameWriter;
 use super::record::{self, RUN, RUN_FILES, Record};
 use super::staging::Staging;
-use super::{swap, write_fault};
+use super::turn::Turn;
+use super::{swap, sync, write_fault};
 use crate::model::{Fault, FaultKind, Results};
 use crate::report::manifest::{self, Manifest};
 use crate::report::rows::Rows;
@@ -18,6 +19,7 @@ pub struct Folder {
     path: PathBuf,
     set: &'static str,
     staging: Staging,
+    pub(super) is_stopped: fn() -> bool,
 }
 
 impl Folder {
@@ -38,17 +40,21 @@ impl Folder {
         }
         let staging = Staging::new(out).map_err(|error| write_fault(out, &error))?;
         check_writable(&path).map_err(|error| write_fault(&path, &error))?;
-        Ok(Folder { path, set, staging })
+        Ok(Folder { path, set, staging, is_stopped: || false })
+    }
+
+    /// From now on writing gives up, with nothing replaced, once `is_stopped` says so.
+    pub fn stopping(self, is_stopped: fn() -> bool) -> Folder {
+        Folder { is_stopped, ..self }
     }
 
     /// Starts one of the files.
     pub fn create(&self, file: &str) -> Result<File, Fault> {
-        self.check_free(&[file])?;
         File::create(self.staging.files().join(file)).map_err(|error| self.fault(file, &error))
     }
 
     /// Writes one of the files from start to end.
-    fn write(
+    pub(super) fn write(
         &self,
         file: &str,
         content: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
@@ -60,6 +66,7 @@ impl Folder {
 
     /// Writes `NAME.csv` and `NAME.parquet`.
     pub fn write_table(&self, table: &Rows) -> Result<(), Fault> {
+        let table = &table.until(self.is_stopped);
         let file = |ending| format!("{}.{ending}", table.name);
         let (csv, parquet) = (self.create(&file("csv"))?, self.create(&file("parquet"))?);
         let written = FrameWriter::new(&table.headings, Some(csv), Some(parquet)).write_all(table);
@@ -71,8 +78,7 @@ impl Folder {
         if !results.finished {
             self.path.set_file_name(format!("{}.partial", results.scenario));
         }
-        let always = [tables::SUMMARY, tables::COMPARISON, tables::DISTRIBUTION];
-        for table in always.into_iter().chain(tables::of_studies(results)) {
+        for table in tables::of_files(results) {
             self.write_table(&table.of(std::slice::from_ref(results)))?;
         }
         self.write(manifest::FILE, |out| Manifest::of(results).write(out))?;
@@ -85,20 +91,40 @@ impl Folder {
         self.path.join(file)
     }
 
-    /// Puts the files in place, and gives the folder's path.
+    /// Puts the files in place, and gives the folder's path. If the old ones cannot be replaced, as
+    /// when one is open in Excel, the new ones are kept beside them, and the fault says where.
     pub fn commit(self) -> Result<PathBuf, Fault> {
-        match swap::install(&self.staging.files(), &self.path, self.set) {
-            Ok(()) => Ok(self.path),
-            Err(error) => Err(write_fault(&self.path, &error)),
+        let staged = self.staging.files();
+        for file in swap::names_in(&staged).map_err(|error| self.fault("", &error))? {
+            let synced =
+                File::options().write(true).open(staged.join(&file)).and_then(|own| sync(&own));
+            synced.map_err(|error| self.fault(&file, &error))?;
+            if (self.is_stopped)() {
+                return Err(Fault::stopped());
+            }
         }
+        let Err(error) = swap::install(&staged, &self.path, self.set) else { return Ok(self.path) };
+        let mut fault = write_fault(&self.path, &error);
+        let endings = (1..1000).map(|n| if n == 1 { "new".into() } else { format!("new-{n}") });
+        let spare = endings
+            .map(|ending| self.path.with_added_extension(ending))
+            .find(|path| path.symlink_metadata().is_err());
+        if let Some(spare) = spare.filter(|spare| swap::install(&staged, spare, self.set).is_ok()) {
+            fault.cause += &format!(
+                ". Nothing there has changed, and the new results are kept in {}",
+                spare.display()
+            );
+        }
+        Err(fault)
     }
 
-    fn fault(&self, file: &str, error: &io::Error) -> Fault {
-        write_fault(&self.path(file), error)
+    pub(super) fn fault(&self, file: &str, error: &io::Error) -> Fault {
+        if (self.is_stopped)() { Fault::stopped() } else { write_fault(&self.path(file), error) }
     }
 
-    fn check_free(&self, files: &[&str]) -> Result<(), Fault> {
-        let _turn = swap::take_turn(&self.path);
+    /// Fails if any of `files` would take the place of one of the user's.
+    pub fn check_free(&self, files: &[&str]) -> Result<(), Fault> {
+        let _turn = Turn::take(&self.path);
         let free = Record::read(&self.path).check_free(&self.path, files);
         free.map_err(|error| write_fault(&self.path, &error))
     }
@@ -157,13 +183,25 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn a_file_that_appears_during_the_run_is_not_overwritten() {
+    fn results_that_cannot_take_their_place_are_kept_beside_it() {
         let out = tempfile::tempdir().unwrap();
         let folder = fill(Folder::prepare(out.path(), "s").unwrap(), &["a", "b"], "1");
         fs::create_dir(out.path().join("s")).unwrap();
         fs::write(out.path().join("s/b"), "mine").unwrap();
-        assert!(folder.commit().unwrap_err().cause.contains("`b`"));
+        fs::create_dir(out.path().join("s.new")).unwrap();
+        let cause = folder.commit().unwrap_err().cause;
+        assert!(cause.contains("`b`") && cause.ends_with("s.new-2"), "{cause}");
         assert_eq!(listing(&out.path().join("s")), ["b=mine"]);
+        assert_eq!(listing(&out.path().join("s.new-2")), ["a=1", "b=1"]);
+    }
+
+    #[test]
+    fn a_stop_while_files_are_written_replaces_nothing() {
+        let out = tempfile::tempdir().unwrap();
+        let run = |content| fill(Folder::prepare(out.path(), "s").unwrap(), &["a"], content);
+        let path = run("1").commit().unwrap();
+        assert_eq!(run("2").stopping(|| true).commit().unwrap_err().kind, FaultKind::Stopped);
+        assert_eq!([listing(out.path()), listing(&path)], [["s="], ["a=1"]]);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The hidden folder in which a run writes its files. Its owner holds a lock on it, which is how
+//! The hidden folder in which a run writes its files. Its owner locks a file in it, which is how
 //! later runs tell one in use from one that a kill left behind.
 
 use std::fs::{self, File, TryLockError};
@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const PREFIX: &str = ".crtlab-staging-";
+const LOCK: &str = "lock";
 
 pub struct Staging {
     path: PathBuf,
     /// The folders made to hold it, innermost first.
     made: Vec<PathBuf>,
-    _lock: Option<File>,
+    lock: Option<File>,
 }
 
 impl Staging {
@@ -36,7 +37,9 @@ impl Staging {
         fs::create_dir_all(out)?;
         let builder = tempfile::Builder::new().prefix(PREFIX).disable_cleanup(true).clone();
         let path = builder.make_in(out, |path| fs::create_dir(path))?.path().to_owned();
-        let staging = Staging { _lock: lock(&path), path, made };
+        let mut staging = Staging { lock: None, path, made };
+        // Some network disks have no locks.
+        let _ = staging.lock.insert(File::create(staging.path.join(LOCK))?).lock();
         fs::create_dir(staging.files())?;
         Ok(staging)
     }
@@ -49,16 +52,13 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
+        // Windows may not remove a file that is open.
+        self.lock = None;
         let _ = fs::remove_dir_all(&self.path);
         for folder in &self.made {
             let _ = fs::remove_dir(folder);
         }
     }
-}
-
-/// Waits for the lock on a folder. `None` on a system that cannot lock one.
-pub fn lock(folder: &Path) -> Option<File> {
-    File::open(folder).ok().filter(|handle| handle.lock().is_ok())
 }
 
 /// Without locks, age is the only sign that a folder's owner has gone.
@@ -74,10 +74,13 @@ fn remove_abandoned(out: &Path) {
         if !is_folder || !entry.file_name().to_string_lossy().starts_with(PREFIX) {
             continue;
         }
-        let handle = File::open(entry.path());
+        let handle = File::options().write(true).open(entry.path().join(LOCK));
         let abandoned = match handle.as_ref().map(File::try_lock) {
             Ok(Ok(())) => true,
             Ok(Err(TryLockError::WouldBlock)) => false,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                is_older(&entry.path(), Duration::from_mins(1))
+            }
             _ => is_older(&entry.path(), WEEK),
         };
         if abandoned {

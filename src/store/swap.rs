@@ -4,13 +4,14 @@
 //! manifest leaves first and arrives last, so a folder that has one is whole. Nothing is deleted
 //! until the end, so an exchange that is cut short can be undone.
 
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
 use super::record::{self, Record};
-use super::staging::{is_older, lock};
+use super::rename;
+use super::staging::is_older;
+use super::turn::Turn;
 use crate::report::manifest;
 
 /// The workplace inside the folder, and what it holds.
@@ -24,30 +25,22 @@ const LEFT: &str = "left";
 /// The names of all the new files, one a line.
 const LIST: &str = "list";
 
-/// Keeps other runs out of the folder until it is dropped.
-pub fn take_turn(folder: &Path) -> Option<File> {
-    folder.is_dir().then(|| lock(folder)).flatten()
-}
-
-/// Makes the files in `staged` the `set` of `folder`.
+/// Makes the files in `staged` the `set` of `folder`. If it cannot, they are in `staged` still.
 pub fn install(staged: &Path, folder: &Path, set: &str) -> io::Result<()> {
     let files = names_in(staged)?;
-    for file in &files {
-        // A full disk may show only now.
-        File::options().append(true).open(staged.join(file))?.sync_data()?;
-    }
+
     if folder.symlink_metadata().is_err() {
         let mut record = Record::default();
         record.replace(set, &files);
         fs::write(staged.join(record::NAME), record.to_json()?)?;
         match fs::rename(staged, folder) {
-            Err(_) if folder.is_dir() => {}
+            Err(_) if folder.is_dir() => fs::remove_file(staged.join(record::NAME))?,
             outcome => return outcome,
         }
     }
     let swap = Swap::open(folder)?;
     let moves = swap.load(staged, &files, set);
-    let done = moves.and_then(|moves| moves.iter().try_for_each(|(from, to)| fs::rename(from, to)));
+    let done = moves.and_then(|moves| moves.iter().try_for_each(|(from, to)| rename(from, to)));
     let done = done.and_then(|()| fs::remove_dir(swap.path.join(NEW)));
     // What cannot be cleared away now is left to the next run.
     let _ = swap.close();
@@ -70,12 +63,12 @@ pub fn names_in(folder: &Path) -> io::Result<Vec<String>> {
 struct Swap<'a> {
     folder: &'a Path,
     path: PathBuf,
-    turn: Option<File>,
+    turn: Option<Turn>,
 }
 
 impl<'a> Swap<'a> {
     fn open(folder: &'a Path) -> io::Result<Self> {
-        let swap = Swap { folder, path: folder.join(SWAP), turn: take_turn(folder) };
+        let swap = Swap { folder, path: folder.join(SWAP), turn: Turn::take(folder) };
         if swap.path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
             if swap.turn.is_none() && !is_older(&swap.path, Duration::from_mins(1)) {
                 return Err(io::Error::other("another run is writing there"));
@@ -101,8 +94,8 @@ impl<'a> Swap<'a> {
         fs::create_dir(&leaving)?;
         for file in files {
             let (from, to) = (staged.join(file), new.join(file));
-            // The folder may be a link to another disk.
-            fs::rename(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop))?;
+            // The folder may be on another disk, or on one that has no links.
+            fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop))?;
         }
         fs::write(new.join(record::NAME), record.to_json()?)?;
         let files = manifest_last(names_in(&new)?);
@@ -176,6 +169,7 @@ mod tests {
             rehearse(&folder).unwrap();
             assert_eq!(listing(&folder), before);
             Record::read(&folder).check_free(&folder, &["a", "z"]).unwrap();
+            assert_eq!(listing(&new), ["a=new", "manifest.json=new", "y=new"]);
         }
     }
 }

@@ -23,13 +23,21 @@ pub struct TrialsWriter<'a> {
 }
 
 impl<'a> TrialsWriter<'a> {
-    pub fn new(folder: &Folder, scenario: &'a Scenario) -> Result<Self, Fault> {
-        let metrics = || scenario.kept_metrics().map(|metric| metric.name.as_str());
+    pub fn new(
+        folder: &Folder,
+        scenario: &'a Scenario,
+        metrics: &'a [String],
+    ) -> Result<Self, Fault> {
+        folder.check_free(&[FILE])?;
+        // A question may be swept over, and the axis has its name in every table.
+        let is_axis = |name: &String| scenario.cases.axes.iter().any(|axis| axis.key == *name);
+        let column = |name| if is_axis(name) { format!("{name}.value") } else { name.clone() };
+        let columns: Vec<String> = metrics.iter().map(column).collect();
         let mut further: Vec<Heading> = vec![("variant", Type::Text), ("trial", Type::Integer)];
-        further.extend(metrics().map(|metric| (metric, Type::Integer)));
+        further.extend(columns.iter().map(|name| (&**name, Type::Integer)));
         let headings = Keys::new(&scenario.cases.axes).headings(&further);
         let frames = FrameWriter::new(&headings, None, Some(folder.create(FILE)?));
-        let places = metrics().zip(0..).collect();
+        let places = metrics.iter().map(String::as_str).zip(0..).collect();
         Ok(TrialsWriter { frames, path: folder.path(FILE), scenario, places })
     }
 
@@ -45,7 +53,7 @@ impl<'a> TrialsWriter<'a> {
         row.resize(trial + 1 + self.places.len(), Value::Null);
         let placed: Vec<(usize, &[Option<i64>])> = columns
             .iter()
-            .filter_map(|&(metric, values)| Some((trial + 1 + self.places.get(metric)?, values)))
+            .map(|(metric, values)| (trial + 1 + self.places[metric], &values[..]))
             .collect();
         for index in 0..columns.first().map_or(0, |(_, values)| values.len()) {
             row[trial] = Some(first_trial + index as u64).into();

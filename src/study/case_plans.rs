@@ -54,5 +54,6 @@ fn narrow(plan: &mut Plan, scenario: &Scenario) {
     for metric in plan.metrics.iter().filter(is_wanted) {
         kept.extend(metric.per.iter().chain([&metric.name]).cloned());
     }
+    kept.extend(plan.overflows.iter().map(|(metric, _)| metric.clone()));
     plan.retain(|metric| kept.contains(&metric.name));
 }

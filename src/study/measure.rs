@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case_plans::{CasePlans, is_reported};
 use crate::engine::exact::Odds;
 use crate::model::{
-    CaseResult, Counts, Histogram, Kind, Measure, Metric, Plan, Remark, RuleSet, Scale, Share,
-    VariantResult,
+    CaseResult, Counts, Fault, Histogram, Kind, Measure, Metric, Plan, Possible, Remark, RuleSet,
+    Scale, Share, VariantResult,
 };
 use crate::scenario::Scenario;
 use crate::stats;
@@ -20,6 +20,8 @@ pub struct Described {
     name: String,
     point: Vec<usize>,
     variants: Vec<(Arc<RuleSet>, Vec<Arc<Metric>>)>,
+    /// For each variant and metric, if it is sampled.
+    possible: Vec<Vec<Possible>>,
 }
 
 /// One copy of each description, which thousands of cases share.
@@ -31,6 +33,8 @@ pub struct Catalog {
     pub remarks: BTreeSet<&'static str>,
     /// Metrics that are measured, and not reported.
     pub unreported: FxHashSet<String>,
+    /// As [`Plan::overflows`].
+    pub overflows: FxHashMap<String, Fault>,
 }
 
 fn shared<T: Clone + Eq + Hash>(known: &mut FxHashSet<Arc<T>>, value: &T) -> Arc<T> {
@@ -42,7 +46,13 @@ fn shared<T: Clone + Eq + Hash>(known: &mut FxHashSet<Arc<T>>, value: &T) -> Arc
 }
 
 impl Catalog {
-    pub fn describe(&mut self, scenario: &Scenario, case: &CasePlans) -> Described {
+    pub fn describe(
+        &mut self,
+        scenario: &Scenario,
+        case: &CasePlans,
+        possible: Vec<Vec<Possible>>,
+    ) -> Described {
+        self.overflows.extend(case.plans.iter().flat_map(|plan| plan.overflows.clone()));
         let remarks = || case.plans.iter().flat_map(|plan| &plan.remarks);
         let is_opposed =
             |own: &&Remark| remarks().any(|other| other.text == own.text && other.side != own.side);
@@ -57,6 +67,7 @@ impl Catalog {
             name: case.case.name.clone(),
             point: case.case.point.clone(),
             variants: variants.collect(),
+            possible,
         }
     }
 }
@@ -64,14 +75,16 @@ impl Catalog {
 impl Described {
     pub fn sampled(&self, counts: &[Counts], trials: u64) -> CaseResult {
         self.case(|variant, index, metric| {
-            let histogram = &counts[variant].histograms[index];
+            let side = |variant: usize, index: usize| {
+                (&counts[variant].histograms[index], self.possible[variant][index])
+            };
             let difference = counts[variant].pairings[index].as_ref().and_then(|pairing| {
                 let partner = self.partner(index, &metric)?;
                 let is_alike = self.variants[0].1[partner].kind == metric.kind;
                 let kind = if is_alike { metric.kind } else { Kind::Amount };
-                stats::difference(kind, &counts[0].histograms[partner], histogram, pairing)
+                stats::difference(kind, [side(0, partner), side(variant, index)], pairing)
             });
-            Measure { difference, ..sampled(metric, histogram, trials) }
+            Measure { difference, ..sampled(metric, side(variant, index), trials) }
         })
     }
 
@@ -117,7 +130,11 @@ impl Described {
     }
 }
 
-fn sampled(metric: Arc<Metric>, histogram: &Histogram, all_trials: u64) -> Measure {
+fn sampled(
+    metric: Arc<Metric>,
+    (histogram, possible): (&Histogram, Possible),
+    all_trials: u64,
+) -> Measure {
     let trials = histogram.trials();
     let share = |&(value, count): &(i64, u64)| Share {
         value,
@@ -125,7 +142,7 @@ fn sampled(metric: Arc<Metric>, histogram: &Histogram, all_trials: u64) -> Measu
         probability: count as f64 / trials as f64,
     };
     Measure {
-        estimate: stats::estimate(metric.kind, histogram),
+        estimate: stats::estimate(metric.kind, histogram, possible),
         trials: Some(trials),
         counted: trials as f64 / all_trials as f64,
         occasions: None,

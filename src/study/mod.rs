@@ -17,4 +17,4 @@ pub mod trials;
 pub mod why;
 
 pub use perturb::perturb;
-pub use run::{Effort, run, validate};
+pub use run::{Effort, run, run_keeping, validate};

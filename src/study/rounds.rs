@@ -6,16 +6,21 @@ use rayon::prelude::*;
 
 use super::case_plans::CasePlans;
 use super::measure::Described;
+use super::trials::{self, Keep};
 use crate::engine::Control;
 use crate::engine::dice::BLOCK;
+use crate::engine::possible::possible;
 use crate::engine::sample::sample;
-use crate::model::{Counts, Error};
+use crate::model::{Counts, Error, Possible};
 use crate::scenario::Scenario;
+
+/// Takes a case, and what each variant's metrics could be.
+type Describe<'a> = dyn Fn(&CasePlans, Vec<Vec<Possible>>) -> Described + Sync + 'a;
 
 pub struct Rounds<'a> {
     scenario: &'a Scenario,
     control: Control<'a>,
-    describe: &'a (dyn Fn(&CasePlans) -> Described + Sync),
+    describe: &'a Describe<'a>,
     /// Each case, with each variant's counts; empty before the first round.
     pub cases: Vec<(Described, Vec<Counts>)>,
     pub trials: u64,
@@ -32,11 +37,7 @@ struct Round {
 }
 
 impl<'a> Rounds<'a> {
-    pub fn new(
-        scenario: &'a Scenario,
-        control: Control<'a>,
-        describe: &'a (dyn Fn(&CasePlans) -> Described + Sync),
-    ) -> Self {
+    pub fn new(scenario: &'a Scenario, control: Control<'a>, describe: &'a Describe<'a>) -> Self {
         Rounds {
             scenario,
             control,
@@ -48,17 +49,22 @@ impl<'a> Rounds<'a> {
     }
 
     /// Plays on to `goal` trials, unless it is stopped. Only the last goal may end within a block.
-    pub fn play_to(&mut self, goal: u64) -> Result<(), Error> {
+    pub fn play_to(&mut self, goal: u64, mut keep: Option<&mut Keep>) -> Result<(), Error> {
         while self.trials < goal && !self.control.is_stopped() {
             // One case can stop at any block. Several can stop only between rounds.
-            let is_alone = self.scenario.cases.count() == 1;
-            let end = if is_alone || goal - self.trials < 2 * self.stride {
+            let cases = self.scenario.cases.count();
+            let end = if cases == 1 {
+                goal
+            } else if keep.is_some() {
+                // Not paced by the clock, since it decides the order of the rows.
+                goal.min(self.trials + ((1 << 17) / cases).max(1).next_multiple_of(BLOCK) as u64)
+            } else if goal - self.trials < 2 * self.stride {
                 goal
             } else {
                 self.trials + self.stride
             };
             let began = (self.control.clock)();
-            let played = self.round(end)?;
+            let played = self.round(end, keep.as_deref_mut())?;
             let Some(played) = played.into_iter().collect::<Option<Vec<_>>>() else { break };
             let reached = played[0].reached;
             if reached == self.trials || played.iter().any(|own| own.reached != reached) {
@@ -88,27 +94,41 @@ impl<'a> Rounds<'a> {
         self.stride = self.stride.min(1 << 40);
     }
 
-    /// `None` for each case that was not begun.
-    fn round(&self, end: u64) -> Result<Vec<Option<Round>>, Error> {
-        let (scenario, cases, threads) =
-            (self.scenario, self.scenario.cases.count(), rayon::current_num_threads());
+    /// `None` for each case that was stopped before it began.
+    fn round(&self, end: u64, keep: Option<&mut Keep>) -> Result<Vec<Option<Round>>, Error> {
+        let (scenario, control, trials) = (self.scenario, self.control, self.trials..end);
+        let (cases, threads) = (scenario.cases.count(), rayon::current_num_threads());
         let play = |case, threads| {
-            if cases > 1 && self.control.is_stopped() {
-                return Ok(None);
-            }
-            let case = CasePlans::of(scenario, case)?;
-            let (counts, reached) =
-                sample(&case.plans, scenario.seed, self.trials..end, threads, self.control);
-            Ok(Some(Round {
-                described: self.cases.is_empty().then(|| (self.describe)(&case)),
-                counts,
-                reached,
-            }))
+            self.play(case, |case| {
+                Ok(sample(&case.plans, scenario.seed, trials.clone(), threads, control))
+            })
         };
-        if cases >= 4 * threads {
+        if let Some(keep) = keep {
+            let mut kept =
+                |case: &CasePlans| trials::play(scenario, case, trials.clone(), control, keep);
+            (0..cases).map(|case| self.play(case, &mut kept)).collect()
+        } else if cases >= 4 * threads {
             (0..cases).into_par_iter().with_max_len(1).map(|case| play(case, 1)).collect()
         } else {
             (0..cases).map(|case| play(case, threads)).collect()
         }
+    }
+
+    fn play(
+        &self,
+        case: usize,
+        sample: impl FnOnce(&CasePlans) -> Result<(Vec<Counts>, u64), Error>,
+    ) -> Result<Option<Round>, Error> {
+        if self.control.is_stopped() {
+            return Ok(None);
+        }
+        let (case, mut described) = (CasePlans::of(self.scenario, case)?, None);
+        if self.cases.is_empty() {
+            let each = case.plans.par_iter().map(|plan| possible(plan, self.control));
+            let Some(possible) = each.collect() else { return Ok(None) };
+            described = Some((self.describe)(&case, possible));
+        }
+        let (counts, reached) = sample(&case)?;
+        Ok(Some(Round { described, counts, reached }))
     }
 }

@@ -9,12 +9,13 @@ use rayon::prelude::*;
 use super::case_plans::{CasePlans, counts_runs};
 use super::measure::Catalog;
 use super::rounds::Rounds;
+use super::trials::Keep;
 use super::{perverse, pool, targets};
 use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Unsolved};
 use crate::model::{
-    CaseResult, Error, Fault, FaultKind, Faults, Kind, Measure, Method, Results, Topic, grouped,
-    limits,
+    CaseResult, Error, Fault, FaultKind, Faults, Kind, Measure, Method, Plan, Results, Topic,
+    grouped, limits,
 };
 use crate::scenario::Scenario;
 use crate::stats;
@@ -60,18 +61,29 @@ pub fn validate(scenario: &Scenario) -> Result<(), Error> {
 /// Runs on the current rayon pool. `control` hears of each trial of each case, or if the method
 /// is exact, of each case. A sampled run that is stopped gives the trials finished so far.
 pub fn run(scenario: &Scenario, effort: Effort, control: Control) -> Result<Results, Error> {
+    run_keeping(scenario, effort, control, None)
+}
+
+/// As [`run`], handing each sampled trial to `keep`. A run of several cases that is stopped may
+/// have handed over some that its results do not count.
+pub fn run_keeping(
+    scenario: &Scenario,
+    effort: Effort,
+    control: Control,
+    mut keep: Option<&mut Keep>,
+) -> Result<Results, Error> {
     check_rows(foreseen_rows(scenario))?;
     let study = Study { scenario, catalog: Mutex::default(), rows: AtomicU64::new(0) };
     if scenario.method == Method::Exact {
         return study.results(|case| study.solve(case, effort.budget, control), None);
     }
     const FIRST_CHECK: u64 = 65_536;
-    let describe = |case: &CasePlans| study.catalog().describe(scenario, case);
+    let describe = |case: &CasePlans, possible| study.catalog().describe(scenario, case, possible);
     let mut rounds = Rounds::new(scenario, control, &describe);
     let mut goal = if effort.precision.is_some() { FIRST_CHECK } else { scenario.trials };
     loop {
         goal = goal.min(scenario.trials);
-        rounds.play_to(goal)?;
+        rounds.play_to(goal, keep.as_deref_mut())?;
         let Rounds { cases, trials, .. } = &rounds;
         if *trials == 0 {
             return Err(Error::stopped());
@@ -148,7 +160,7 @@ impl Study<'_> {
         let odds: Vec<_> =
             (0..case.plans.len()).into_par_iter().map(solve).collect::<Result<_, _>>()?;
         (control.progress)(1);
-        let described = self.catalog().describe(self.scenario, &case);
+        let described = self.catalog().describe(self.scenario, &case, Vec::new());
         Ok(described.exact(&case.plans, &odds))
     }
 
@@ -226,6 +238,13 @@ impl Study<'_> {
                 grouped(limits::ANSWER)
             );
             return Err(Fault::general(cause, "ask it with smaller numbers"));
+        }
+        let has_overflowed = |measure: &&Measure| {
+            measure.metric.name.starts_with(Plan::OVERFLOW)
+                && measure.shares.iter().any(|own| own.value > 0)
+        };
+        if let Some(measure) = measures().find(has_overflowed) {
+            return Err(self.catalog().overflows[&measure.metric.name].clone());
         }
         let rows = measures().map(|measure| measure.shares.len() as u64).sum();
         check_rows(self.rows.fetch_add(rows, Ordering::Relaxed) + rows)

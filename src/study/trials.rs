@@ -1,12 +1,15 @@
 //! Every trial's own values, for `--keep-trials`.
 
-use std::ops::ControlFlow;
+use std::collections::HashSet;
+use std::ops::{ControlFlow, Range};
+
+use rayon::prelude::*;
 
 use super::case_plans::{CasePlans, is_reported};
 use crate::engine::Control;
-use crate::engine::dice::BLOCK;
-use crate::engine::sample::{NO_VALUE, each_block};
-use crate::model::Error;
+
+use crate::engine::sample::{NO_VALUE, sample_showing};
+use crate::model::{Counts, Error};
 use crate::scenario::{Case, Scenario};
 
 /// Some consecutive trials of one case under one variant.
@@ -15,55 +18,53 @@ pub struct Block<'a> {
     pub variant: &'a str,
     pub first_trial: u64,
     /// Each metric with its value in each trial.
-    pub columns: Vec<(&'a str, &'a [Option<i64>])>,
+    pub columns: Vec<(&'a str, Vec<Option<i64>>)>,
 }
 
-/// Plays the scenario's trials and hands them to `keep`. If it is stopped, it first brings all
-/// cases to the same number. Tells how many each has had.
-pub fn stream(
-    scenario: &Scenario,
-    control: Control,
-    mut keep: impl FnMut(&Block) -> Result<(), Error>,
-) -> Result<u64, Error> {
-    const ROUND: usize = 1 << 17;
-    let cases = scenario.cases.count();
-    let stride = (ROUND / cases).max(1).next_multiple_of(BLOCK) as u64;
-    let mut done = 0;
-    while done < scenario.trials && !control.is_stopped() {
-        let trials = done..scenario.trials.min(done + stride);
-        for case in 0..cases {
-            let CasePlans { case, plans, rules } = CasePlans::of(scenario, case)?;
-            let flow = each_block(
-                &plans,
-                scenario.seed,
-                trials.clone(),
-                |first_trial, variant, columns| {
-                    let plan = &plans[variant];
-                    let all = plan.metrics.iter().zip(columns);
-                    let reported = all.filter(|(metric, _)| is_reported(scenario, plan, metric));
-                    let known = |values: &[i64]| {
-                        values.iter().map(|&value| (value != NO_VALUE).then_some(value)).collect()
-                    };
-                    let values: Vec<(&str, Vec<_>)> = reported
-                        .map(|(metric, values)| (metric.name.as_str(), known(values)))
-                        .collect();
-                    let columns =
-                        values.iter().map(|(name, values)| (*name, values.as_slice())).collect();
-                    let kept = keep(&Block {
-                        case: &case,
-                        variant: &rules[variant].name,
-                        first_trial,
-                        columns,
-                    });
-                    kept.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-                },
-            );
-            if let ControlFlow::Break(error) = flow {
-                return Err(error);
-            }
-            (control.progress)(trials.end - trials.start);
+/// Takes each block as it is played.
+pub type Keep<'a> = dyn FnMut(&Block) -> Result<(), Error> + 'a;
+
+/// The metrics that any case reports. Loading has tried only some cases.
+pub fn metrics(scenario: &Scenario, control: Control) -> Result<Vec<String>, Error> {
+    let mut names: Vec<String> = scenario.kept_metrics().map(|own| own.name.clone()).collect();
+    let known: HashSet<&String> = names.iter().collect();
+    let further = |case| {
+        if control.is_stopped() {
+            return Err(Error::stopped());
         }
-        done = trials.end;
+        let plans = CasePlans::of(scenario, case)?.plans;
+        let all = plans.iter().flat_map(|plan| plan.metrics.iter().map(move |own| (plan, own)));
+        let new = all
+            .filter(|(plan, own)| !known.contains(&own.name) && is_reported(scenario, plan, own));
+        Ok(new.map(|(_, metric)| metric.name.clone()).collect::<Vec<_>>())
+    };
+    let cases = (0..scenario.cases.count()).into_par_iter();
+    let (further, mut seen): (Vec<_>, _) =
+        (cases.map(further).collect::<Result<_, _>>()?, HashSet::new());
+    names.extend(further.into_iter().flatten().filter(|name| seen.insert(name.clone())));
+    Ok(names)
+}
+
+/// Samples some trials of a case, and hands them to `keep`.
+pub(super) fn play(
+    scenario: &Scenario,
+    CasePlans { case, plans, rules }: &CasePlans,
+    trials: Range<u64>,
+    control: Control,
+    keep: &mut Keep,
+) -> Result<(Vec<Counts>, u64), Error> {
+    let visit = |first_trial, variant: usize, columns: &[&[i64]]| {
+        let plan = &plans[variant];
+        let all = plan.metrics.iter().zip(columns);
+        let reported = all.filter(|(metric, _)| is_reported(scenario, plan, metric));
+        let known =
+            |values: &[i64]| values.iter().map(|&own| (own != NO_VALUE).then_some(own)).collect();
+        let columns = reported.map(|(metric, values)| (&*metric.name, known(values))).collect();
+        let kept = keep(&Block { case, variant: &rules[variant].name, first_trial, columns });
+        kept.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+    };
+    match sample_showing(plans, scenario.seed, trials, control, visit) {
+        ControlFlow::Break(error) => Err(error),
+        ControlFlow::Continue(counted) => Ok(counted),
     }
-    Ok(done)
 }

@@ -11,7 +11,7 @@ use super::console::{self, Exit};
 use super::flags::{Changes, Engine, Format, default_tables, disk};
 use super::watch::{watched, workload};
 use crate::games::{self, GAMES};
-use crate::model::{Error, Fault, Faults, printable, same};
+use crate::model::{Error, Fault, Faults, same};
 use crate::report::{self, json};
 use crate::scenario::{
     Draft, Entries, Game, Node, Options, QuickQuestion, Record, Scenario, Value, Values,
@@ -85,7 +85,7 @@ pub fn run(matches: &ArgMatches) -> Result<Exit, Error> {
             };
             unwritable(path, format!("--save cannot write the scenario: {error}"), cure)
         })?;
-        console::note(format_args!("Wrote {}", printable(&path.display().to_string())));
+        console::note(format_args!("Wrote {}", path.display()));
     }
     Ok(Exit::Done)
 }

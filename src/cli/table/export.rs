@@ -7,7 +7,7 @@ use crate::cli::flags::{Format, disk};
 use crate::games::{self, GAMES};
 use crate::model::{Error, Fault, Faults, same, suggest};
 use crate::report::document::{Block, Document};
-use crate::store::{PendingFile, unwritable};
+use crate::store::{PendingFiles, unwritable};
 use crate::table::{BuiltIn, WORKBOOK, export, holders};
 
 /// Write the built-in tables to a folder, to type your own over them
@@ -112,9 +112,10 @@ fn listed(paths: impl Iterator<Item = PathBuf>) -> Option<String> {
 
 /// No file takes its place until all are on the disk.
 fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<(), Fault> {
-    let mut pending = Vec::new();
+    let mut pending = PendingFiles::new("folder");
     for (path, bytes) in files {
-        pending.push_mut(PendingFile::new(path, "folder")?).write(|out| out.write_all(bytes))?;
+        pending.add(&[path])?;
+        pending.write(path, |out| out.write_all(bytes))?;
     }
-    pending.into_iter().try_for_each(PendingFile::commit)
+    pending.commit()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Lookup, stand_in_notice};
 use crate::cli::console::{Exit, print};
-use crate::cli::flags::disk;
+use crate::cli::flags::{disk, expanded};
 use crate::model::{Error, Fault, Faults, Place, counted, distinct};
 use crate::table::{BuiltIn, Examined, Examiner, Printed, holders};
 
@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         shipped.for_each(|table| report.add(examiner.built_in(table), &examiner));
     }
     let faults = Faults::default();
-    for name in &args.names {
+    for name in &expanded(&args.names)? {
         // A table is checked against the others that it is kept with.
         let library = args.lookup.library(home(Path::new(name), library.known()));
         let examiner = Examiner { library: &library, ..examiner };

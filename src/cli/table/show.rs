@@ -2,7 +2,7 @@
 
 use super::{Lookup, owned, stand_in_notice};
 use crate::cli::console::{Exit, note, print, show, warn};
-use crate::cli::flags::Format;
+use crate::cli::flags::{Format, expanded};
 use crate::model::{Error, Faults, printable};
 use crate::report::document::{Block, Document};
 use crate::table::{Examiner, export};
@@ -33,7 +33,8 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         return list(&examiner);
     }
     let faults = Faults::default();
-    let found = args.names.iter().filter_map(|name| faults.keep(examiner.examine(name))).flatten();
+    let names = expanded(&args.names)?;
+    let found = names.iter().filter_map(|name| faults.keep(examiner.examine(name))).flatten();
     let tables: Vec<_> = found.filter_map(|t| Some((t.label, faults.keep(t.outcome)?))).collect();
     faults.check()?;
     let (mut texts, mut page) = (Vec::new(), Document::default());
@@ -43,7 +44,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         if tables.len() > 1 {
             title = format!("{}: a table of the kind `{}`.", printable(label), kind.name);
         } else if loaded.used.origin != "built-in" && *label != args.names[0] {
-            note(format_args!("note: read from {}", printable(label)));
+            note(format_args!("note: read from {label}"));
         }
         let notice = loaded.copy_of().map(|t| format!("This is {}.", stand_in_notice(t)));
         let printed = loaded.table.printed();

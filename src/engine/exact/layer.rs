@@ -90,7 +90,10 @@ impl<'a> Solver<'a> {
                 self.stage += 1;
                 continue;
             };
-            if self.work > budget.work || self.advance(phase, budget.bytes).is_none() {
+            if self.work > budget.work || self.advance(phase, budget.bytes, control).is_none() {
+                if control.is_stopped() {
+                    return Err(Unsolved::Stopped);
+                }
                 return Err(Unsolved::TooLarge {
                     step: program.steps[phase.step].clone(),
                     states: self.states.len(),
@@ -105,13 +108,14 @@ impl<'a> Solver<'a> {
         Ok(settled.collect())
     }
 
-    /// Plays one phase, or changes nothing and gives `None` if that needs over `bytes`.
-    fn advance(&mut self, phase: &Phase, bytes: usize) -> Option<()> {
+    /// Plays one phase, or changes nothing and gives `None` if that needs over `bytes` or
+    /// it is stopped.
+    fn advance(&mut self, phase: &Phase, bytes: usize, control: Control) -> Option<()> {
         let totals = self.totals.iter();
         let carried =
             totals.map(|(.., total)| if let Total::Running(m) = total { m.bytes() } else { 0 });
         let mut room = bytes.checked_sub(self.states.bytes() + carried.sum::<usize>())?;
-        let branching = self.branch(phase, &mut room)?;
+        let branching = self.branch(phase, &mut room, control)?;
         let is_idle = branching.outcomes.iter().all(|(_, changes)| changes.is_empty())
             && self.columns.iter().all(|slot| self.live[slot.index()])
             && self.totals.iter().all(|&(_, last, _)| last != self.stage);
@@ -119,7 +123,7 @@ impl<'a> Solver<'a> {
             return Some(());
         }
         let columns = self.next_columns(&branching);
-        let (states, edges) = self.follow(&branching, &columns, &mut room)?;
+        let (states, edges) = self.follow(&branching, &columns, &mut room, control)?;
         let carried: Vec<Option<Total>> = (0..self.totals.len())
             .map(|metric| self.carry(metric, &branching, &edges, states.len(), &mut room))
             .collect::<Option<_>>()?;
@@ -135,7 +139,7 @@ impl<'a> Solver<'a> {
         Some(())
     }
 
-    fn branch(&mut self, phase: &Phase, room: &mut usize) -> Option<Branching> {
+    fn branch(&mut self, phase: &Phase, room: &mut usize, control: Control) -> Option<Branching> {
         let columns = self.columns.iter().copied().enumerate();
         let inputs = columns.filter(|(_, slot)| phase.inputs().any(|s| s == *slot));
         let inputs: Vec<(usize, Slot)> = inputs.collect();
@@ -147,7 +151,9 @@ impl<'a> Solver<'a> {
             key.iter_mut().zip(&inputs).for_each(|(value, &(column, _))| *value = row[column]);
             let (index, is_new) = seen.intern(&key);
             branching.keys.push(index);
-            if is_new {
+            if is_new && control.is_stopped() {
+                return None;
+            } else if is_new {
                 inputs.iter().for_each(|&(column, slot)| self.shared[slot.index()] = row[column]);
                 let before = branching.outcomes.len();
                 Tree::of(phase, &mut self.shared).outcomes(1.0, &mut branching.outcomes);
@@ -179,6 +185,7 @@ impl<'a> Solver<'a> {
         branching: &Branching,
         columns: &[Slot],
         room: &mut usize,
+        control: Control,
     ) -> Option<(Rows, Vec<Edge>)> {
         let spread =
             |key: &u32| branching.starts[*key as usize]..branching.starts[*key as usize + 1];
@@ -204,7 +211,7 @@ impl<'a> Solver<'a> {
                     outcome: outcome as u32,
                 });
             }
-            room.checked_sub(states.bytes())?;
+            room.checked_sub(states.bytes()).filter(|_| !control.is_stopped())?;
         }
         *room -= states.bytes();
         self.work += 50 * count as u64;

@@ -48,7 +48,7 @@ pub enum Unsolved {
 pub fn solve(plan: &Plan, budget: Budget, control: Control) -> Result<Vec<Odds>, Unsolved> {
     let schedule = Schedule::of(&plan.program)?;
     let mut odds = vec![Odds::new(); plan.metrics.len()];
-    for (slice, metrics) in schedule.slices(plan) {
+    for (slice, metrics) in schedule.slices(plan, control)? {
         for (&metric, sums) in
             metrics.iter().zip(solve_slice(plan, &slice, &metrics, budget, control)?)
         {

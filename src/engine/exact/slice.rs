@@ -1,7 +1,8 @@
 //! Which phases can affect a metric, and which slots those still need at each point.
 
 use super::Unsolved;
-use crate::model::{Plan, Program, Slot, Topic, Walker};
+use crate::engine::Control;
+use crate::model::{Gauge, Plan, Program, Slot, Topic, Walker};
 
 /// A program with its loops written out.
 pub struct Schedule<'a> {
@@ -48,9 +49,17 @@ impl<'a> Schedule<'a> {
 
     /// Groups of metrics, each with the slice that serves them all. A metric joins a group
     /// whose slice holds its own, which costs no further states.
-    pub fn slices(&self, plan: &Plan) -> impl Iterator<Item = (Slice, Vec<usize>)> {
+    pub fn slices(
+        &self,
+        plan: &Plan,
+        control: Control,
+    ) -> Result<impl Iterator<Item = (Slice, Vec<usize>)>, Unsolved> {
+        let of_gauge = |(metric, gauge): (usize, &Gauge)| match control.is_stopped() {
+            true => Err(Unsolved::Stopped),
+            false => Ok((metric, self.members(&gauge.slots))),
+        };
         let mut members: Vec<(usize, Members)> =
-            plan.gauges.iter().map(|gauge| self.members(&gauge.slots)).enumerate().collect();
+            plan.gauges.iter().enumerate().map(of_gauge).collect::<Result<_, _>>()?;
         members.sort_by_cached_key(|(_, bits)| {
             std::cmp::Reverse(bits.iter().map(|b| b.count_ones()).sum::<u32>())
         });
@@ -66,7 +75,7 @@ impl<'a> Schedule<'a> {
                 None => groups.push((own, vec![metric])),
             }
         }
-        groups.into_iter().map(|(members, metrics)| (self.slice(&members), metrics))
+        Ok(groups.into_iter().map(|(members, metrics)| (self.slice(&members), metrics)))
     }
 
     /// The phases that change `measured`, or anything that a later member reads.

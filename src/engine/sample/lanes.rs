@@ -15,8 +15,8 @@ pub struct Lanes<'a> {
     layout: Layout,
     layouts_tried: u32,
     /// For each phase, made when it is first reached.
-    graphs: Vec<Option<Graph>>,
-    kernels: Vec<Option<Kernel>>,
+    graphs: Vec<Option<Box<Graph>>>,
+    kernels: Vec<Option<Box<Kernel>>>,
     /// Bytes that the graphs may still take.
     room: usize,
     /// Bytes that the kernels' direct tables may still take, and may in all.
@@ -28,8 +28,12 @@ pub struct Lanes<'a> {
 }
 
 impl<'a> Lanes<'a> {
-    /// It keeps at most about `room` bytes of decision graphs, and as much of indexes.
-    pub fn new(plan: &'a Plan, room: usize) -> Self {
+    /// Together they keep at most about `room` bytes of decision graphs, and as much of indexes.
+    pub fn for_each(plans: &'a [Plan], room: usize) -> Vec<Self> {
+        plans.iter().map(|plan| Lanes::new(plan, room / plans.len())).collect()
+    }
+
+    fn new(plan: &'a Plan, room: usize) -> Self {
         let program = &plan.program;
         let ranges = Ranges::new(program);
         Lanes {
@@ -47,17 +51,19 @@ impl<'a> Lanes<'a> {
         }
     }
 
-    /// Plays the block that `tray` is turned to.
-    pub fn play(&mut self, tray: &mut Tray) {
+    /// Plays the block that `tray` is turned to, and tells whether it came to the end. A block of
+    /// long trials takes many seconds, so `gives_up` is asked at every phase.
+    pub fn play(&mut self, tray: &mut Tray, gives_up: &dyn Fn() -> bool) -> bool {
         loop {
             self.words.resize(self.layout.start.len(), Words::ZERO);
             let starts = self.words.iter_mut().zip(&self.layout.start);
             starts.for_each(|(words, &start)| words.fill(start));
-            let mut pass = Pass { lanes: self, tray, misfits: Vec::new() };
+            let mut pass = Pass { lanes: self, tray, misfits: Vec::new(), gives_up };
             pass.lanes.program.walk(&mut pass);
             match pass.misfits {
-                misfits if misfits.is_empty() => return,
-                misfits => self.widen(tray, &misfits),
+                _ if gives_up() => return false,
+                misfits if misfits.is_empty() => return true,
+                misfits => self.widen(tray, &misfits, gives_up),
             }
         }
     }
@@ -79,14 +85,14 @@ impl<'a> Lanes<'a> {
     }
 
     /// Plays plainly some trials that did not fit, to see what room they need.
-    fn widen(&mut self, tray: &mut Tray, misfits: &[usize]) {
+    fn widen(&mut self, tray: &mut Tray, misfits: &[usize], gives_up: &dyn Fn() -> bool) {
         const MOST_PHASES: usize = 20_000;
         let mut watched = 0;
         for &lane in misfits.iter().take(64) {
             let dice = Seeded::in_block(tray, lane);
             plain::play(
                 self.program,
-                &mut Surveyor { dice, ranges: &mut self.ranges, watched: &mut watched },
+                &mut Surveyor { dice, ranges: &mut self.ranges, watched: &mut watched, gives_up },
             );
             if watched > MOST_PHASES {
                 break;
@@ -107,11 +113,16 @@ struct Surveyor<'a> {
     ranges: &'a mut Ranges,
     /// Phases so far.
     watched: &'a mut usize,
+    gives_up: &'a dyn Fn() -> bool,
 }
 
 impl Referee for Surveyor<'_> {
     fn roll(&mut self, at: Moment, die: Die) -> i64 {
         self.dice.roll(at, die)
+    }
+
+    fn gives_up(&mut self) -> bool {
+        (self.gives_up)()
     }
 
     fn watch(&mut self, at: Moment, state: &[i64]) {
@@ -126,19 +137,20 @@ struct Pass<'a, 'b> {
     tray: &'a mut Tray,
     /// Trials that have left the layout. Once there are any, nothing more is played.
     misfits: Vec<usize>,
+    gives_up: &'a dyn Fn() -> bool,
 }
 
 impl Walker for Pass<'_, '_> {
     fn phase(&mut self, index: usize, passes: &[u32]) {
-        if !self.misfits.is_empty() {
+        if !self.misfits.is_empty() || (self.gives_up)() {
             return;
         }
         let Lanes { program, layout, graphs, kernels, room, index_room, words, bench, .. } =
             &mut *self.lanes;
         let at = Moment { program, phase: &program.phases[index], passes };
-        let graph = graphs[index].get_or_insert_with(|| Graph::new(at.phase));
-        let kernel =
-            kernels[index].get_or_insert_with(|| Kernel::new(at.phase, graph, layout, index_room));
+        let graph = graphs[index].get_or_insert_with(|| Graph::new(at.phase).into());
+        let kernel = kernels[index]
+            .get_or_insert_with(|| Kernel::new(at.phase, graph, layout, index_room).into());
         let (tray, misfits) = (&mut *self.tray, &mut self.misfits);
         Stage { at, layout, graph, kernel, room, words, bench, tray, misfits }.play();
     }
@@ -154,6 +166,6 @@ impl Walker for Pass<'_, '_> {
         let is_open_anywhere = |gate| {
             layout.field(gate).low != 0 || Bits::not_zero(words, &layout.zeros([gate])).count() > 0
         };
-        self.misfits.is_empty() && gate.is_none_or(is_open_anywhere)
+        self.misfits.is_empty() && !(self.gives_up)() && gate.is_none_or(is_open_anywhere)
     }
 }

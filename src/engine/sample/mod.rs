@@ -11,21 +11,23 @@ mod kernel;
 mod lanes;
 mod layout;
 mod lookup;
+mod queue;
 mod stage;
 mod tally;
 mod totals;
 mod vector;
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
 use super::Control;
 use super::dice::{BLOCK, Tray};
-use crate::model::{Counts, Plan};
+use super::rows::Rows;
+use crate::model::{Counts, Plan, Program};
 use fused::Fused;
 use lanes::Lanes;
+use queue::Queue;
 use tally::{EndingTally, ValueTally};
 
 pub use totals::totals;
@@ -36,8 +38,8 @@ const CACHE_BYTES: usize = 48 << 20;
 
 /// Plays blocks of trials under every variant, and counts.
 trait Tally {
-    /// Counts the first `trials` trials of the block that `tray` is turned to.
-    fn play(&mut self, tray: &mut Tray, trials: usize);
+    /// Plays a block of the queue's, to which `tray` is turned. Tells whether it was counted.
+    fn play(&mut self, tray: &mut Tray, block: &Range<u64>, queue: &Queue) -> bool;
     fn counts(self) -> Vec<Counts>;
 }
 
@@ -57,6 +59,11 @@ pub fn sample(
     }
 }
 
+/// Every state in which a trial can end, if they are quickly listed.
+pub(super) fn endings(program: &Program) -> Option<Rows> {
+    Fused::of(program, 20_000).map(|fused| fused.endings)
+}
+
 struct Run<'a> {
     seed: u64,
     trials: Range<u64>,
@@ -65,23 +72,16 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Threads take blocks in order and finish each one that they take, so the trials played
-    /// are always the first so many.
     fn spread<T: Tally>(&self, new_tally: impl Fn() -> T + Sync) -> (Vec<Counts>, u64) {
         let Range { start, end } = self.trials;
-        let next = AtomicU64::new(start);
+        let queue = Queue::new(start..end, self.control);
         let work = |_| {
             let (mut tally, mut tray) = (new_tally(), Tray::new(self.seed));
             let (mut unreported, mut reported) = (0, 0);
-            while !self.control.is_stopped() {
-                let first = next.fetch_add(BLOCK as u64, Ordering::Relaxed);
-                if first >= end {
-                    break;
-                }
-                let trials = (end - first).min(BLOCK as u64);
-                tray.turn_to(first / BLOCK as u64);
-                tally.play(&mut tray, trials as usize);
-                unreported += trials;
+            while let Some(block) = queue.take() {
+                tray.turn_to(block.start / BLOCK as u64);
+                tally.play(&mut tray, &block, &queue);
+                unreported += block.end - block.start;
                 // Often at first, in case blocks are slow; then seldom enough to cost nothing.
                 if unreported >= (reported / 64).min(64 * BLOCK as u64) {
                     reported += unreported;
@@ -95,7 +95,7 @@ impl Run<'_> {
         let parts: Vec<Vec<Counts>> =
             (0..threads).into_par_iter().with_max_len(1).map(work).collect();
         let counts = parts.into_iter().reduce(Counts::merge_each).unwrap_or_default();
-        (counts, next.into_inner().min(end))
+        (counts, queue.reached())
     }
 }
 
@@ -113,29 +113,59 @@ pub fn sample_every_way(plans: &[Plan], seed: u64, trials: u64) -> Vec<Vec<Count
         .collect()
 }
 
-/// Hands `visit` every metric's value in each of `trials`, which begin at a block's start: a
-/// block at a time, with its first trial, the plan's index, and a column for each metric.
+/// Shows `visit` each block of `trials`, which begin at a block's start, until it is stopped: the
+/// block's first trial, the plan's index, and a column of values for each metric.
 pub fn each_block<B>(
     plans: &[Plan],
     seed: u64,
     trials: Range<u64>,
+    control: Control,
     mut visit: impl FnMut(u64, usize, &[&[i64]]) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    let mut tray = Tray::new(seed);
-    let mut players: Vec<Lanes> =
-        plans.iter().map(|plan| Lanes::new(plan, CACHE_BYTES / plans.len())).collect();
-    let mut columns: Vec<Values> = Vec::new();
-    for first in trials.clone().step_by(BLOCK) {
-        let count = (trials.end - first).min(BLOCK as u64) as usize;
-        tray.turn_to(first / BLOCK as u64);
-        for (index, (plan, lanes)) in plans.iter().zip(&mut players).enumerate() {
-            lanes.play(&mut tray);
-            columns.resize(plan.gauges.len(), [0; BLOCK]);
-            let gauges = plan.gauges.iter().zip(&mut columns);
-            gauges.for_each(|(gauge, values)| lanes.read(gauge, values));
-            let columns = &columns.iter().map(|values| &values[..count]).collect::<Vec<_>>();
-            visit(first, index, columns)?;
+    let (mut tray, queue) = (Tray::new(seed), Queue::new(trials, control));
+    let (mut players, mut columns) = (Lanes::for_each(plans, CACHE_BYTES), Vec::new());
+    while let Some(block) = queue.take() {
+        tray.turn_to(block.start / BLOCK as u64);
+        if players.iter_mut().all(|lanes| lanes.play(&mut tray, &|| control.is_stopped())) {
+            show(plans, &players, &block, &mut columns, &mut visit)?;
         }
+    }
+    ControlFlow::Continue(())
+}
+
+/// As [`sample`] on one thread, showing `visit` each block that is counted.
+pub fn sample_showing<B>(
+    plans: &[Plan],
+    seed: u64,
+    trials: Range<u64>,
+    control: Control,
+    mut visit: impl FnMut(u64, usize, &[&[i64]]) -> ControlFlow<B>,
+) -> ControlFlow<B, (Vec<Counts>, u64)> {
+    let (mut tray, queue) = (Tray::new(seed), Queue::new(trials, control));
+    let (mut tally, mut columns) = (ValueTally::new(plans, CACHE_BYTES), Vec::new());
+    while let Some(block) = queue.take() {
+        tray.turn_to(block.start / BLOCK as u64);
+        if tally.play(&mut tray, &block, &queue) {
+            show(plans, &tally.players, &block, &mut columns, &mut visit)?;
+            (control.progress)(block.end - block.start);
+        }
+    }
+    ControlFlow::Continue((tally.counts(), queue.reached()))
+}
+
+/// `columns` is room to work in.
+fn show<B>(
+    plans: &[Plan],
+    players: &[Lanes],
+    block: &Range<u64>,
+    columns: &mut Vec<Values>,
+    visit: &mut impl FnMut(u64, usize, &[&[i64]]) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    for (index, (plan, lanes)) in plans.iter().zip(players).enumerate() {
+        columns.resize(plan.gauges.len(), [0; BLOCK]);
+        plan.gauges.iter().zip(&mut *columns).for_each(|(gauge, values)| lanes.read(gauge, values));
+        let played = columns.iter().map(|values| &values[..(block.end - block.start) as usize]);
+        visit(block.start, index, &played.collect::<Vec<_>>())?;
     }
     ControlFlow::Continue(())
 }

@@ -1,9 +1,12 @@
 //! Counts what the trials gave: every metric's values, and its pairing with the baseline's.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::fused::Fused;
 use super::lanes::Lanes;
+use super::queue::Queue;
 use super::vector::{NO_VALUE, Values};
 use super::{Tally, vector};
 use crate::engine::dice::{BLOCK, Tray};
@@ -93,7 +96,9 @@ impl<'a> EndingTally<'a> {
 }
 
 impl Tally for EndingTally<'_> {
-    fn play(&mut self, tray: &mut Tray, trials: usize) {
+    /// A block takes microseconds, so none is given up.
+    fn play(&mut self, tray: &mut Tray, block: &Range<u64>, _: &Queue) -> bool {
+        let trials = (block.end - block.start) as usize;
         self.fused[0].play(tray, &mut self.baseline);
         for (other, pairs) in self.pairs.iter_mut().enumerate() {
             let size = self.fused.get(other + 1).map_or(1, |fused| {
@@ -104,6 +109,7 @@ impl Tally for EndingTally<'_> {
                 pairs[baseline as usize * size + variant as usize] += 1;
             }
         }
+        true
     }
 
     fn counts(self) -> Vec<Counts> {
@@ -130,7 +136,7 @@ impl Tally for EndingTally<'_> {
 /// Counts each metric's column of values, block by block.
 pub struct ValueTally<'a> {
     plans: &'a [Plan],
-    players: Vec<Lanes<'a>>,
+    pub players: Vec<Lanes<'a>>,
     ledgers: Vec<Ledger>,
     /// For each of the baseline's metrics, each variant's of the same name; then those that the
     /// baseline lacks. Entries are (plan, metric).
@@ -167,15 +173,19 @@ impl<'a> ValueTally<'a> {
                 }
             }
         }
-        let players =
-            plans.iter().map(|plan| Lanes::new(plan, cache_bytes / plans.len())).collect();
+        let players = Lanes::for_each(plans, cache_bytes);
         ValueTally { plans, players, ledgers, families, columns: Box::new([[0; BLOCK]; 2]) }
     }
 }
 
 impl Tally for ValueTally<'_> {
-    fn play(&mut self, tray: &mut Tray, trials: usize) {
-        self.players.iter_mut().for_each(|lanes| lanes.play(tray));
+    fn play(&mut self, tray: &mut Tray, block: &Range<u64>, queue: &Queue) -> bool {
+        let is_played =
+            self.players.iter_mut().all(|lanes| lanes.play(tray, &|| queue.gives_up(block)));
+        if !is_played || !queue.counts(block) {
+            return false;
+        }
+        let trials = (block.end - block.start) as usize;
         for family in &self.families {
             let mut first = None;
             for &(plan, metric) in family {
@@ -201,6 +211,7 @@ impl Tally for ValueTally<'_> {
                 }
             }
         }
+        true
     }
 
     fn counts(self) -> Vec<Counts> {

@@ -16,17 +16,18 @@ pub fn totals(plan: &Plan, seed: u64, trials: u64, size: u64, control: Control) 
     let plans = std::slice::from_ref(plan);
     let mut totals = vec![vec![(0, 0); trials.div_ceil(size) as usize]; plan.metrics.len()];
     let Some(fused) = Fused::all(plans, trials).and_then(|mut all| all.pop()) else {
-        let played = each_block(plans, seed, 0..trials, |first, _, columns| {
-            for (batches, values) in totals.iter_mut().zip(columns) {
-                for (batch, lanes) in pieces(first, values.len(), size) {
-                    let (total, count) = sum(&values[lanes]);
-                    batches[batch].0 += i128::from(total);
-                    batches[batch].1 += count;
+        let _: ControlFlow<()> =
+            each_block(plans, seed, 0..trials, control, |first, _, columns| {
+                for (batches, values) in totals.iter_mut().zip(columns) {
+                    for (batch, lanes) in pieces(first, values.len(), size) {
+                        let (total, count) = sum(&values[lanes]);
+                        batches[batch].0 += i128::from(total);
+                        batches[batch].1 += count;
+                    }
                 }
-            }
-            if control.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        return played.is_continue().then_some(totals);
+                ControlFlow::Continue(())
+            });
+        return (!control.is_stopped()).then_some(totals);
     };
     let (mut tray, mut endings) = (Tray::new(seed), [0; BLOCK]);
     let mut seen = vec![0_u64; fused.endings.len()];

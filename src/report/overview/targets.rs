@@ -75,8 +75,11 @@ fn sentence(overview: &Overview, group: &[&Judgment]) -> Option<(Verdict, String
     }
     let at_worst = if group.len() > 1 { "at worst it" } else { "it" };
     let (variant, metric, wanted) = (&target.variant, &target.metric, wanted(target, is_chance));
-    let text =
+    let mut text =
         format!("{lead}: under {variant}, {metric} should be {wanted}; {at_worst} {found}{place}.");
+    if *verdict == Verdict::TooClose && overview.results.trials.is_some() {
+        text += " To settle it, use --exact, or more --trials.";
+    }
     Some((*verdict, text))
 }
 

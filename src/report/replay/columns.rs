@@ -84,7 +84,9 @@ fn lines(account: &Account, cue: &Cue) -> Vec<Words> {
 
 /// What a run of a step adds to its headline metrics, once it is over.
 fn result(account: &Account, cues: &[&Cue]) -> Option<(Tone, String)> {
-    if account.wants.as_ref().is_some_and(|(at, _)| cues.contains(&at)) {
+    let is_cut_here = account.is_cut
+        && account.scenes.keys().next_back().is_some_and(|last| cues.contains(&last));
+    if is_cut_here || account.wants.as_ref().is_some_and(|(at, _)| cues.contains(&at)) {
         return None;
     }
     let mut totals: BTreeMap<usize, i64> = BTreeMap::new();

@@ -41,6 +41,7 @@ fn variant(account: &Account) -> Value {
         "stand_ins": account.rules.stand_ins().collect::<Vec<_>>(),
         "rolls": rolls.map(event).collect::<Vec<_>>(),
         "story": events().map(event).collect::<Vec<_>>(),
+        "cut_short": account.is_cut,
         "needs": account.wants.as_ref().map(|(cue, die)| roll(cue, die, None)),
         "metrics": account.wants.is_none().then(|| metrics.collect::<Map<_, _>>()),
     })

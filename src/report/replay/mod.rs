@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use super::document::{Block, Cell, Document, Grid, Group, Line};
 use super::overview::{STAND_IN_CURE, stand_ins_notice};
-use crate::model::{Kind, Topic, counted, grouped, listed};
+use crate::model::{Kind, Topic, counted, grouped, limits, listed};
 use crate::study::replay::{Account, Change, Cue, DiceSource, Found, Replay};
 
 pub fn document(replay: &Replay) -> Document {
@@ -46,7 +46,17 @@ fn opening(replay: &Replay) -> Vec<Block> {
 }
 
 fn closing(replay: &Replay) -> Vec<Block> {
-    let mut blocks = Vec::from_iter(end_state(replay).map(Block::Grid));
+    let cut: Vec<&str> =
+        replay.accounts.iter().filter(|own| own.is_cut).map(|own| &*own.rules.name).collect();
+    let notice = format!(
+        "Under {} the trial is too long to tell: a replay has a limit of {} lines. It was played on \
+         to its end.",
+        listed(&cut),
+        grouped(limits::REPLAY_LINES)
+    );
+    let notice = (!cut.is_empty())
+        .then_some(Block::Notice(notice, "Shorten it with `--set`, or tell fewer `--variants`."));
+    let mut blocks = Vec::from_iter(notice.into_iter().chain(end_state(replay).map(Block::Grid)));
     let DiceSource::Table { used, unused } = &replay.source else { return blocks };
     let faces = |faces: &[i64]| faces.iter().map(|face| format!("{face},")).collect::<String>();
     let wanting = replay.accounts.iter().find_map(|t| Some((&t.rules.name, t.wants.as_ref()?)));

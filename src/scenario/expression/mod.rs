@@ -1,19 +1,21 @@
 //! Conditions and questions: arithmetic and logic over metrics.
 
+mod guarded;
 mod lexer;
 mod parser;
 
+pub use guarded::Guarded;
 pub use lexer::{in_word, suggest_metric};
 
 use std::cmp::Ordering;
 
 use super::node::Node;
-use crate::model::{Fault, Gauge, Plan, Slot};
+use crate::model::{Fault, Gauge, Plan, Slot, limits};
 
 #[derive(Clone, Debug)]
 pub enum Expression {
     Number(i64),
-    Metric { gauge: Gauge, is_chance: bool },
+    Metric { gauge: Gauge, is_chance: bool, is_question: bool },
     Negative(Box<Expression>),
     Sum(Vec<Expression>),
     Product(Vec<Expression>),
@@ -32,24 +34,55 @@ impl Expression {
         }
     }
 
-    /// Saturates at about 10^38, far past the largest answer that a question may have.
-    pub fn value(&self, state: &impl Fn(Slot) -> i64) -> i128 {
+    /// `None` if any part passes about 10^38, or is a question whose answer is past its limit.
+    pub fn value(&self, state: &impl Fn(Slot) -> i64) -> Option<i128> {
         let value = |part: &Expression| part.value(state);
-        match self {
+        // `and` and `or` go no further than the first part that settles them.
+        let any_is = |parts: &[Expression], wanted: bool| {
+            let mut truths = parts.iter().map(|part| Some(value(part)? != 0));
+            truths
+                .find(|&truth| truth != Some(!wanted))
+                .map_or(Some(false), |truth| truth.map(|_| true))
+        };
+        Some(match self {
             Self::Number(number) => (*number).into(),
-            Self::Metric { gauge, .. } => gauge.read(state).unwrap_or(0).into(),
-            Self::Negative(part) => value(part).saturating_neg(),
-            Self::Sum(parts) => parts.iter().map(value).fold(0, i128::saturating_add),
-            Self::Product(parts) => parts.iter().map(value).fold(1, i128::saturating_mul),
-            Self::Compare(sides, holds) => holds(value(&sides[0]).cmp(&value(&sides[1]))).into(),
-            Self::Not(part) => (!part.holds(state)).into(),
-            Self::And(parts) => parts.iter().all(|part| part.holds(state)).into(),
-            Self::Or(parts) => parts.iter().any(|part| part.holds(state)).into(),
-        }
+            Self::Metric { gauge, is_question, .. } => {
+                let value = gauge.read(state).unwrap_or(0);
+                (!is_question || value.abs() <= limits::ANSWER).then_some(value)?.into()
+            }
+            Self::Negative(part) => value(part)?.checked_neg()?,
+            Self::Sum(parts) => {
+                parts.iter().try_fold(0, |sum, part| value(part)?.checked_add(sum))?
+            }
+            Self::Product(parts) => {
+                parts.iter().try_fold(1, |all, part| value(part)?.checked_mul(all))?
+            }
+            Self::Compare(sides, holds) => holds(value(&sides[0])?.cmp(&value(&sides[1])?)).into(),
+            Self::Not(part) => (value(part)? == 0).into(),
+            Self::And(parts) => (!any_is(parts, false)?).into(),
+            Self::Or(parts) => any_is(parts, true)?.into(),
+        })
     }
 
-    pub fn holds(&self, state: &impl Fn(Slot) -> i64) -> bool {
-        self.value(state) != 0
+    /// The most that its value can be, of either sign; `None` if it may have none.
+    fn bound(&self) -> Option<i128> {
+        let truth =
+            |parts: &[Expression]| parts.iter().try_fold(1, |one, part| part.bound().map(|_| one));
+        match self {
+            Self::Number(number) => Some(number.unsigned_abs().into()),
+            Self::Metric { is_chance: true, .. } => Some(1),
+            Self::Metric { is_question, .. } => (!is_question).then_some(i64::MAX.into()),
+            Self::Negative(part) => part.bound(),
+            Self::Sum(parts) => {
+                parts.iter().try_fold(0, |sum, part| part.bound()?.checked_add(sum))
+            }
+            Self::Product(parts) => {
+                parts.iter().try_fold(1, |all, part| part.bound()?.checked_mul(all))
+            }
+            Self::Compare(sides, _) => truth(&sides[..]),
+            Self::Not(part) => truth(std::slice::from_ref(part)),
+            Self::And(parts) | Self::Or(parts) => truth(parts),
+        }
     }
 
     /// Whether it can only be 0 or 1.
@@ -103,7 +136,7 @@ mod tests {
         let plan = builder.plan;
         let expression =
             Expression::parse(&argument("when", text), &plan).map_err(|f| f.to_string())?;
-        Ok(expression.value(&|slot| plan.program.start[slot.index()]))
+        expression.value(&|slot| plan.program.start[slot.index()]).ok_or("overflow".into())
     }
 
     #[test]
@@ -138,6 +171,7 @@ mod tests {
             ("1 2", "operator"),
             ("red.strength > 2.5", "whole"),
             ("99999999999999999999", "limit"),
+            ("red.strength * 1000000000000 * 1000000000000 * 1000000000000 * 25 > 0", "overflow"),
             (&deep, "limit of 64"),
         ] {
             let message = value(text).unwrap_err();

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::Expression;
 use super::lexer::{Token, tokens};
-use crate::model::{Fault, Kind, Place, Plan, Scale, limits};
+use crate::model::{Fault, Kind, Place, Plan, Scale, Topic, limits};
 
 type Parsed = Result<Expression, Fault>;
 
@@ -145,6 +145,7 @@ impl Parser<'_> {
             Some(Token::Metric(index)) => Expression::Metric {
                 gauge: self.plan.gauges[index].clone(),
                 is_chance: self.plan.metrics[index].kind == Kind::Chance,
+                is_question: self.plan.metrics[index].topic == Topic::Question,
             },
             Some(Token::Sign(sign)) => {
                 return Err(self.fault(format!("`{sign}` is out of place"), CURE));

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{PendingFile, unwritable, write_csv};
+use super::{PendingFiles, unwritable, write_csv};
 use crate::model::{Fault, Place, Results};
 use crate::report::drift::Baseline;
 use crate::report::tables;
@@ -54,13 +54,24 @@ impl Files {
     }
 
     /// Fails now if the files could not be written later.
-    pub fn prepare(&self) -> Result<Update, Fault> {
+    pub fn prepare(&self, pending: &mut PendingFiles) -> Result<(), Fault> {
         if self.figures.is_file() && !self.manifest.exists() && !self.begins_as_a_baseline() {
             let cause = "cannot write: a file that is not a baseline is in the way";
             return Err(unwritable(&self.figures, cause, "move it, or choose another --baseline"));
         }
-        let pending = |path| PendingFile::new(path, "--baseline");
-        Ok(Update { manifest: pending(&self.manifest)?, figures: pending(&self.figures)? })
+        pending.add(&[&self.figures, &self.manifest])
+    }
+
+    /// Writes aside what was prepared, and gives up once `is_stopped` says so.
+    pub fn write(
+        &self,
+        pending: &PendingFiles,
+        results: &Results,
+        is_stopped: fn() -> bool,
+    ) -> Result<(), Fault> {
+        let table = tables::DISTRIBUTION.of(std::slice::from_ref(results));
+        pending.write(&self.figures, |out| write_csv(&table.until(is_stopped), out))?;
+        pending.write(&self.manifest, |out| BaselineManifest::of(results).write(out))
     }
 
     fn begins_as_a_baseline(&self) -> bool {
@@ -68,26 +79,6 @@ impl Files {
         let read = File::open(&self.figures).and_then(|file| file.take(32).read_to_end(&mut start));
         read.is_ok()
             && (start.is_empty() || String::from_utf8_lossy(&start).contains("scenario,case,"))
-    }
-}
-
-/// A new baseline, which leaves the old one alone until it is committed.
-pub struct Update {
-    figures: PendingFile,
-    manifest: PendingFile,
-}
-
-impl Update {
-    pub fn write(&self, results: &Results) -> Result<(), Fault> {
-        let runs = std::slice::from_ref(results);
-        self.figures.write(|out| write_csv(&tables::DISTRIBUTION.of(runs), out))?;
-        self.manifest.write(|out| BaselineManifest::of(results).write(out))
-    }
-
-    /// A kill between the two leaves a pair that the manifest's digest gives away.
-    pub fn commit(self) -> Result<(), Fault> {
-        self.figures.commit()?;
-        self.manifest.commit()
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Relation;
 use super::snapshot::Series;
-use crate::model::{Histogram, Kind, Share};
+use crate::model::{Histogram, Kind, Possible, Share};
 use crate::stats::{self, YesNo};
 
 /// Probabilities this close are equal, so that another machine's arithmetic passes.
@@ -199,7 +199,8 @@ impl Pair<'_> {
             let (split, value) = (event.splits[side], event.splits[side].chance());
             let (with, without) = (split.with.round() as u64, split.without.round() as u64);
             let histogram = self.trials[side].map(|_| Histogram(vec![(0, without), (1, with)]));
-            let estimate = histogram.and_then(|counts| stats::estimate(Kind::Chance, &counts));
+            let estimate = histogram
+                .and_then(|counts| stats::estimate(Kind::Chance, &counts, Possible::YES_OR_NO));
             Observed {
                 value,
                 std_error: estimate.and_then(|estimate| estimate.std_error).unwrap_or(0.0),

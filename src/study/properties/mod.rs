@@ -88,7 +88,8 @@ fn play_plainly(plan: &Plan) -> Vec<Vec<Option<i64>>> {
     let mut tray = Tray::new(SEED);
     let trial = |trial| {
         let state =
-            plain::play(&plan.program, &mut Umpire(Seeded::new(&mut tray, trial), HashSet::new()));
+            plain::play(&plan.program, &mut Umpire(Seeded::new(&mut tray, trial), HashSet::new()))
+                .unwrap();
         plan.gauges.iter().map(|gauge| gauge.read(|slot| state[slot.index()])).collect()
     };
     (0..TRIALS).map(trial).collect()
@@ -121,19 +122,20 @@ fn count_plainly(plans: &[Plan], trials: &[Vec<Vec<Option<i64>>>]) -> Vec<Counts
 /// Tells how many fast paths there were to compare.
 fn assert_fast_equals_plain(plans: &[Plan]) -> usize {
     let trials: Vec<_> = plans.iter().map(play_plainly).collect();
-    let _: ControlFlow<()> = each_block(plans, SEED, 0..TRIALS, |first, variant, columns| {
-        for (metric, values) in columns.iter().enumerate() {
-            for (trial, &value) in (first as usize..).zip(*values) {
-                let name = &plans[variant].metrics[metric].name;
-                assert_eq!(
-                    value,
-                    trials[variant][trial][metric].unwrap_or(NO_VALUE),
-                    "{name} in trial {trial}"
-                );
+    let _: ControlFlow<()> =
+        each_block(plans, SEED, 0..TRIALS, Control::NONE, |first, variant, columns| {
+            for (metric, values) in columns.iter().enumerate() {
+                for (trial, &value) in (first as usize..).zip(*values) {
+                    let name = &plans[variant].metrics[metric].name;
+                    assert_eq!(
+                        value,
+                        trials[variant][trial][metric].unwrap_or(NO_VALUE),
+                        "{name} in trial {trial}"
+                    );
+                }
             }
-        }
-        ControlFlow::Continue(())
-    });
+            ControlFlow::Continue(())
+        });
     let (expected, ways) = (count_plainly(plans, &trials), sample_every_way(plans, SEED, TRIALS));
     ways.iter().for_each(|counts| assert_eq!(*counts, expected));
     ways.len()

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use crate::engine::dice::Tray;
 use crate::engine::plain::Seeded;
-use crate::model::{Error, Fault, Metric, RuleSet};
+use crate::model::{Error, Fault, Metric, RuleSet, limits};
 use crate::scenario::{Node, Scenario};
 use dice::{Hand, Roller};
 
@@ -55,6 +55,8 @@ pub struct Account {
     pub changes: Vec<Change>,
     /// The die for want of which it stops short.
     pub wants: Option<(Cue, Die)>,
+    /// The trial is too long to tell, and the scenes are its first.
+    pub is_cut: bool,
 }
 
 /// What happens in one step, or one turn or round of it.
@@ -109,16 +111,22 @@ fn tell(scenario: &Scenario, case: usize, dice: &mut dyn Roller) -> Result<Vec<A
     let mut accounts = Vec::new();
     for variant in situation.variants.iter() {
         let mut plan = scenario.plan(&situation, variant)?;
-        let hidden = std::mem::take(&mut plan.hidden);
-        plan.retain(|metric| !hidden.contains(&metric.name));
-        let recorder::Record { scenes, wants, state } = recorder::record(&plan, dice);
+        let whole = plan.clone();
+        plan.retain(|metric| !whole.hidden.contains(&metric.name));
+        let room = limits::REPLAY_LINES / situation.variants.len();
+        let recorder::Record { scenes, wants, state, is_cut } = recorder::record(&plan, dice, room);
+        if wants.is_none() {
+            whole.check_overflows(|at| {
+                whole.gauges[at].read(|slot| state[slot.index()]).unwrap_or(0)
+            })?;
+        }
         let changes = plan.metrics.iter().zip(&plan.gauges).map(|(metric, gauge)| Change {
             metric: metric.clone(),
             start: gauge.read(|slot| plan.program.start[slot.index()]),
             end: gauge.read(|slot| state[slot.index()]),
         });
         let rules = super::case_plans::rule_set(variant, &plan);
-        accounts.push(Account { rules, scenes, changes: changes.collect(), wants });
+        accounts.push(Account { rules, scenes, changes: changes.collect(), wants, is_cut });
     }
     Ok(accounts)
 }

@@ -1,6 +1,6 @@
 //! Watches a trial, and writes down what is rolled and said.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::dice::Roller;
 use super::stage::{Cue, Stage};
@@ -13,14 +13,16 @@ pub struct Record {
     pub wants: Option<(Cue, Die)>,
     /// At the end; of no meaning if a die is wanting.
     pub state: Vec<i64>,
+    pub is_cut: bool,
 }
 
-pub fn record(plan: &Plan, dice: &mut dyn Roller) -> Record {
-    let of_step = |id: &String| {
-        let metrics = plan.metrics.iter().enumerate();
-        let own = metrics.filter(|(_, metric)| metric.subject.is_step && metric.subject.id == *id);
-        own.map(|(index, _)| index).collect()
-    };
+/// It writes down at most `room` events.
+pub fn record(plan: &Plan, dice: &mut dyn Roller, room: usize) -> Record {
+    let mut of_step: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, metric) in plan.metrics.iter().enumerate().filter(|(_, own)| own.subject.is_step) {
+        of_step.entry(&metric.subject.id).or_default().push(index);
+    }
+    let of_step = |id: &String| of_step.get(id.as_str()).cloned().unwrap_or_default();
     let mut recorder = Recorder {
         plan,
         dice,
@@ -29,9 +31,11 @@ pub fn record(plan: &Plan, dice: &mut dyn Roller) -> Record {
         totals: vec![0; plan.metrics.len()],
         scenes: BTreeMap::new(),
         wants: None,
+        room,
+        is_cut: false,
     };
-    let state = plain::play(&plan.program, &mut recorder);
-    Record { scenes: recorder.scenes, wants: recorder.wants, state }
+    let state = plain::play(&plan.program, &mut recorder).expect("a recorder never gives up");
+    Record { scenes: recorder.scenes, wants: recorder.wants, state, is_cut: recorder.is_cut }
 }
 
 struct Recorder<'a> {
@@ -44,9 +48,19 @@ struct Recorder<'a> {
     totals: Vec<i64>,
     scenes: BTreeMap<Cue, Scene>,
     wants: Option<(Cue, Die)>,
+    room: usize,
+    is_cut: bool,
 }
 
 impl Recorder<'_> {
+    fn write(&mut self, at: Moment, event: impl FnOnce() -> Event) {
+        self.is_cut |= self.room == 0;
+        if !self.is_cut {
+            self.room -= 1;
+            self.scene(at).events.push(event());
+        }
+    }
+
     fn scene(&mut self, at: Moment) -> &mut Scene {
         self.scenes.entry(self.stage.cue(at)).or_default()
     }
@@ -60,22 +74,24 @@ impl Referee for Recorder<'_> {
         }
         let purpose = at.program.roles[die.role as usize].purpose.clone();
         let (face, die) = (self.dice.face(at, die), Die { purpose, sides: die.sides });
-        let events = &mut self.scene(at).events;
         match face {
-            Some(face) => events.push(Event::Rolled(die, face)),
-            None => self.wants = Some((self.stage.cue(at), die)),
+            Some(face) => self.write(at, || Event::Rolled(die, face)),
+            None => {
+                self.scene(at);
+                self.wants = Some((self.stage.cue(at), die));
+            }
         }
         face.unwrap_or(1)
     }
 
     fn narrate(&mut self, at: Moment, line: &dyn Fn() -> String) {
         if self.wants.is_none() {
-            self.scene(at).events.push(Event::Said(line()));
+            self.write(at, || Event::Said(line()));
         }
     }
 
     fn watch(&mut self, at: Moment, state: &[i64]) {
-        if self.wants.is_some() {
+        if self.wants.is_some() || self.is_cut {
             return;
         }
         for index in self.metrics[at.phase.step].clone() {

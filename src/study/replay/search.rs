@@ -6,7 +6,7 @@ use super::Found;
 use crate::engine::Control;
 use crate::engine::dice::BLOCK;
 use crate::engine::sample::each_block;
-use crate::model::Error;
+use crate::model::{Error, Plan};
 use crate::scenario::{Key, Node, Scenario};
 
 const QUESTION: &str = "questions.the condition";
@@ -26,7 +26,9 @@ pub fn find(
         // A variant that changes the cast may lack a metric that the others have.
         match scenario.plan(&situation, &variant.clone().setting(question.clone())) {
             Ok(mut plan) => {
-                plan.retain(|metric| metric.name == QUESTION);
+                plan.retain(|metric| {
+                    metric.name == QUESTION || metric.name.starts_with(Plan::OVERFLOW)
+                });
                 names.push(&variant.name);
                 plans.push(plan);
             }
@@ -39,8 +41,13 @@ pub fn find(
 
     let (from, mut firsts) = (trials.start, vec![None; plans.len()]);
     let blocks = from - from % BLOCK as u64..trials.end;
-    let search = each_block(&plans, scenario.seed, blocks, |first, plan, columns| {
-        let mut answers = (first..).zip(columns[0]);
+    let search = each_block(&plans, scenario.seed, blocks, control, |first, plan, columns| {
+        let any = |metric: usize| columns[metric].iter().copied().max().unwrap_or(0);
+        if let Err(fault) = plans[plan].check_overflows(any) {
+            return ControlFlow::Break(Err(fault));
+        }
+        let question = plans[plan].metric(QUESTION).expect("the plan keeps it");
+        let mut answers = (first..).zip(columns[question]);
         firsts[plan] =
             answers.find(|&(trial, &holds)| holds != 0 && trial >= from).map(|hit| hit.0);
         if plan + 1 < plans.len() {
@@ -48,9 +55,9 @@ pub fn find(
         }
         (control.progress)(columns[0].len() as u64);
         let earliest = firsts.iter().flatten().min();
-        earliest.map_or(ControlFlow::Continue(()), |&at| ControlFlow::Break(at))
+        earliest.map_or(ControlFlow::Continue(()), |&at| ControlFlow::Break(Ok(at)))
     });
-    Ok(search.break_value().map(|trial| {
+    Ok(search.break_value().transpose()?.map(|trial| {
         let under = names.into_iter().zip(firsts).filter(|&(_, first)| first == Some(trial));
         let under = under.map(|(name, _)| name.clone()).collect();
         Found { condition: condition.to_string(), from, trial, under }

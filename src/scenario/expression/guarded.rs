@@ -1,0 +1,47 @@
+//! An expression as a rule uses it. A rule cannot fail, so it notes an overflow in a hidden
+//! metric, for which the results are refused.
+
+use std::sync::Arc;
+
+use super::Expression;
+use crate::model::{Builder, Fault, Gauge, Plan, Play, Slot, Subject, Topic, chance};
+use crate::scenario::node::Node;
+
+pub struct Guarded {
+    pub expression: Expression,
+    /// Counts its overflows, if it can have any.
+    pub alarm: Option<Slot>,
+}
+
+impl Guarded {
+    /// Reads `node` over the metrics that the plan has so far.
+    pub fn read(node: &Node, plan: &mut Builder) -> Result<Guarded, Fault> {
+        let expression = Expression::parse(node, &plan.plan)?;
+        if expression.bound().is_some() {
+            return Ok(Guarded { expression, alarm: None });
+        }
+        let cause = "this overflows: a sum or a product in it passes 10^38, or a question that it \
+                     uses passes the limit of ±1,000,000,000,000";
+        let fault = node.fault(cause, "ask it with smaller numbers");
+        if expression.slots().is_empty() && expression.value(&|_| 0).is_none() {
+            return Err(fault);
+        }
+        let alarm = plan.slot(0);
+        let nobody =
+            Subject { id: String::new(), noun: "".into(), caption: String::new(), is_step: false };
+        let def = chance("", "", "").topic(Topic::Question);
+        let name = format!("{} {} in {node}", Plan::OVERFLOW, plan.plan.overflows.len());
+        plan.metric(&Arc::new(nobody), &def, Gauge::any([alarm])).name.clone_from(&name);
+        plan.plan.hidden.push(name.clone());
+        plan.plan.overflows.push((name, fault));
+        Ok(Guarded { expression, alarm: Some(alarm) })
+    }
+
+    pub fn value(&self, play: &mut Play) -> i128 {
+        let value = self.expression.value(&|slot| play.get(slot));
+        if value.is_none() {
+            play.add(self.alarm.expect("what has a bound does not overflow"), 1);
+        }
+        value.unwrap_or(0)
+    }
+}
