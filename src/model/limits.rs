@@ -17,7 +17,7 @@ pub const TURNS: u64 = 1_000_000;
 /// Phases in the plans of one case, all of its variants together.
 pub const PHASES: usize = 1_000_000;
 /// Lines and rolls that a replay tells, all of its variants together.
-pub const REPLAY_LINES: usize = 200_000;
+pub const REPLAY_LINES: usize = 100_000;
 /// Rule sets that extend one another in a chain.
 pub const EXTENDS: usize = 64;
 /// Cases in a run.

@@ -67,8 +67,8 @@ mod tests {
         assert_eq!(low, 0.0);
         assert_close(high, 3.841_458_820_7e-13, 1e-22);
         // SciPy's `binomtest(20, 20).proportion_ci()`.
-let (low, high) = chance(20, 20).interval.unwrap();
-assert_close(low, 0.8316, 5e-5);
+        let (low, high) = chance(20, 20).interval.unwrap();
+        assert_close(low, 0.8316, 5e-5);
         assert_eq!(high, 1.0);
     }
 

@@ -36,11 +36,11 @@ impl Sample {
             Kind::Amount => normal::interval(mean, self.moments.std_error()?),
         };
         let end = |usual: f64, extreme| {
-let careful = self.careful_end(extreme);
-// The textbook end stands wherever it is within a tenth of the careful one.
-let slack = if self.spread > 0.0 { 0.1 } else { 1e-9 };
-if (careful - usual).abs() <= slack * (usual - mean).abs() { usual } else { careful }
-};
+            let careful = self.careful_end(extreme);
+            // The textbook end stands wherever it is within a tenth of the careful one.
+            let slack = if self.spread > 0.0 { 0.1 } else { 1e-9 };
+            if (careful - usual).abs() <= slack * (usual - mean).abs() { usual } else { careful }
+        };
         Some((end(usual.0, self.ends.0), end(usual.1, self.ends.1)))
     }
 
@@ -59,11 +59,11 @@ if (careful - usual).abs() <= slack * (usual - mean).abs() { usual } else { care
         let b = k * (distance - variance / distance);
         let reach = (b + (b * b + 4.0 * (1.0 + k) * k * variance).sqrt()) / (2.0 + 2.0 * k);
         // Clopper and Pearson's bound, which is the wider where a few trials are all alike.
-let unseen = if self.spread == 0.0 { 1.0 - 0.025_f64.powf(1.0 / trials) } else { 0.0 };
-mean + (reach.max(unseen * distance) + self.spread / (2.0 * trials)).copysign(extreme - mean)
+        let unseen = if self.spread == 0.0 { 1.0 - 0.025_f64.powf(1.0 / trials) } else { 0.0 };
+        mean + (reach.max(unseen * distance) + self.spread / (2.0 * trials))
+            .copysign(extreme - mean)
     }
 }
-
 
 /// The score interval of a chance: Wilson (1927), JASA 22, 209-212.
 fn wilson(moments: &Moments) -> (f64, f64) {

@@ -45,9 +45,9 @@ fn each_limit_is_refused_by_name() {
     refused(&many(|n| format!("fortresses.f{n}.country = \"austria\"\n")), &[], &["64 fortresses"]);
     refused(&(FORCE.to_owned() + &repeated(&[1; 9], WEAR)), &[], &["8 deep"]);
     refused(&(FORCE.to_owned() + &repeated(&[101, 1000], WEAR)), &[], &["100,000 steps"]);
-let times = FORCE.to_owned() + &repeated(&[100_001], WEAR);
-refused(&times, &[], &["limit of 100,000"]);
-refused(&times.replace("100001", "-1"), &[], &["from 0 to 100,000\n"]);
+    let times = FORCE.to_owned() + &repeated(&[100_001], WEAR);
+    refused(&times, &[], &["limit of 100,000"]);
+    refused(&times.replace("100001", "-1"), &[], &["from 0 to 100,000\n"]);
     refused(&(FORCE.to_owned() + &repeated(&[100_000; 8], "")), &[], &["100,000 steps"]);
     refused(&plain, &["--trials=1e14"], &["10,000,000,000,000"]);
     refused(&format!("{plain}questions.q = \"{}1\"", "not ".repeat(100_000)), &[], &["64 levels"]);

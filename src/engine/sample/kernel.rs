@@ -20,12 +20,8 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(phase: &Phase, graph: &Graph, layout: &Layout, index_room: &mut usize) -> Kernel {
-        let is_fixed_on =
-            |&slot: &Slot| layout.field(slot).bits == 0 && layout.field(slot).low != 0;
-        let tests = phase.needs.iter().map(Vec::as_slice).chain([phase.gate.as_slice()]);
-        let tests = tests.filter(|slots| !slots.is_empty() && !slots.iter().any(is_fixed_on));
         Kernel {
-            tests: tests.map(|slots| layout.zeros(slots.iter().copied())).collect(),
+            tests: tests(phase, layout).collect(),
             index: Index::new(&graph.inputs, layout, index_room),
             batches: Vec::new(),
             outcomes: 0,
@@ -62,6 +58,14 @@ impl Kernel {
         words.push(word);
         self.batches.push_mut(Batch { words, addends })
     }
+}
+
+/// As [`Kernel::tests`].
+pub fn tests(phase: &Phase, layout: &Layout) -> impl Iterator<Item = Vec<Zeros>> {
+    let is_fixed_on = |&slot: &Slot| layout.field(slot).bits == 0 && layout.field(slot).low != 0;
+    let tests = phase.needs.iter().map(Vec::as_slice).chain([phase.gate.as_slice()]);
+    let tests = tests.filter(move |slots| !slots.is_empty() && !slots.iter().any(is_fixed_on));
+    tests.map(|slots| layout.zeros(slots.iter().copied()))
 }
 
 /// A few words that one loop adds to.

@@ -1,7 +1,7 @@
 //! Plays a block of trials side by side, one phase at a time.
 
 use super::graph::Graph;
-use super::kernel::Kernel;
+use super::kernel::{self, Kernel};
 use super::layout::{Layout, Ranges};
 use super::stage::{Bench, Stage};
 use super::vector::{self, Bits, Values, Words};
@@ -14,7 +14,7 @@ pub struct Lanes<'a> {
     ranges: Ranges,
     layout: Layout,
     layouts_tried: u32,
-    /// For each phase, made when it is first reached.
+    /// For each phase, made when it first applies.
     graphs: Vec<Option<Box<Graph>>>,
     kernels: Vec<Option<Box<Kernel>>>,
     /// Bytes that the graphs may still take.
@@ -148,6 +148,11 @@ impl Walker for Pass<'_, '_> {
         let Lanes { program, layout, graphs, kernels, room, index_room, words, bench, .. } =
             &mut *self.lanes;
         let at = Moment { program, phase: &program.phases[index], passes };
+        // Most phases of a long plan may never apply, and a graph of nothing still takes room.
+        let concerns_none = |test: Vec<_>| Bits::not_zero(words, &test).is_empty();
+        if kernels[index].is_none() && kernel::tests(at.phase, layout).any(concerns_none) {
+            return;
+        }
         let graph = graphs[index].get_or_insert_with(|| Graph::new(at.phase).into());
         let kernel = kernels[index]
             .get_or_insert_with(|| Kernel::new(at.phase, graph, layout, index_room).into());
