@@ -1,43 +1,64 @@
 //! How low and how high each metric can go, so that an interval can allow for what no trial gave.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Control;
 use super::plain::{self, Moment, Referee};
+use super::rows::Rows;
 use super::sample::endings;
-use crate::model::{Die, Kind, Plan, Possible, mix};
+use crate::model::{Die, Gauge, Kind, Metric, Plan, Possible, Program, Slot, limits, mix};
 
 /// One for each metric; `None` if it is stopped. A small plan has every ending listed, which is a
 /// proof. Any other is played with loaded dice. Neither depends on the seed or the trials.
 pub fn possible(plan: &Plan, control: Control) -> Option<Vec<Possible>> {
+    if plan.metrics.iter().all(|metric| metric.kind == Kind::Chance) {
+        return Some(vec![Possible::YES_OR_NO; plan.metrics.len()]);
+    }
+    let (states, is_proved) = match endings(&plan.program) {
+        Some(all) => (all, true),
+        None => (extremes(&plan.program, control)?, false),
+    };
+    let met = |gauge: &Gauge| {
+        let values =
+            (0..states.len()).filter_map(|at| gauge.read(|slot| states.row(at)[slot.index()]));
+        values.fold(None, |ends, value| {
+            let (least, greatest) = ends.unwrap_or((value, value));
+            Some((value.min(least), value.max(greatest)))
+        })
+    };
+    // Loaded dice seldom meet several rare things at once, so a question is worked out from its parts.
+    let mut answers: FxHashMap<Slot, (i64, i64)> = FxHashMap::default();
+    let ends = |answers: &FxHashMap<_, _>, gauge: &Gauge| {
+        gauge.slots.first().and_then(|slot| answers.get(slot).copied()).or_else(|| met(gauge))
+    };
+    for (slot, work_out) in plan.answers.iter().filter(|_| !is_proved) {
+        let (low, high) = work_out(&|gauge| ends(&answers, gauge).unwrap_or_default());
+        let [low, high] = [low, high].map(|end| end.clamp(-limits::ANSWER, limits::ANSWER));
+        answers.insert(*slot, (low, high));
+    }
+    let changed = plan.program.phases.iter().flat_map(|phase| &phase.changes);
+    let changed: FxHashSet<&Slot> = changed.collect();
+    let of_metric = |(metric, gauge): (&Metric, &Gauge)| match metric.kind {
+        Kind::Chance => Possible::YES_OR_NO,
+        Kind::Amount => Possible {
+            known: ends(&answers, gauge),
+            is_proved: is_proved || !gauge.slots.iter().any(|slot| changed.contains(slot)),
+        },
+    };
+    Some(plan.metrics.iter().zip(&plan.gauges).map(of_metric).collect())
+}
+
+/// How some trials end on loaded dice.
+fn extremes(program: &Program, control: Control) -> Option<Rows> {
     const MOST_TRIALS: u64 = 256;
     const MOST_PHASES: u64 = 100_000;
-    let mut all = vec![Possible::default(); plan.metrics.len()];
-    let mut include = |state: &[i64]| {
-        for (possible, gauge) in all.iter_mut().zip(&plan.gauges) {
-            gauge.read(|slot| state[slot.index()]).into_iter().for_each(|v| possible.include(v));
-        }
-    };
-    let has_amounts = plan.metrics.iter().any(|metric| metric.kind == Kind::Amount);
-    let listed = has_amounts.then(|| endings(&plan.program)).flatten();
-    if let Some(endings) = &listed {
-        (0..endings.len()).for_each(|ending| include(endings.row(ending)));
-    } else if has_amounts {
-        let mut dice = Loaded { trial: 0, phases: 0, control };
-        while dice.trial < 2 || dice.trial < MOST_TRIALS && dice.phases < MOST_PHASES {
-            include(&plain::play(&plan.program, &mut dice)?);
-            dice.trial += 1;
-        }
+    let (mut states, mut dice) =
+        (Rows::new(program.start.len()), Loaded { trial: 0, phases: 0, control });
+    while dice.trial < 2 || dice.trial < MOST_TRIALS && dice.phases < MOST_PHASES {
+        states.intern(&plain::play(program, &mut dice)?);
+        dice.trial += 1;
     }
-    let mut changes = vec![false; plan.program.start.len()];
-    let changed = plan.program.phases.iter().flat_map(|phase| &phase.changes);
-    changed.for_each(|slot| changes[slot.index()] = true);
-    for ((possible, metric), gauge) in all.iter_mut().zip(&plan.metrics).zip(&plan.gauges) {
-        possible.is_proved =
-            listed.is_some() || !gauge.slots.iter().any(|own| changes[own.index()]);
-        if metric.kind == Kind::Chance {
-            *possible = Possible::YES_OR_NO;
-        }
-    }
-    Some(all)
+    Some(states)
 }
 
 /// Every die shows its highest face in the first trial, and its lowest in the second. After that

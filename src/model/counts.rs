@@ -22,11 +22,6 @@ pub struct Possible {
 
 impl Possible {
     pub const YES_OR_NO: Possible = Possible { known: Some((0, 1)), is_proved: true };
-
-    pub fn include(&mut self, value: i64) {
-        let (least, greatest) = self.known.unwrap_or((value, value));
-        self.known = Some((least.min(value), greatest.max(value)));
-    }
 }
 
 /// Sums over the trials in which a metric has a value under both the baseline and a variant.

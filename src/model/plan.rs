@@ -39,7 +39,12 @@ pub struct Plan {
     pub hidden: Vec<String>,
     /// Hidden metrics that are 1 where a sum or a product has overflowed, each with the refusal.
     pub overflows: Vec<(String, Fault)>,
+    /// Each question's slot, in order, with how low and how high its answer could be.
+    pub answers: Vec<(Slot, Arc<Ends>)>,
 }
+
+/// From the least and the greatest value of each metric that it uses, to its own.
+pub type Ends = dyn Fn(&dyn Fn(&Gauge) -> (i64, i64)) -> (i64, i64) + Send + Sync;
 
 /// A caveat that belongs to a comparison, not to either of its sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

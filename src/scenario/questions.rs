@@ -1,5 +1,7 @@
 //! `[questions]`: the scenario's own metrics, judged at the end of a trial.
 
+use std::sync::Arc;
+
 use super::expression::Guarded;
 use super::game::{check_id, thing};
 use super::keys::Keys;
@@ -35,6 +37,8 @@ fn question(node: &Node, faults: &Faults, plan: &mut Builder) -> Option<()> {
     metric.label =
         given_node.map_or(words.clone(), |given| format!("{words}, given {given}")).into();
 
+    let asked = ask.expression.clone();
+    plan.plan.answers.push((answer, Arc::new(move |of| asked.ends(of))));
     let both = || given.iter().chain([&ask]);
     let phase = plan.phase().reads(both().flat_map(|own| own.expression.slots()));
     phase.changes(both().filter_map(|own| own.alarm)).changes([answer]).rule(move |play| {

@@ -14,12 +14,11 @@ pub struct Sample {
 
 impl Sample {
     /// `None` for no trials.
-    pub fn of(histogram: &Histogram, mut possible: Possible) -> Option<Sample> {
+    pub fn of(histogram: &Histogram, possible: Possible) -> Option<Sample> {
         let seen = || histogram.0.iter().filter(|(_, count)| *count > 0).map(|&(value, _)| value);
         let (least, greatest) = (seen().next()?, seen().next_back()?);
-        possible.include(least);
-        possible.include(greatest);
-        let (mut low, mut high) = possible.known?;
+        let known = possible.known.unwrap_or((least, greatest));
+        let (mut low, mut high) = (known.0.min(least), known.1.max(greatest));
         if !possible.is_proved {
             // What has never been under 0 is taken for a count.
             (low, high) = (low - i64::from(low != 0), high + 1);

@@ -142,6 +142,9 @@ fn month(name: &str) -> Option<i64> {
         "nov november novembre noviembre novembro",
         "dec december dez dezember déc décembre dic diciembre dicembre dezembro",
     ];
+    if !name.starts_with(char::is_alphabetic) {
+        return None;
+    }
     let found = NAMES.iter().position(|names| names.split(' ').any(|known| known == name));
     found.map(|place| place as i64 + 1)
 }

@@ -283,7 +283,7 @@ fn particular_cure(text: &str) -> Option<&'static str> {
         Some("a sign may have been lost in saving: type it again with plain -, <= or >=")
     } else if beside(['O', 'o']) && !text.contains("or") {
         Some("it has the letter O: type the digit 0")
-    } else if text.contains(digit) && whole(&with_digits(text)).is_some() {
+    } else if text.contains(digit) && whole(text).is_none() && whole(&with_digits(text)).is_some() {
         Some("it has a letter that looks like a digit: type 1 for l or I, and 0 for O")
     } else {
         None

@@ -72,6 +72,14 @@ fn each_limit_is_refused_by_name() {
 }
 
 #[test]
+fn steps_written_out_past_all_memory_are_refused_before_it_is_taken() {
+    let force = |n| format!("forces.f{n} = {{ nation = \"prussia\", strength = 1 }}\n");
+    let text = (0..64).map(force).collect::<String>() + "steps = [";
+    let text = text + &"{ do = \"end-turn\" },".repeat(12_000) + "]";
+    refused(&text, &[], &["1,000,000 rules", "`repeat`"]);
+}
+
+#[test]
 fn a_scenario_too_large_to_solve_says_so() {
     let campaign = include_str!("../../benches/workloads/campaign.toml");
     refused(

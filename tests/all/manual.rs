@@ -119,6 +119,16 @@ fn an_untrue_page_is_caught() {
     assert_eq!(check(&format!("{refusal}$ echo $?\n2\n```\n")), (1, vec![]));
 }
 
+/// cmd passes single quotes on to the program.
+#[test]
+fn no_command_is_quoted_for_one_shell_only() {
+    for (path, page) in pages() {
+        let commands =
+            page.lines().filter(|line| line.trim_start_matches("$ ").starts_with("crtlab "));
+        commands.for_each(|line| assert!(!line.contains(" '"), "{}: {line}", path.display()));
+    }
+}
+
 #[test]
 fn links_between_pages_lead_somewhere() {
     for (path, page) in pages() {

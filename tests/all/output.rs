@@ -1,4 +1,4 @@
-//! The files that a run writes, what it prints, and that no failure loses a report.
+//! The files that a run writes, and what it prints.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Desk, Row, number, rows};
 
-const BATTLE: &str = r#"
+pub const BATTLE: &str = r#"
 [leaders.keith]
 [leaders.browne]
 
@@ -31,13 +31,13 @@ defender = "white"
 const TABLES: [&str; 3] = ["summary", "comparison", "distribution"];
 
 /// A desk with `s.toml`: the battle, between top-level keys and further sections.
-fn desk(keys: &str, sections: &str) -> Desk {
+pub fn desk(keys: &str, sections: &str) -> Desk {
     let desk = Desk::new();
     desk.write("s.toml", format!("{keys}\n{BATTLE}\n{sections}"));
     desk
 }
 
-fn run(desk: &Desk, flags: &[&str]) -> String {
+pub fn run(desk: &Desk, flags: &[&str]) -> String {
     desk.ok(&[&["run", "s.toml"], flags].concat())
 }
 
@@ -45,17 +45,17 @@ fn table(desk: &Desk, name: &str) -> Vec<Row> {
     rows(&desk.read(&format!("reports/s/{name}.csv")))
 }
 
-fn parquet(desk: &Desk, name: &str) -> DataFrame {
+pub fn parquet(desk: &Desk, name: &str) -> DataFrame {
     let file = File::open(desk.path(format!("reports/s/{name}.parquet"))).unwrap();
     ParquetReader::new(file).finish().unwrap()
 }
 
-fn manifest(desk: &Desk, folder: &str) -> Value {
+pub fn manifest(desk: &Desk, folder: &str) -> Value {
     serde_json::from_str(&desk.read(&format!("{folder}/manifest.json"))).unwrap()
 }
 
 /// Everything in a folder, with each file's bytes.
-fn contents(desk: &Desk, folder: &str) -> BTreeMap<String, Vec<u8>> {
+pub fn contents(desk: &Desk, folder: &str) -> BTreeMap<String, Vec<u8>> {
     let entries = fs::read_dir(desk.path(folder)).unwrap().map(Result::unwrap);
     let read = |entry: fs::DirEntry| {
         (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap_or_default())
@@ -63,7 +63,7 @@ fn contents(desk: &Desk, folder: &str) -> BTreeMap<String, Vec<u8>> {
     entries.map(read).collect()
 }
 
-fn names(desk: &Desk, folder: &str) -> Vec<String> {
+pub fn names(desk: &Desk, folder: &str) -> Vec<String> {
     contents(desk, folder).into_keys().collect()
 }
 
@@ -362,150 +362,5 @@ mod printed {
         assert!(page.lines().count() < 100 && page.contains("range over 225 cases"), "{page}");
         assert!(page.contains("blue.strength = "), "{page}");
         assert!(desk.read("reports/s/manifest.json").len() < 10_000);
-    }
-}
-
-mod nothing_lost {
-    use super::*;
-
-    /// A run of this many trials would not end, so a refusal comes before it.
-    const ENDLESS: [&str; 4] = ["run", "s.toml", "--trials", "1e13"];
-
-    #[track_caller]
-    fn cannot_write(desk: &Desk, flags: &[&str], words: &str) {
-        let output = desk.run(&[&ENDLESS, flags].concat());
-        assert!(output.code == Some(3) && output.stderr.contains(words), "{output:?}");
-    }
-
-    #[test]
-    fn a_bad_folder_is_refused_before_the_run() {
-        let desk = desk("", "");
-        desk.write("file", "mine");
-        desk.write("out/s", "mine");
-        for out in ["file", "file/below", "out"] {
-            cannot_write(&desk, &["--out", out], out);
-        }
-        assert_eq!([desk.read("file"), desk.read("out/s")], ["mine", "mine"]);
-        assert_eq!(names(&desk, "out"), ["s"]);
-    }
-
-    #[test]
-    fn a_users_file_is_never_overwritten() {
-        let desk = desk("", "");
-        desk.write("reports/s/summary.csv", "mine");
-        cannot_write(&desk, &[], "`summary.csv` that crtlab did not write");
-        assert_eq!(names(&desk, "reports/s"), ["summary.csv"]);
-    }
-
-    #[test]
-    fn stale_files_go_and_the_users_stay() {
-        let desk = desk("", "");
-        run(&desk, &["--trials", "100", "--keep-trials"]);
-        assert!(desk.path("reports/s/trials.parquet").exists());
-        let mine = ["reports/s/notes.txt", "reports/s/charts/summary.csv", "reports/s/why.csv"];
-        mine.iter().for_each(|file| desk.write(file, "mine"));
-        run(&desk, &["--trials", "200"]);
-        assert!(!desk.path("reports/s/trials.parquet").exists());
-        assert_eq!(mine.map(|file| desk.read(file)), ["mine"; 3]);
-        assert_eq!(manifest(&desk, "reports/s")["trials"], 200);
-    }
-
-    #[test]
-    fn a_report_copied_without_its_hidden_file_is_still_replaced() {
-        let desk = desk("", "");
-        run(&desk, &["--trials", "100"]);
-        fs::remove_file(desk.path("reports/s/.crtlab")).unwrap();
-        run(&desk, &["--trials", "200"]);
-        assert_eq!(manifest(&desk, "reports/s")["trials"], 200);
-    }
-
-    #[test]
-    fn two_scenarios_with_one_stem_are_refused() {
-        let desk = desk("", "");
-        desk.write("other/s.toml", BATTLE);
-        desk.refused(&["run", "s.toml", "other/s.toml"], &["other/s.toml"]);
-        assert!(!desk.path("reports").exists());
-    }
-
-    #[cfg(unix)]
-    mod signals {
-        use std::process::{Child, Command, Stdio};
-        use std::time::Duration;
-
-        use super::*;
-
-        /// Ends the process even if the test fails.
-        struct Running(Child);
-
-        impl Drop for Running {
-            fn drop(&mut self) {
-                let _ = self.0.kill().and_then(|()| self.0.wait());
-            }
-        }
-
-        /// A desk with a whole report, and what that holds.
-        fn reported() -> (Desk, BTreeMap<String, Vec<u8>>) {
-            let desk = desk("variants = [\"original\", \"smith\"]", "");
-            run(&desk, &["--trials", "100"]);
-            let before = contents(&desk, "reports/s");
-            (desk, before)
-        }
-
-        /// Starts a long run, and waits until it has written trials aside.
-        fn start(desk: &Desk) -> Running {
-            let args = ["run", "s.toml", "--trials", "2e7", "--keep-trials", "--metrics", "*.lost"];
-            let mut run = Running(desk.command(&args).stdout(Stdio::null()).spawn().unwrap());
-            let has_trials = |entry: fs::DirEntry| {
-                entry.path().join("files/trials.parquet").metadata().is_ok_and(|m| m.len() > 0)
-            };
-            while !fs::read_dir(desk.path("reports")).unwrap().flatten().any(has_trials) {
-                assert_eq!(run.0.try_wait().unwrap(), None);
-                std::thread::sleep(Duration::from_millis(10));
-            }
-            run
-        }
-
-        #[test]
-        fn a_full_disk_leaves_the_last_report() {
-            let (desk, before) = reported();
-            // With the signal ignored, a write past the size limit fails as on a full disk.
-            let script = "trap '' XFSZ; ulimit -f 4; exec \"$0\" run s.toml --trials 200";
-            let mut shell = Command::new("sh");
-            shell.args(["-c", script, env!("CARGO_BIN_EXE_crtlab")]).current_dir(desk.path(""));
-            let output = shell.output().unwrap();
-            assert_eq!(output.status.code(), Some(3), "{output:?}");
-            assert!(contents(&desk, "reports/s") == before);
-            assert_eq!(names(&desk, "reports"), ["s"]);
-        }
-
-        #[test]
-        fn a_kill_leaves_the_last_report_and_the_next_run_tidies_up() {
-            let (desk, before) = reported();
-            drop(start(&desk));
-            assert!(contents(&desk, "reports/s") == before);
-            assert_eq!(names(&desk, "reports").len(), 2);
-            run(&desk, &["--trials", "100"]);
-            assert_eq!(names(&desk, "reports"), ["s"]);
-        }
-
-        #[test]
-        fn ctrl_c_writes_the_trials_so_far_beside_the_last_report() {
-            let (desk, before) = reported();
-            let mut running = start(&desk);
-            let kill = format!("kill -INT {}", running.0.id());
-            assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-            assert_eq!(running.0.wait().unwrap().code(), Some(130));
-            assert!(contents(&desk, "reports/s") == before);
-            assert_eq!(names(&desk, "reports"), ["s", "s.partial"]);
-
-            let partial = manifest(&desk, "reports/s.partial");
-            assert_eq!(partial["finished"], false);
-            let trials = partial["trials"].to_string();
-            run(&desk, &["--trials", &trials, "--keep-trials", "--metrics", "*.lost"]);
-            let [cut, whole] = ["reports/s.partial", "reports/s"].map(|path| contents(&desk, path));
-            for file in ["summary.csv", "comparison.csv", "distribution.csv", "trials.parquet"] {
-                assert!(cut[file] == whole[file], "{file}");
-            }
-        }
     }
 }

@@ -38,13 +38,13 @@ fn events(row: &crtlab::Row) -> f64 {
     TRIALS as f64 * (1.0 - likeliest)
 }
 
-/// For each mean and difference with at least 100 expected events, the seeds under which its
+/// For each mean and difference with at least `least` expected events, the seeds under which its
 /// interval holds the exact value.
-fn coverage(text: &str) -> BTreeMap<String, u64> {
+fn coverage(text: &str, least: f64) -> BTreeMap<String, u64> {
     let exact = exact(text);
     let mut covered = BTreeMap::new();
     for sampled in samples(text) {
-        for (truth, row) in exact.rows().zip(sampled.rows()).filter(|(t, _)| events(t) >= 100.0) {
+        for (truth, row) in exact.rows().zip(sampled.rows()).filter(|(t, _)| events(t) >= least) {
             let mut count = |what: &str, value: f64, interval: Option<(f64, f64)>| {
                 let name = format!("{} {} {} {what}", row.case(), row.variant(), row.metric());
                 let holds = interval.is_some_and(|(low, high)| (low..=high).contains(&value));
@@ -67,7 +67,7 @@ fn intervals_hold_the_exact_value_95_times_in_100() {
         cheap = { ask = "battle.attacker_losses <= 4", given = "not keith.lost" }
         cost = { ask = "battle.attacker_losses", given = "battle.attacker_wins" }
     "#;
-    let covered = coverage(&format!("{BATTLE}{questions}"));
+    let covered = coverage(&format!("{BATTLE}{questions}"), 100.0);
     for kind in
         ["attacker_wins mean", "keith.killed difference", "cheap difference", "cost difference"]
     {
@@ -77,12 +77,38 @@ fn intervals_hold_the_exact_value_95_times_in_100() {
 }
 
 #[test]
+fn intervals_cover_with_few_trials_or_few_events() {
+    // A march of 6 arrives on one face, so three do in 14 of the 3,000 trials, and five in 0.4.
+    let marches = |id, times| {
+        let march =
+            format!("{{ do = \"march\", id = \"{id}\", force = \"scouts\", distance = 6 }}");
+        format!("{{ do = \"repeat\", times = {times}, steps = [{march}] }}, ")
+    };
+    let text = BATTLE
+        .replace("\"battle.*\", \"*.killed\", \"*.strength\", ", "")
+        .replace("steps = [", &format!("steps = [{}{}", marches("first", 3), marches("second", 2)));
+    let questions = r#"
+        leaders.scout = {}
+        forces.scouts = { nation = "prussia", strength = 0, leaders = ["scout"] }
+        [questions]
+        cost = { ask = "battle.attacker_losses", given = "first.arrived = 3" }
+        lost = { ask = "keith.lost", given = "first.arrived = 3" }
+        skewed = { ask = "10 * daun.lost + second.arrived", given = "first.arrived = 3" }
+        both = { ask = "battle.defender_losses", given = "first.arrived = 3 and not daun.lost" }
+        rare = "first.arrived + second.arrived = 5"
+        ruin = "1000 * questions.rare + keith.lost"
+    "#;
+    let covered = coverage(&(text + questions), 0.0);
+    assert!(covered.len() >= 17 && covered.values().all(|&seeds| seeds >= 935), "{covered:#?}");
+}
+
+#[test]
 fn pooled_intervals_are_never_too_narrow() {
     // Cases that roll alike are the worst: pooling them as if independent would cover 83%.
     let cases = "[[cases]]\nname = \"a\"\n[[cases]]\nname = \"b\"\nweight = 1.1";
     let text = BATTLE
         .replace("\"battle.*\", \"*.killed\", \"*.strength\", \"questions.*\"", "\"keith.killed\"");
-    let mut covered = coverage(&format!("{text}{cases}"));
+    let mut covered = coverage(&format!("{text}{cases}"), 100.0);
     covered.retain(|name, _| name.starts_with("all "));
     assert!(covered.len() == 3 && covered.values().all(|&seeds| seeds >= 920), "{covered:#?}");
 }

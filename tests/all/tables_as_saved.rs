@@ -1,8 +1,8 @@
 //! Tables as people and their spreadsheets save them.
 
-use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet};
+use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
 
-use crate::support::{Desk, repo};
+use crate::support::{Desk, assert_says, repo};
 use crate::tables::{STAND_IN, has_line, ours};
 
 /// Asserts that a file is understood as a built-in table, and gives its warnings.
@@ -215,4 +215,110 @@ fn a_stray_cell_in_the_far_corner_costs_nothing() {
     sheet.write(1_048_575, 16_383, "x").unwrap();
     save(&desk, "corner.xlsx", vec![sheet]);
     reads_as(&desk, "corner.xlsx", "crt-original");
+}
+
+/// A table's cells as they were understood, and the warnings.
+fn understood(desk: &Desk, file: &str) -> (String, String) {
+    let output = desk.run(&["table", "show", file, "--kind", "crt"]);
+    let words = output.stdout.split_whitespace().skip_while(|word| *word != "roll");
+    (words.collect::<Vec<_>>().join(" "), output.stderr)
+}
+
+fn fault(name: &str) -> String {
+    repo(&format!("tests/data/faults/{name}"))
+}
+
+#[test]
+fn words_like_months_stay_words() {
+    let expected = "roll 1:1 2:1 1-3 Marginal 1 Decisive 1 4-6 Marginal 2 Decisive 2";
+    assert_eq!(
+        understood(&Desk::new(), &fault("words-like-months.csv")),
+        (expected.into(), "".into())
+    );
+}
+
+#[test]
+fn a_formula_must_have_been_worked_out_if_it_is_in_the_table() {
+    let desk = Desk::new();
+    desk.refused(
+        &["table", "show", &fault("uncached-formula.xlsx")],
+        &["cell C2", "open the workbook", "save"],
+    );
+    let mut sheet = typed("Die,1:1,2:1\n1-3,0,\n4-6,1,2\nTotal");
+    sheet.write_formula(1, 2, Formula::new("=B2+1").set_result("1")).unwrap();
+    sheet.write_formula(3, 1, "=B2+B3").unwrap();
+    save(&desk, "t.xlsx", vec![sheet]);
+    assert_eq!(understood(&desk, "t.xlsx"), ("roll 1:1 2:1 1-3 0 1 4-6 1 2".into(), "".into()));
+}
+
+#[test]
+fn a_merged_cell_fills_its_range_and_a_hidden_line_is_named() {
+    let desk = Desk::new();
+    let rows = "1 LA LA LD 2 LA LA LD 3 LA LD LD 4 LA LD LD 5 LD LD LD 6 LD LD LD";
+    assert_eq!(
+        understood(&desk, &fault("merged-cells.xlsx")),
+        (format!("roll 1:1 2:1 3:1 {rows}"), "".into())
+    );
+
+    let mut sheet = typed("\nDie,1:1,2:1,3:1,4:1\n1-2,,,LD,LD\n3-4,,,LD,LD\n5-6,,,,LD");
+    for (top, left, bottom, right, text) in
+        [(0, 0, 0, 4, "Draft 2"), (2, 1, 3, 2, "LA"), (4, 1, 4, 3, "LD"), (5, 0, 5, 4, "v2")]
+    {
+        sheet.merge_range(top, left, bottom, right, text, &Format::new()).unwrap();
+    }
+    sheet.set_column_hidden(4).unwrap().set_row_hidden(3).unwrap();
+    save(&desk, "t.xlsx", vec![sheet]);
+    for file in ["t.xlsx", &spreadsheet("merged-and-hidden.ods")] {
+        let (table, warnings) = understood(&desk, file);
+        assert_eq!(table, "roll 1:1 2:1 3:1 4:1 1-2 LA LA LD LD 3-4 LA LA LD LD 5-6 LD LD LD LD");
+        assert!(warnings.contains("the column `4:1` is hidden"), "{warnings}");
+        assert_eq!(warnings.contains("the row `3-4` is hidden"), file == "t.xlsx");
+    }
+}
+
+#[test]
+fn dates_count_from_1904_where_the_workbook_says_so() {
+    let desk = Desk::new();
+    assert_eq!(
+        understood(&desk, &spreadsheet("from-1904.xlsx")).0,
+        "roll 1:1 2:1 1-2 0:1 A 3-6 B C"
+    );
+}
+
+#[test]
+fn nothing_like_a_part_of_the_table_is_left_out_without_a_word() {
+    let desk = Desk::new();
+    desk.refused(
+        &["table", "show", &fault("losses-typo.csv"), "--kind", "losses"],
+        &["`l00`", "cell U1"],
+    );
+    for (table, place) in [
+        ("x,Die,1:1,2:1\nA,1-3,A,B\nB,4-6,B,C", "cell A1"),
+        ("Die,1:1,2:1,3:1,4:1\n1-3,A,A,B,C\n4-6,A,B,C,C\n\n7,,,,C", "cell A5"),
+        ("Die,1:1,2:1,3:1,4:1\n1-3,A,A,B,C\n4-6,A,B,C,C\n\nmore,B,C,C,", "cell A5"),
+    ] {
+        desk.write("t.csv", table);
+        assert_says(
+            &understood(&desk, "t.csv").1,
+            &["looks like part of the table, but is left out", place],
+        );
+    }
+    desk.write("t.csv", ours("losses-original").replacen("strength,", "", 1));
+    assert!(reads_as(&desk, "t.csv", "losses-original").contains("one heading too few"));
+}
+
+#[test]
+fn rolls_on_the_right_are_found_among_results_that_look_like_labels() {
+    let desk = Desk::new();
+    let lines = [
+        "9:1,8:1,7:1,6:1,5:1,4:1,3:1,2:1,1:1,Roll",
+        "DE,DE,DE,DR,DR,DR,DR,EX,AE,1-3",
+        "DE,DE,DE,DE,DE,DR,DR,DR,DR,4-6",
+    ];
+    let expected = "roll 1:1 2:1 3:1 4:1 5:1 6:1 7:1 8:1 9:1 \
+                    1-3 AE EX DR DR DR DR DE DE DE 4-6 DR DR DR DR DE DE DE DE DE";
+    for table in [lines.join("\n"), lines.join(",Notes\n")] {
+        desk.write("t.csv", table);
+        assert_eq!(understood(&desk, "t.csv"), (expected.into(), "".into()));
+    }
 }

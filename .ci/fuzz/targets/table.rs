@@ -6,23 +6,27 @@ use std::io::{Cursor, Write};
 
 use crtlab::{Options, Scenario, Source};
 
-const SCENARIOS: [&str; 3] = [
-    r#"variants = ["mine"]
-       rules.mine = { combat_table = "t.csv", loss_table = "t.csv", siege_table = "t.csv" }
-       steps = [{ do = "end-turn" }]"#,
-    r#"game = "crt"
-       rules.mine.table = "t.csv"
-       forces = { red.strength = 9, blue.strength = 4 }
-       steps = [{ do = "battle", attacker = "red", defender = "blue" }]"#,
-    r#"game = "bataille"
-       variants = ["mine"]
-       rules.mine.morale_table = "t.csv"
-       rules.mine.acceptance_table = "t.csv"
-       rules.mine.stoppage_table = "t.csv"
-       rules.mine.initiative_table = "t.csv"
-       rules.mine.odds_table = "t.csv"
-       commanders.ney.rating = 2
-       steps = [{ do = "initiative", commander = "ney" }]"#,
+const FREDERICK: &str = r#"steps = [{ do = "end-turn" }]"#;
+const CRT: &str = r#"game = "crt"
+    forces = { red.strength = 9, blue.strength = 4 }
+    steps = [{ do = "battle", attacker = "red", defender = "blue" }]"#;
+const BATAILLE: &str = r#"game = "bataille"
+    commanders.ney.rating = 2
+    steps = [{ do = "initiative", commander = "ney" }]"#;
+
+/// A scenario, and its switch that names the table. An input's length picks one.
+const READERS: [(&str, &str); 11] = [
+    (CRT, "table"),
+    (CRT, "table"),
+    (CRT, "table"),
+    (FREDERICK, "combat_table"),
+    (FREDERICK, "loss_table"),
+    (FREDERICK, "siege_table"),
+    (BATAILLE, "morale_table"),
+    (BATAILLE, "acceptance_table"),
+    (BATAILLE, "stoppage_table"),
+    (BATAILLE, "initiative_table"),
+    (BATAILLE, "odds_table"),
 ];
 
 const BOOK: &str = r#"<workbook xmlns:r="r"><sheets><sheet name="a" r:id="1"/></sheets>
@@ -58,11 +62,10 @@ fn packed(bytes: &[u8]) -> Vec<u8> {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let bytes = &packed(bytes)[..];
-    for text in SCENARIOS {
-        let source = Source::memory([("s.toml", text.as_bytes()), ("t.csv", bytes)]);
-        if let Err(error) = Scenario::read(&source, "s.toml", &Options::default()) {
-            assert!(error.to_string().starts_with("error: "));
-        }
+    let (scenario, switch) = READERS[bytes.len() % READERS.len()];
+    let text = format!("{scenario}\nvariants = [\"mine\"]\nrules.mine.{switch} = \"t.csv\"");
+    let source = Source::memory([("s.toml", text.into_bytes()), ("t.csv", packed(bytes))]);
+    if let Err(error) = Scenario::read(&source, "s.toml", &Options::default()) {
+        assert!(error.to_string().starts_with("error: "));
     }
 });

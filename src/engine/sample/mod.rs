@@ -169,3 +169,29 @@ fn show<B>(
     }
     ControlFlow::Continue(())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+    use super::*;
+    use crate::model::Builder;
+
+    #[test]
+    fn a_stop_gives_up_the_block_under_way() {
+        static STOP: AtomicBool = AtomicBool::new(false);
+        static LAST_PASS: AtomicU64 = AtomicU64::new(0);
+        let mut plan = Builder::default();
+        let passes = plan.slot(0);
+        plan.repeat(100_000, |plan| {
+            plan.phase().updates([passes]).rule(move |play| {
+                play.add(passes, 1);
+                LAST_PASS.fetch_max(play.get(passes) as u64, Ordering::Relaxed);
+                STOP.fetch_or(play.get(passes) == 50, Ordering::Relaxed);
+            });
+        });
+        let control = Control { stop: &STOP, ..Control::NONE };
+        let (_, reached) = sample(&[plan.plan], 1, 0..20, 1, control);
+        assert_eq!((reached, LAST_PASS.load(Ordering::Relaxed)), (0, 50));
+    }
+}

@@ -85,6 +85,31 @@ impl Expression {
         }
     }
 
+    /// The least and the greatest that it could be, given those of each amount in it.
+    pub fn ends(&self, of: &dyn Fn(&Gauge) -> (i64, i64)) -> (i64, i64) {
+        let each =
+            |parts: &'_ [Expression]| parts.iter().map(|part| part.ends(of)).collect::<Vec<_>>();
+        match self {
+            Self::Number(number) => (*number, *number),
+            Self::Metric { is_chance: true, .. } => (0, 1),
+            Self::Metric { gauge, .. } => of(gauge),
+            Self::Negative(part) => {
+                let (low, high) = part.ends(of);
+                (high.saturating_neg(), low.saturating_neg())
+            }
+            Self::Sum(parts) => each(parts).into_iter().fold((0, 0), |sum, (low, high)| {
+                (low.saturating_add(sum.0), high.saturating_add(sum.1))
+            }),
+            Self::Product(parts) => each(parts).into_iter().fold((1, 1), |(a, b), (c, d)| {
+                let mut corners =
+                    [(a, c), (a, d), (b, c), (b, d)].map(|(x, y)| i64::saturating_mul(x, y));
+                corners.sort_unstable();
+                (corners[0], corners[3])
+            }),
+            Self::Compare(..) | Self::Not(_) | Self::And(_) | Self::Or(_) => (0, 1),
+        }
+    }
+
     /// Whether it can only be 0 or 1.
     pub fn is_chance(&self) -> bool {
         match self {
