@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crtlab::{Method, Options, Report, Scenario};
+use crtlab::{Difference, Method, Options, Report, Scenario};
 use rayon::prelude::*;
 
 const SEEDS: u64 = 1_000;
@@ -51,8 +51,9 @@ fn coverage(text: &str, least: f64) -> BTreeMap<String, u64> {
                 *covered.entry(name).or_default() += u64::from(holds);
             };
             count("mean", truth.estimate().unwrap().mean, row.estimate().unwrap().interval);
-            // Where no trial ever differs there is nothing to miss.
-            if let Some(found) = row.difference().filter(|found| found.std_error != Some(0.0)) {
+            // Where no trial of many differs there is nothing to miss.
+let can_miss = |found: &Difference| least == 0.0 || found.std_error != Some(0.0);
+if let Some(found) = row.difference().filter(can_miss) {
                 count("difference", truth.difference().unwrap().value, found.interval);
             }
         }
