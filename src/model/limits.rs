@@ -24,6 +24,8 @@ pub const EXTENDS: usize = 64;
 pub const CASES: u64 = 1_000_000;
 /// Rows in one output table.
 pub const ROWS: u64 = 50_000_000;
+/// Metrics whose every trial is kept.
+pub const KEPT_METRICS: usize = 20_000;
 /// Cells in a workbook of results.
 pub const WORKBOOK_CELLS: usize = 5_000_000;
 /// Trials in a run.

@@ -9,7 +9,7 @@ use super::case_plans::{CasePlans, is_reported};
 use crate::engine::Control;
 
 use crate::engine::sample::{NO_VALUE, sample_showing};
-use crate::model::{Counts, Error};
+use crate::model::{Counts, Error, Fault, grouped, limits};
 use crate::scenario::{Case, Scenario};
 
 /// Some consecutive trials of one case under one variant.
@@ -42,6 +42,11 @@ pub fn metrics(scenario: &Scenario, control: Control) -> Result<Vec<String>, Err
     let (further, mut seen): (Vec<_>, _) =
         (cases.map(further).collect::<Result<_, _>>()?, HashSet::new());
     names.extend(further.into_iter().flatten().filter(|name| seen.insert(name.clone())));
+    if names.len() > limits::KEPT_METRICS {
+        let (count, limit) = (grouped(names.len()), grouped(limits::KEPT_METRICS));
+        let cause = format!("the trials would have {count} columns, over the limit of {limit}");
+        return Err(Fault::general(cause, "keep fewer --metrics").into());
+    }
     Ok(names)
 }
 

@@ -77,6 +77,8 @@ fn steps_written_out_past_all_memory_are_refused_before_it_is_taken() {
     let text = (0..64).map(force).collect::<String>() + "steps = [";
     let text = text + &"{ do = \"end-turn\" },".repeat(12_000) + "]";
     refused(&text, &[], &["1,000,000 rules", "`repeat`"]);
+    let wide = format!("{FORCE}steps = [{}]", format!("{WEAR},").repeat(11_000));
+    refused(&wide, &["--keep-trials"], &["limit of 20,000"]);
 }
 
 #[test]

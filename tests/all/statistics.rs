@@ -52,8 +52,8 @@ fn coverage(text: &str, least: f64) -> BTreeMap<String, u64> {
             };
             count("mean", truth.estimate().unwrap().mean, row.estimate().unwrap().interval);
             // Where no trial of many differs there is nothing to miss.
-let can_miss = |found: &Difference| least == 0.0 || found.std_error != Some(0.0);
-if let Some(found) = row.difference().filter(can_miss) {
+            let can_miss = |found: &Difference| least == 0.0 || found.std_error != Some(0.0);
+            if let Some(found) = row.difference().filter(can_miss) {
                 count("difference", truth.difference().unwrap().value, found.interval);
             }
         }

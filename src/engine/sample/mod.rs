@@ -52,11 +52,19 @@ pub fn sample(
     threads: usize,
     control: Control,
 ) -> (Vec<Counts>, u64) {
-    let run = Run { seed, trials, threads, control };
+    let run = Run { seed, trials, threads: threads.min(room_for_threads(plans)), control };
     match Fused::all(plans, run.trials.end - run.trials.start) {
         Some(fused) => run.spread(|| EndingTally::new(plans, &fused)),
         None => run.spread(|| ValueTally::new(plans, CACHE_BYTES)),
     }
+}
+
+/// Each thread has a block's state and each phase's graph to itself. That matters only where
+/// thousands of steps are written out.
+fn room_for_threads(plans: &[Plan]) -> usize {
+    const ALL_THREADS: usize = 1 << 30;
+    let bytes = |plan: &Plan| 400 * plan.program.start.len() + 1000 * plan.program.phases.len();
+    ALL_THREADS / plans.iter().map(bytes).sum::<usize>().max(1)
 }
 
 /// Every state in which a trial can end, if they are quickly listed.
