@@ -148,7 +148,16 @@ pub fn expanded<T: AsRef<Path> + From<String> + Clone>(names: &[T]) -> Result<Ve
         };
         let found = glob::glob_with(&pattern.replace('[', "[[]"), options).into_iter().flatten();
         let before = all.len();
-        all.extend(found.flatten().map(|path| path.display().to_string().into()));
+        // Excel keeps a lock file beside a workbook that is open.
+        let is_lock = |path: &PathBuf| {
+            path.file_name().is_some_and(|own| own.as_encoded_bytes().starts_with(b"~$"))
+        };
+        all.extend(
+            found
+                .flatten()
+                .filter(|path| !is_lock(path))
+                .map(|path| path.display().to_string().into()),
+        );
         if all.len() == before {
             let cure = "check the folder and the ending; `*` stands for any part of one name";
             return Err(Fault::general(format!("no file matches {pattern}"), cure)

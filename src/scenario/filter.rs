@@ -1,5 +1,6 @@
 //! Choosing metrics by name: `metrics` and `--metrics`.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use wildmatch::WildMatch;
@@ -10,7 +11,20 @@ use crate::model::{Fault, Faults, Memo, canonical};
 
 /// Patterns in which `*` is any text and `?` one character. With none, it keeps everything.
 #[derive(Clone, Default)]
-pub struct Filter(Vec<(WildMatch, String, Node)>, Arc<Memo<String, bool>>);
+pub struct Filter {
+    patterns: Vec<Pattern>,
+    /// A sweep asks of every metric of every plan.
+    kept: Arc<Memo<String, bool>>,
+}
+
+#[derive(Clone)]
+struct Pattern {
+    matcher: WildMatch,
+    text: String,
+    node: Node,
+    /// Metrics that it matches only by ignoring case, where it names their twin: `DR` for `Dr`.
+    twins: Vec<String>,
+}
 
 impl Filter {
     /// Each node may hold several patterns, between commas.
@@ -18,31 +32,43 @@ impl Filter {
         let mut patterns = Vec::new();
         for node in nodes {
             for text in faults.keep(node.text()).iter().flat_map(|text| text.split(',')) {
-                let pattern = WildMatch::new(&canonical(text));
-                patterns.push((pattern, text.trim().to_owned(), node.clone()));
+                let (matcher, text) = (WildMatch::new(&canonical(text)), text.trim().to_owned());
+                patterns.push(Pattern { matcher, text, node: node.clone(), twins: Vec::new() });
             }
         }
-        Filter(patterns, Arc::default())
+        Filter { patterns, kept: Arc::default() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.patterns.is_empty()
     }
 
-    /// A sweep asks of every metric of every plan, so answers are remembered.
     pub fn keeps(&self, metric: &str) -> bool {
-        let matches = || self.0.iter().any(|(pattern, ..)| pattern.matches(&canonical(metric)));
-        self.is_empty() || self.1.get(metric.to_owned(), || Ok::<_, ()>(matches())) == Ok(true)
+        let matches = |own: &Pattern| {
+            own.matcher.matches(&canonical(metric)) && own.twins.iter().all(|twin| twin != metric)
+        };
+        let any = || Ok::<_, ()>(self.patterns.iter().any(matches));
+        self.is_empty() || self.kept.get(metric.to_owned(), any) == Ok(true)
     }
 
-    /// Refuses each pattern that matches none of `metrics`.
-    pub fn check(&self, metrics: &[&str], faults: &Faults) {
-        for (pattern, text, node) in &self.0 {
-            if !metrics.iter().any(|metric| pattern.matches(&canonical(metric))) {
+    /// Refuses each pattern that matches none of the scenario's `metrics`, and notes their twins.
+    pub fn settle(&mut self, metrics: &[&str], faults: &Faults) {
+        for Pattern { matcher, text, node, twins } in &mut self.patterns {
+            let matched = metrics.iter().filter(|metric| matcher.matches(&canonical(metric)));
+            let as_spelt = WildMatch::new(text);
+            let (named, loose): (Vec<&str>, Vec<&str>) =
+                matched.partition(|own| as_spelt.matches(own));
+            if named.is_empty() && loose.is_empty() {
                 let place = node.place.within(text, 0..text.len());
                 let cause = format!("no metric matches `{text}`");
                 faults.add(Fault::new(place, cause, cure(text, metrics)));
             }
+            let named: HashSet<String> = named.into_iter().map(canonical).collect();
+            *twins = loose
+                .into_iter()
+                .filter(|own| named.contains(&canonical(own)))
+                .map(String::from)
+                .collect();
         }
     }
 }

@@ -60,8 +60,8 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
     unused.into_iter().flatten().for_each(|fault| faults.add(fault));
 
     let names: Vec<&str> = metrics.iter().map(|metric| metric.name.as_str()).collect();
-    scenario.filter.check(&names, faults);
-    scenario.check.metrics.check(&names, faults);
+    scenario.filter.settle(&names, faults);
+    scenario.check.metrics.settle(&names, faults);
     let mut unjudged = Vec::new();
     scenario.expectations.retain_mut(|expectation| {
         let own = samples.iter().filter(|(name, _)| *name == expectation.target.variant);

@@ -125,6 +125,15 @@ impl Sheet {
             self.refuse_heading(along, pair[1].index, cause, "give each odds once, in order");
             sound = false;
         }
+        for pair in bands.windows(2).filter(|pair| sound && leaps(pair[0].value, pair[1].value)) {
+            let cause = format!("the odds leap from {} to {}", pair[0].value, pair[1].value);
+            self.doubt_heading(
+                along,
+                pair[1].index,
+                cause,
+                "check both for a slip, such as `41` for `4-1`",
+            );
+        }
         sound.then_some(bands)
     }
 
@@ -158,7 +167,12 @@ impl Sheet {
             "" => format!("this {line} has no heading"),
             text => format!("cannot read the {line} heading `{text}`"),
         };
-        self.refuse_heading(along, index, cause, &format!("write {wanted}"));
+        self.refuse_heading(
+            along,
+            index,
+            cause,
+            &format!("write {wanted}; or `Notes`, if the {line} is no part of the table"),
+        );
     }
 
     /// Refuses headings that have become dates, and have no one reading.
@@ -182,6 +196,11 @@ fn is_surely_odds(text: &str) -> bool {
     let even = |odds: Odds| odds.defense == 1000 && text.contains(['-', '/', 't']);
     let dated = Date::parse(text).is_some();
     odds(text, Order::AsKept).is_some_and(|odds| dated || even(odds) || Span::parse(text).is_none())
+}
+
+/// By more than tables do from one column to the next.
+fn leaps(from: Odds, to: Odds) -> bool {
+    to.attack * from.defense > 5 * from.attack * to.defense
 }
 
 fn rise(odds: &[Odds]) -> bool {

@@ -24,9 +24,10 @@ pub fn find(grid: &Grid, shape: Shape) -> Option<(i64, Sheet)> {
         let labeled =
             |at: usize| lines.iter().take(MARGIN).any(|l| shape.rows.is_label(&l[at].text));
         // A result such as `DR` looks like a label too, so labels must not crowd out the edges.
-        let labels = (3..width.saturating_sub(3)).filter(|&at| labeled(at)).take(3);
-        let edges = (0..width.min(3), width.saturating_sub(3).max(3)..width);
-        for stub in edges.0.chain(labels).chain(edges.1) {
+        // Rolls on the right may have notes beyond them; names there would be the notes themselves.
+        let right = width.saturating_sub(if shape.rows.fits.is_some() { 3 } else { 1 }).max(3);
+        let labels = (3..right).filter(|&at| labeled(at)).take(3);
+        for stub in (0..width.min(3)).chain(labels).chain(right..width) {
             if let Some((score, _)) = (Search { lines, shape, stub }).sheet(&grid.name)
                 && best.is_none_or(|best| score > best.0)
             {

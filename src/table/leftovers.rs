@@ -85,7 +85,9 @@ impl Found<'_> {
                 let text = line[at].text.as_str();
                 !text.is_empty() && known.contains(text) && text != self.header[at].text
             };
-            let is_headed = self.shape.rows.fits.is_some_and(|fits| fits(heading));
+            let is_headed = self.shape.rows.fits.is_some_and(|fits| {
+                fits(heading) || heading.starts_with(|c: char| c.is_ascii_digit())
+            });
             !taken.contains(&spot(line))
                 && !has_word(heading, &NOTES)
                 && self.kept.iter().filter(is_alike).count()

@@ -23,9 +23,9 @@ pub fn without_side(heading: &str) -> (String, Option<Side>) {
 }
 
 /// Words that head a note or a sum.
-pub const NOTES: [&str; 15] = [
+pub const NOTES: [&str; 16] = [
     "note", "notes", "source", "comment", "comments", "remark", "remarks", "key", "legend",
-    "total", "totals", "sum", "average", "mean", "count",
+    "meaning", "total", "totals", "sum", "average", "mean", "count",
 ];
 
 pub fn words(text: &str) -> impl Iterator<Item = String> {

@@ -105,6 +105,10 @@ fn codes_that_differ_in_case_are_two_everywhere() {
     assert_eq!(sixths, [4.0 + 2.0 * 3.0, 4.0 * 2.0 + 2.0 * 3.0]);
     desk.ok(&words("check s.toml --exact --update"));
     assert_says(&desk.ok(&words("check s.toml --exact")), &["targets met"]);
+    for (pattern, kept) in [("battle.result.Dr", 1), ("*.DR", 1), ("battle.result.dr", 2)] {
+        let run = format!("run case-codes.toml --exact --format csv --metrics {pattern}");
+        assert_eq!(rows(&desk.ok(&words(&run))).len(), kept, "{pattern}");
+    }
     desk.refused(&words("run s.toml --set results.dr.defender=3"), &["`DR` or `Dr`"]);
 }
 

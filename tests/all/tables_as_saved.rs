@@ -293,6 +293,7 @@ fn nothing_like_a_part_of_the_table_is_left_out_without_a_word() {
         &["`l00`", "cell U1"],
     );
     for (table, place) in [
+        ("Die,1:1,2:1,3:1\n1-3,A,A,B\n4-6,A,B,C\n7 or mroe,C,,", "cell A4"),
         ("x,Die,1:1,2:1\nA,1-3,A,B\nB,4-6,B,C", "cell A1"),
         ("Die,1:1,2:1,3:1,4:1\n1-3,A,A,B,C\n4-6,A,B,C,C\n\n7,,,,C", "cell A5"),
         ("Die,1:1,2:1,3:1,4:1\n1-3,A,A,B,C\n4-6,A,B,C,C\n\nmore,B,C,C,", "cell A5"),
@@ -303,6 +304,8 @@ fn nothing_like_a_part_of_the_table_is_left_out_without_a_word() {
             &["looks like part of the table, but is left out", place],
         );
     }
+    desk.write("t.csv", "Die,1-1,2-1,3-1,41\n1-3,A,A,B,C\n4-6,A,B,C,C");
+    assert_says(&understood(&desk, "t.csv").1, &["the odds leap from 3:1 to 41:1", "cell E1"]);
     desk.write("t.csv", ours("losses-original").replacen("strength,", "", 1));
     assert!(reads_as(&desk, "t.csv", "losses-original").contains("one heading too few"));
 }

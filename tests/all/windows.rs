@@ -16,7 +16,8 @@ fn a_star_in_a_file_name_is_expanded_and_one_in_a_flag_is_not() {
     assert_eq!(names(&desk, "reports"), ["a", "b"]);
     desk.refused(&words("check *.tml"), &["no file matches *.tml"]);
     desk.ok(&words("table export t --game frederick"));
-    assert_says(&desk.ok(&words("table lint t/crt-*.csv")), &["Checked 2 tables"]);
+    desk.write("t/~$crt-new.csv", "a lock");
+    assert_says(&desk.ok(&words("table lint t/*crt-*.csv")), &["Checked 2 tables"]);
 }
 
 #[test]

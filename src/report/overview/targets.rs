@@ -79,6 +79,8 @@ fn sentence(overview: &Overview, group: &[&Judgment]) -> Option<(Verdict, String
         format!("{lead}: under {variant}, {metric} should be {wanted}; {at_worst} {found}{place}.");
     if *verdict == Verdict::TooClose && overview.results.trials.is_some() {
         text += " To settle it, use --exact, or more --trials.";
+    } else if *verdict == Verdict::TooClose {
+        text += " It never can hold, so check its `given`.";
     }
     Some((*verdict, text))
 }
