@@ -1,5 +1,7 @@
 //! What sampling hands to statistics: whole-number tallies, which no scheduling can change.
 
+use super::metric::Kind;
+
 /// How often a metric took each value, in rising order. A question with `given` counts only
 /// the trials in which that held.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +24,11 @@ pub struct Possible {
 
 impl Possible {
     pub const YES_OR_NO: Possible = Possible { known: Some((0, 1)), is_proved: true };
+
+    /// All that is known without looking at the rules.
+    pub fn of(kind: Kind) -> Possible {
+        if kind == Kind::Chance { Possible::YES_OR_NO } else { Possible::default() }
+    }
 }
 
 /// Sums over the trials in which a metric has a value under both the baseline and a variant.

@@ -146,7 +146,7 @@ mod tests {
             }
         }
         let [baseline, variant] = sides.map(|side| Histogram(side.into_iter().collect()));
-        let possible = if kind == Kind::Chance { Possible::YES_OR_NO } else { Possible::default() };
+        let possible = Possible::of(kind);
         difference(kind, [(&baseline, possible), (&variant, possible)], &pairing).unwrap()
     }
 

@@ -9,8 +9,11 @@ use crate::model::{
 use crate::scenario::{Draft, Entries, Filter, Opening, Played, Scenario, Variant, argument};
 
 /// A fraction of a second for each group of metrics.
-const QUICK: Effort =
-    Effort { precision: None, budget: Budget { bytes: 24 << 20, work: 400_000_000 } };
+const QUICK: Effort = Effort {
+    precision: None,
+    finds_ends: true,
+    budget: Budget { bytes: 24 << 20, work: 400_000_000 },
+};
 /// Enough to give a chance within a third of a point, and few enough to give it at once.
 const TRIALS: i64 = 100_000;
 

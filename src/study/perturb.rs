@@ -48,7 +48,7 @@ fn redraw(
     let play_by = |method, library| {
         let mut scenario = scenario.clone();
         (scenario.method, scenario.library, scenario.trials) = (method, library, trials);
-        run(&scenario, Effort { budget: CHEAP, ..Effort::default() }, quiet)
+        run(&scenario, Effort { budget: CHEAP, finds_ends: false, ..Effort::default() }, quiet)
     };
     let solved = play_by(Method::Exact, scenario.library.clone()).ok();
     found.differences = differences(solved.as_ref().unwrap_or(results));

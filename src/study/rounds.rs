@@ -9,13 +9,13 @@ use super::measure::Described;
 use super::trials::{self, Keep};
 use crate::engine::Control;
 use crate::engine::dice::BLOCK;
-use crate::engine::possible::possible;
+
 use crate::engine::sample::sample;
-use crate::model::{Counts, Error, Possible};
+use crate::model::{Counts, Error};
 use crate::scenario::Scenario;
 
-/// Takes a case, and what each variant's metrics could be.
-type Describe<'a> = dyn Fn(&CasePlans, Vec<Vec<Possible>>) -> Described + Sync + 'a;
+/// `None` if it is stopped.
+type Describe<'a> = dyn Fn(&CasePlans) -> Option<Described> + Sync + 'a;
 
 pub struct Rounds<'a> {
     scenario: &'a Scenario,
@@ -122,12 +122,11 @@ impl<'a> Rounds<'a> {
         if self.control.is_stopped() {
             return Ok(None);
         }
-        let (case, mut described) = (CasePlans::of(self.scenario, case)?, None);
-        if self.cases.is_empty() {
-            let each = case.plans.par_iter().map(|plan| possible(plan, self.control));
-            let Some(possible) = each.collect() else { return Ok(None) };
-            described = Some((self.describe)(&case, possible));
-        }
+        let case = CasePlans::of(self.scenario, case)?;
+        let described = match self.cases.is_empty().then(|| (self.describe)(&case)) {
+            Some(None) => return Ok(None),
+            described => described.flatten(),
+        };
         let (counts, reached) = sample(&case)?;
         Ok(Some(Round { described, counts, reached }))
     }

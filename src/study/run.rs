@@ -13,9 +13,10 @@ use super::trials::Keep;
 use super::{perverse, pool, targets};
 use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Unsolved};
+use crate::engine::possible::possible;
 use crate::model::{
-    CaseResult, Error, Fault, FaultKind, Faults, Kind, Measure, Method, Plan, Results, Topic,
-    grouped, limits,
+    CaseResult, Error, Fault, FaultKind, Faults, Kind, Measure, Method, Plan, Possible, Results,
+    Topic, grouped, limits,
 };
 use crate::scenario::Scenario;
 use crate::stats;
@@ -27,11 +28,13 @@ pub struct Effort {
     /// has an interval of at most this half-width.
     pub precision: Option<f64>,
     pub budget: Budget,
+    /// Find how far each amount could go, which only its intervals need.
+    pub finds_ends: bool,
 }
 
 impl Default for Effort {
     fn default() -> Self {
-        Effort { precision: None, budget: Budget::FULL }
+        Effort { precision: None, budget: Budget::FULL, finds_ends: true }
     }
 }
 
@@ -78,7 +81,14 @@ pub fn run_keeping(
         return study.results(|case| study.solve(case, effort.budget, control), None);
     }
     const FIRST_CHECK: u64 = 65_536;
-    let describe = |case: &CasePlans, possible| study.catalog().describe(scenario, case, possible);
+    let describe = |case: &CasePlans| {
+        let of_plan = |plan: &Plan| match effort.finds_ends {
+            true => possible(plan, control),
+            false => Some(plan.metrics.iter().map(|metric| Possible::of(metric.kind)).collect()),
+        };
+        let possible = case.plans.par_iter().map(of_plan).collect::<Option<_>>()?;
+        Some(study.catalog().describe(scenario, case, possible))
+    };
     let mut rounds = Rounds::new(scenario, control, &describe);
     let mut goal = if effort.precision.is_some() { FIRST_CHECK } else { scenario.trials };
     loop {
