@@ -45,8 +45,8 @@ fn printable_lines(text: &str) -> String {
 
 /// Prints clap's help or error, and exits. An error repeats what was typed.
 pub fn refuse_flags(error: &clap::Error) -> ! {
-    if std::env::args_os().all(|word| !word.to_string_lossy().contains(char::is_control))
-        || !error.use_stderr()
+    let is_printable = |word: &str| printable(word) == word;
+    if std::env::args_os().all(|word| is_printable(&word.to_string_lossy())) || !error.use_stderr()
     {
         error.exit();
     }

@@ -6,7 +6,6 @@ use super::console::{self, Exit};
 use super::flags::{self, Changes, Engine, Format};
 use super::signals;
 use super::watch::{unless_stopped, watched, workload};
-
 use crate::model::{Error, Fault, Method, Results, grouped, limits};
 use crate::report::{html, tables};
 use crate::scenario::Scenario;

@@ -111,6 +111,15 @@ pub struct Metric {
     pub defeat_of: Option<String>,
 }
 
+impl Metric {
+    /// How the name of a hidden metric that notes an overflow begins. No id is empty, so no other does.
+    pub const OVERFLOW: &str = ".overflow";
+
+    pub fn is_overflow(&self) -> bool {
+        self.name.starts_with(Metric::OVERFLOW)
+    }
+}
+
 /// How a metric is read from the state: a function of a sum of slots, which lets the exact
 /// engine follow it without keeping those slots.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -55,9 +55,6 @@ pub struct Remark {
 }
 
 impl Plan {
-    /// How their names begin. No id is empty, so no other name does.
-    pub const OVERFLOW: &str = ".overflow";
-
     /// Refuses a trial in which anything overflowed. `value` gives a metric's, by its index.
     pub fn check_overflows(&self, value: impl Fn(usize) -> i64) -> Result<(), Fault> {
         let has_happened = |name| self.metric(name).is_some_and(|metric| value(metric) != 0);

@@ -32,6 +32,9 @@ impl Twins {
     /// Keeps the twins' case in the name of each key in `node`, so that all that compares or hashes
     /// names tells them apart.
     pub fn mark(&self, node: &mut Node) {
+        if self.codes.is_empty() {
+            return;
+        }
         let is_twin =
             |&(part, is_code): &(&str, bool)| is_code && self.codes.iter().any(|c| c == part);
         self.each_key(node, "", &mut |key, parts| {

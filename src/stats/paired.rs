@@ -1,7 +1,6 @@
 //! A variant's mean minus the baseline's, where both were played on the same dice.
 
 use super::discordant::Discordant;
-
 use super::moments::Moments;
 use super::normal::{self, Z};
 use super::sample::Sample;

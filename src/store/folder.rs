@@ -118,7 +118,7 @@ impl Folder {
         Err(fault)
     }
 
-    pub(super) fn fault(&self, file: &str, error: &io::Error) -> Fault {
+    fn fault(&self, file: &str, error: &io::Error) -> Fault {
         if (self.is_stopped)() { Fault::stopped() } else { write_fault(&self.path(file), error) }
     }
 

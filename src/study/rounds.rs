@@ -9,7 +9,6 @@ use super::measure::Described;
 use super::trials::{self, Keep};
 use crate::engine::Control;
 use crate::engine::dice::BLOCK;
-
 use crate::engine::sample::sample;
 use crate::model::{Counts, Error};
 use crate::scenario::Scenario;

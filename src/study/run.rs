@@ -250,8 +250,7 @@ impl Study<'_> {
             return Err(Fault::general(cause, "ask it with smaller numbers"));
         }
         let has_overflowed = |measure: &&Measure| {
-            measure.metric.name.starts_with(Plan::OVERFLOW)
-                && measure.shares.iter().any(|own| own.value > 0)
+            measure.metric.is_overflow() && measure.shares.iter().any(|own| own.value > 0)
         };
         if let Some(measure) = measures().find(has_overflowed) {
             return Err(self.catalog().overflows[&measure.metric.name].clone());

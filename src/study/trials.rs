@@ -7,7 +7,6 @@ use rayon::prelude::*;
 
 use super::case_plans::{CasePlans, is_reported};
 use crate::engine::Control;
-
 use crate::engine::sample::{NO_VALUE, sample_showing};
 use crate::model::{Counts, Error, Fault, grouped, limits};
 use crate::scenario::{Case, Scenario};

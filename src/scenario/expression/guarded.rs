@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::Expression;
-use crate::model::{Builder, Fault, Gauge, Plan, Play, Slot, Subject, Topic, chance};
+use crate::model::{Builder, Fault, Gauge, Metric, Play, Slot, Subject, Topic, chance};
 use crate::scenario::node::Node;
 
 pub struct Guarded {
@@ -30,7 +30,7 @@ impl Guarded {
         let nobody =
             Subject { id: String::new(), noun: "".into(), caption: String::new(), is_step: false };
         let def = chance("", "", "").topic(Topic::Question);
-        let name = format!("{} {} in {node}", Plan::OVERFLOW, plan.plan.overflows.len());
+        let name = format!("{} {} in {node}", Metric::OVERFLOW, plan.plan.overflows.len());
         plan.metric(&Arc::new(nobody), &def, Gauge::any([alarm])).name.clone_from(&name);
         plan.plan.hidden.push(name.clone());
         plan.plan.overflows.push((name, fault));

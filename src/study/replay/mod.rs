@@ -111,15 +111,17 @@ fn tell(scenario: &Scenario, case: usize, dice: &mut dyn Roller) -> Result<Vec<A
     let mut accounts = Vec::new();
     for variant in situation.variants.iter() {
         let mut plan = scenario.plan(&situation, variant)?;
-        let whole = plan.clone();
-        plan.retain(|metric| !whole.hidden.contains(&metric.name));
+        let hidden = std::mem::take(&mut plan.hidden);
+        plan.retain(|metric| !hidden.contains(&metric.name) || metric.is_overflow());
         let room = limits::REPLAY_LINES / situation.variants.len();
         let recorder::Record { scenes, wants, state, is_cut } = recorder::record(&plan, dice, room);
         if wants.is_none() {
-            whole.check_overflows(|at| {
-                whole.gauges[at].read(|slot| state[slot.index()]).unwrap_or(0)
+            plan.check_overflows(|at| {
+                plan.gauges[at].read(|slot| state[slot.index()]).unwrap_or(0)
             })?;
         }
+        // These come after the steps' metrics, whose places the scenes hold.
+        plan.retain(|metric| !metric.is_overflow());
         let changes = plan.metrics.iter().zip(&plan.gauges).map(|(metric, gauge)| Change {
             metric: metric.clone(),
             start: gauge.read(|slot| plan.program.start[slot.index()]),

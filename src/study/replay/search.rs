@@ -6,7 +6,7 @@ use super::Found;
 use crate::engine::Control;
 use crate::engine::dice::BLOCK;
 use crate::engine::sample::each_block;
-use crate::model::{Error, Plan};
+use crate::model::Error;
 use crate::scenario::{Key, Node, Scenario};
 
 const QUESTION: &str = "questions.the condition";
@@ -26,9 +26,7 @@ pub fn find(
         // A variant that changes the cast may lack a metric that the others have.
         match scenario.plan(&situation, &variant.clone().setting(question.clone())) {
             Ok(mut plan) => {
-                plan.retain(|metric| {
-                    metric.name == QUESTION || metric.name.starts_with(Plan::OVERFLOW)
-                });
+                plan.retain(|metric| metric.name == QUESTION || metric.is_overflow());
                 names.push(&variant.name);
                 plans.push(plan);
             }
