@@ -1,6 +1,7 @@
 //! Standard output, standard error and the exit code.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::flags::Format;
@@ -107,4 +108,19 @@ pub fn conclude(outcome: Result<Exit, Error>) -> ExitCode {
             if error.is(FaultKind::Unwritable) { 3 } else { 2 }
         }
     })
+}
+
+/// A path as it can be typed back into a shell. cmd knows only double quotes, which other shells
+/// take too, unless the path has a sign that they would act on there.
+pub fn shown(path: &Path) -> String {
+    let text = printable(&path.display().to_string());
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_./:".contains(c) || std::path::is_separator(c);
+    if text.chars().all(is_plain) {
+        text
+    } else if cfg!(windows) || !text.contains(['"', '$', '`', '\\', '!']) {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
 }

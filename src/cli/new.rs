@@ -1,12 +1,12 @@
 //! `crtlab new`
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::console::{self, Exit};
-use crate::model::{Error, Fault, nearest, printable, same};
+use super::console::{self, Exit, shown};
+use crate::model::{Error, Fault, nearest, same};
 use crate::store::{unwritable, write_text};
 
 /// Each line is `"NAME";` for `scenarios/NAME.toml`, or `"NAME", "FILE", ...;` with the files
@@ -116,17 +116,4 @@ fn list() -> String {
         format!("{:width$}  {title}\n", example.name)
     };
     EXAMPLES.iter().map(line).collect()
-}
-
-/// A path as it can be typed back into a shell.
-fn shown(path: &Path) -> String {
-    let text = printable(&path.display().to_string());
-    if text
-        .chars()
-        .all(|c| c.is_alphanumeric() || "-_./:".contains(c) || std::path::is_separator(c))
-    {
-        text
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::output::{BATTLE, contents, desk, manifest, names, run};
+use crate::output::{BATTLE, desk, manifest, names, run};
 use crate::support::Desk;
 
 /// A run of this many trials would not end, so a refusal comes before it.
@@ -71,6 +71,7 @@ mod signals {
     use std::time::Duration;
 
     use super::*;
+    use crate::output::contents;
 
     /// Ends the process even if the test fails.
     struct Running(Child);

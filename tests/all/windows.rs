@@ -29,6 +29,16 @@ fn a_backslash_that_toml_took_for_an_escape_gets_a_hint() {
 }
 
 #[test]
+fn a_hint_is_quoted_as_cmd_needs() {
+    let desk = Desk::new();
+
+    assert_says(&desk.ok(&["table", "export", "my tables"]), &["--tables \"my tables\""]);
+    if cfg!(unix) {
+        assert_says(&desk.ok(&["new", "leuthen", "--out", "$HOME"]), &["run '$HOME/leuthen.toml'"]);
+    }
+}
+
+#[test]
 fn sound_text_is_not_mended() {
     for title in ["CAFÉ»", "GRUß“", "IRMÃ”"] {
         let desk = desk(&format!("title = \"{title}\"\nvariants = [\"original\"]"), "");

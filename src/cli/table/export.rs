@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::console::{Exit, show, warn};
+use crate::cli::console::{Exit, show, shown, warn};
 use crate::cli::flags::{Format, disk};
 use crate::games::{self, GAMES};
 use crate::model::{Error, Fault, Faults, same, suggest};
@@ -79,7 +79,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         };
         vec![place, format!("{}{}", table.title, if table.stand_in { " (stand-in)" } else { "" })]
     };
-    let given = args.folder.display();
+    let given = shown(&args.folder);
     let next = vec![
         format!(
             "Type the printed tables over these, then check them with `crtlab table lint {given}`"

@@ -48,7 +48,7 @@ fn with_no_name_it_writes_leuthen_and_says_what_to_run() {
     assert_eq!(desk.ok(&["new"]), "Wrote leuthen.toml\nNext: crtlab run leuthen.toml\n");
     assert!(desk.ok(&["run", "leuthen.toml", "--exact"]).contains("Leuthen"));
     let elsewhere = desk.ok(&["new", "Leuthén.toml", "--out", "my games"]);
-    assert!(elsewhere.ends_with("crtlab run 'my games/leuthen.toml'\n"), "{elsewhere}");
+    assert!(elsewhere.ends_with("crtlab run \"my games/leuthen.toml\"\n"), "{elsewhere}");
 }
 
 #[test]
