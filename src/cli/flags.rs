@@ -192,3 +192,13 @@ pub fn load_all(paths: &[PathBuf], options: &Options) -> Result<Vec<Scenario>, E
     let scenarios = paths.iter().filter_map(|path| faults.keep(load(path, options))).collect();
     faults.finish(Some(scenarios))
 }
+
+/// A path that starts from here, for a scenario in `folder`: from that if it lies inside it, and
+/// otherwise from the root.
+pub fn path_from(folder: &Path, written: &str) -> String {
+    let (Ok(full), Ok(folder)) = (std::path::absolute(written), std::path::absolute(folder)) else {
+        return written.to_owned();
+    };
+    let from_folder = full.strip_prefix(&folder).unwrap_or(&full).to_string_lossy();
+    if from_folder.is_empty() { "." } else { &from_folder }.into()
+}

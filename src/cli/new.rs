@@ -1,13 +1,16 @@
 //! `crtlab new`
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::console::{self, Exit, shown};
+use super::flags::{disk, path_from};
+use crate::games::{self, GAMES};
 use crate::model::{Error, Fault, nearest, same};
 use crate::store::{unwritable, write_text};
+use crate::table::{Library, stem};
 
 /// Each line is `"NAME";` for `scenarios/NAME.toml`, or `"NAME", "FILE", ...;` with the files
 /// under `scenarios/` that it reads.
@@ -48,14 +51,19 @@ struct Example {
     files: &'static [(&'static str, &'static str)],
 }
 
-/// Write a commented example scenario, to run or to make your own
+/// Write a commented scenario: an example, or a first one for a table of yours
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  crtlab new --list\n  crtlab new leuthen")]
+#[command(
+    after_help = "Example:\n  crtlab new --list\n  crtlab new leuthen\n  crtlab new --from my-table.csv"
+)]
 pub struct Args {
     /// Which one [default: leuthen]
     example: Option<String>,
+    /// Write one for this combat table, with a guess at its dice and codes
+    #[arg(long, value_name = "TABLE", conflicts_with = "example")]
+    from: Option<String>,
     /// List the examples, and write nothing
-    #[arg(long, conflicts_with_all = ["example", "out", "force"])]
+    #[arg(long, conflicts_with_all = ["example", "from", "out", "force"])]
     list: bool,
     /// The folder to write into [default: the current one]
     #[arg(long, value_name = "DIR")]
@@ -70,9 +78,15 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         console::print(&list())?;
         return Ok(Exit::Done);
     }
-    let example = args.example.as_deref().map_or(Ok(&EXAMPLES[0]), find)?;
     let folder = args.out.clone().unwrap_or_default();
-    let files = example.files.iter().map(|&(path, text)| (folder.join(path), text));
+    let all = match &args.from {
+        Some(table) => vec![first_scenario(table, &folder)?],
+        None => {
+            let example = args.example.as_deref().map_or(Ok(&EXAMPLES[0]), find)?;
+            example.files.iter().map(|&(path, text)| (folder.join(path), text.into())).collect()
+        }
+    };
+    let files = all.iter();
     let (kept, fresh): (Vec<_>, Vec<_>) =
         files.partition(|(path, text)| fs::read(path).is_ok_and(|old| old == text.as_bytes()));
     // Checked before any is written, so that a refusal leaves nothing half made.
@@ -85,14 +99,28 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         let made = path.parent().map_or(Ok(()), fs::create_dir_all);
         made.and_then(|()| write_text(path, text, args.force)).map_err(|error| {
             let cure = "choose a folder that you can write to, with --out";
-            unwritable(path, format!("cannot write the example: {error}"), cure)
+            unwritable(path, format!("cannot write the scenario: {error}"), cure)
         })?;
     }
     let wrote = fresh.iter().map(|(path, _)| format!("Wrote {}\n", shown(path)));
     let kept = kept.iter().map(|(path, _)| format!("{} is there already\n", shown(path)));
-    let next = format!("Next: crtlab run {}\n", shown(&folder.join(example.files[0].0)));
-    console::print(&wrote.chain(kept).chain([next]).collect::<String>())?;
+    let check = args
+        .from
+        .as_ref()
+        .map(|_| "Check each line marked as a guess against the game's rules.\n".to_owned());
+    let next = format!("Next: crtlab run {}\n", shown(&all[0].0));
+    console::print(&wrote.chain(kept).chain(check).chain([next]).collect::<String>())?;
     Ok(Exit::Done)
+}
+
+/// Its path in `folder`, and its text. It is named after the table's file, or its sheet.
+fn first_scenario(table: &str, folder: &Path) -> Result<(PathBuf, String), Error> {
+    let write =
+        GAMES.iter().find_map(|game| game.first_scenario).expect("one game takes any table");
+    let library = Library::new(&disk(), Vec::new(), games::tables().collect());
+    let text = write(&library, table, &path_from(folder, table))?;
+    let name = table.rsplit('#').next().filter(|_| !Path::new(table).is_file()).unwrap_or(table);
+    Ok((folder.join(stem(Path::new(name)) + ".toml"), text))
 }
 
 /// Takes `Olmütz` and `scenarios/olmutz.toml` for `olmutz`.

@@ -37,7 +37,7 @@ pub struct Plan {
     pub unused: Vec<Fault>,
     /// Metrics that are measured for a warning's sake, and never reported.
     pub hidden: Vec<String>,
-    /// Hidden metrics that are 1 where a sum or a product has overflowed, each with the refusal.
+    /// Hidden metrics that are 1 where an expression has passed its limit, each with the refusal.
     pub overflows: Vec<(String, Fault)>,
     /// Each question's slot, in order, with how low and how high its answer could be.
     pub answers: Vec<(Slot, Arc<Ends>)>,

@@ -3,15 +3,15 @@
 
 use std::sync::Arc;
 
-use super::expression::Guarded;
+use super::formulas::{Effect, Formulas};
 use super::game::{Ids, Setup, Step, World, ran};
 use super::node::Node;
-use super::outline::{Body, Item};
+use super::outline::{Body, Item, Times};
 use super::script::Script;
 use super::variant::Variant;
 use super::{Scenario, questions};
 use crate::model::{
-    Builder, Fault, Faults, Flag, Gauge, Op, Plan, Program, Subject, counted, grouped, limits,
+    Builder, Fault, Faults, Flag, Gauge, Op, Plan, Program, Slot, Subject, counted, grouped, limits,
 };
 
 /// Gives up only after keeping a fault in `faults`, which may hold some even if it does not.
@@ -29,9 +29,10 @@ pub fn compile(
         faults.extend(&section.faults);
         (&*def.key.name, section.records.iter().map(|record| record.open(faults)).collect())
     });
+    let formulas = &Formulas::default();
     let steps = outline.steps.iter().enumerate().map(|(index, step)| {
         let (def, keys) = (&game.steps[step.kind], step.record.open(faults));
-        Step { index, id: &step.id, def, keys, passes: step.passes }
+        Step { index, id: &step.id, def, keys, passes: step.passes, formulas }
     });
     let (sections, steps) = (&sections.collect::<Vec<_>>(), &steps.collect::<Vec<_>>());
     let (ids, mut plan) = (&Ids::new(game), Builder::default());
@@ -42,7 +43,7 @@ pub fn compile(
     }
     let things = plan.plan.metrics.len();
     let room = limits::PHASES / scenario.variants.len().max(1);
-    let mut flow = Flow { world: world?, steps, conditions: Vec::new(), turns: 0, room };
+    let mut flow = Flow { world: world?, steps, formulas, turns: 0, room };
     flow.items(&outline.items, false, &mut plan);
     if plan.plan.program.phases.len() > room {
         faults.add(too_long(scenario, &plan.plan.program));
@@ -51,9 +52,7 @@ pub fn compile(
     // What happened comes before how things stand at the end.
     plan.plan.metrics.rotate_left(things);
     plan.plan.gauges.rotate_left(things);
-    for condition in flow.conditions {
-        faults.keep(condition.settle(&mut plan));
-    }
+    formulas.read_all(&mut plan, faults);
     questions::ask(root, faults, &mut plan);
     Some(plan.plan)
 }
@@ -73,48 +72,10 @@ fn too_long(scenario: &Scenario, program: &Program) -> Fault {
     )
 }
 
-/// A condition whose phase is in place, waiting until every metric is known.
-struct Condition<'a> {
-    node: &'a Node,
-    phase: usize,
-    effect: Effect,
-}
-
-/// What a condition does to the gates of the steps that depend on it.
-#[derive(Clone, Copy)]
-enum Effect {
-    /// If it holds, the first gate; or else the second.
-    Opens(Flag, Option<Flag>),
-    Shuts(Flag),
-}
-
-impl Condition<'_> {
-    fn settle(self, plan: &mut Builder) -> Result<(), Fault> {
-        let Condition { node, phase, effect } = self;
-        let condition = Guarded::read(node, plan)?;
-        let text = format!("{} {node}", node.name());
-        let phase = &mut plan.plan.program.phases[phase];
-        phase.reads = condition.expression.slots();
-        phase.changes.extend(condition.alarm);
-        phase.rule = Arc::new(move |play| {
-            let holds = condition.value(play) != 0;
-            play.say(|| format!("{text}: {}", if holds { "yes" } else { "no" }));
-            match (effect, holds) {
-                (Effect::Opens(gate, _), true) | (Effect::Opens(_, Some(gate)), false) => {
-                    play.fill(gate, true)
-                }
-                (Effect::Shuts(gate), true) => play.lower(gate),
-                _ => {}
-            }
-        });
-        Ok(())
-    }
-}
-
 struct Flow<'a> {
     world: Box<dyn World>,
     steps: &'a [Step<'a>],
-    conditions: Vec<Condition<'a>>,
+    formulas: &'a Formulas,
     turns: u64,
     /// The most phases that this variant may have.
     room: usize,
@@ -140,39 +101,46 @@ impl<'a> Flow<'a> {
             }
             _ => None,
         };
-        self.judge(when, Effect::Opens(gate, otherwise.map(|(gate, _)| gate)), plan);
+        self.formulas.write(when, Effect::Opens(gate, otherwise.map(|(gate, _)| gate)), plan);
         plan.gated(gate, |plan| self.body(item, true, plan));
         if let Some((gate, items)) = otherwise {
             plan.gated(gate, |plan| self.items(items, true, plan));
         }
     }
 
-    fn judge(&mut self, node: &'a Node, effect: Effect, plan: &mut Builder) {
-        let phase = match effect {
-            Effect::Opens(gate, otherwise) => plan.phase().changes([gate]).changes(otherwise),
-            Effect::Shuts(gate) => plan.phase().changes([gate]),
-        };
-        self.conditions.push(Condition { node, phase: phase.rule(|_| {}), effect });
-    }
-
     fn body(&mut self, item: &'a Item, in_branch: bool, plan: &mut Builder) {
         match &item.body {
             Body::Game(index) => self.step(&self.steps[*index], in_branch, plan),
             Body::If { then, .. } => self.items(then, true, plan),
-            Body::Repeat { times, items, until: None } => {
-                plan.repeat(*times, |plan| self.items(items, in_branch, plan));
+            Body::Repeat { times: Times { most, formula: None }, items, until: None } => {
+                plan.repeat(*most, |plan| self.items(items, in_branch, plan));
             }
-            Body::Repeat { times, items, until: Some(until) } => {
+            Body::Repeat { times, items, until } => {
                 let going = plan.scratch();
-                plan.phase().changes([going]).rule(move |play| play.fill(going, true));
+                let left = times.formula.as_ref().map(|node| self.passes(node, times.most, plan));
+                plan.phase().reads(left).changes([going]).rule(move |play| {
+                    play.fill(going, left.is_none_or(|left| play.get(left) > 0));
+                });
                 plan.gated(going, |plan| {
-                    plan.repeat(*times, |plan| {
-                        self.items(items, in_branch, plan);
-                        self.judge(until, Effect::Shuts(going), plan);
+                    plan.repeat(times.most, |plan| {
+                        self.items(items, in_branch || left.is_some(), plan);
+                        if let Some(until) = until {
+                            self.formulas.write(until, Effect::Shuts(going), plan);
+                        }
+                        left.into_iter().for_each(|left| count_down(left, going, plan));
                     });
                 });
             }
         }
+    }
+
+    /// The slot in which a `repeat` finds the value of its `times`.
+    fn passes(&self, times: &Node, most: u32, plan: &mut Builder) -> Slot {
+        let cause = format!("in some trials this asks for more than {}", counted(most, "pass"));
+        let fault = times.fault(cause, "give the step an `at_most` of as many as it can ask for");
+        let left = plan.scratch();
+        self.formulas.write(times, Effect::Adds(left, -limits::ANSWER..=most.into(), fault), plan);
+        left
     }
 
     fn step(&mut self, step: &Step, in_branch: bool, plan: &mut Builder) {
@@ -191,6 +159,16 @@ impl<'a> Flow<'a> {
             step.keys.refuse("do", cause, "repeat fewer times, or allow fewer turns");
         }
     }
+}
+
+/// Ends a `repeat` whose passes have run out.
+fn count_down(left: Slot, going: Flag, plan: &mut Builder) {
+    plan.phase().updates([left]).changes([going]).rule(move |play| {
+        play.add(left, -1);
+        if !play.is(left) {
+            play.lower(going);
+        }
+    });
 }
 
 /// Counts the runs of a step that has no metrics, to warn if there are none.

@@ -6,14 +6,16 @@ use std::ops::Index;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::formulas::{Effect, Formulas};
 use super::key_def::{Checked, KeyDef};
 use super::keys::Keys;
 use super::node::Node;
 use super::quick::QuickQuestion;
 use super::variant::Variant;
+use crate::model::limits::MODIFIER;
 use crate::model::{
-    Builder, Fault, Faults, Gauge, Kind, Metric, MetricDef, Place, Slot, Subject, Text, chance,
-    nearest,
+    Builder, Error, Fault, Faults, Gauge, Kind, Metric, MetricDef, Place, Slot, Subject, Text,
+    chance, grouped, nearest,
 };
 use crate::table::{self, BuiltIn, Library, Loaded, Table};
 
@@ -37,12 +39,17 @@ pub struct Game {
     /// What `--perturb` may change in its stand-in tables, in whole sentences.
     pub redrawing: Text,
     pub questions: Vec<QuickQuestion>,
+    /// For `crtlab new --from`, if the game can play anyone's table.
+    pub first_scenario: Option<FirstScenario>,
     pub world: Box<MakeWorld>,
 }
 
 /// Makes the slots of the game's sections, and declares their metrics. It gives up only after
 /// keeping a fault, and goes on past faults where it can.
 type MakeWorld = dyn Fn(&Setup, &mut Builder) -> Option<Box<dyn World>> + Send + Sync;
+
+/// Writes a scenario for a table, given by its path from here and from the scenario's folder.
+type FirstScenario = fn(&Library, &str, &str) -> Result<String, Error>;
 
 /// A game's pieces as one scenario sets them up.
 pub trait World {
@@ -231,9 +238,18 @@ pub struct Step<'a> {
     pub keys: Keys<'a>,
     /// The most times that it can run in a trial.
     pub passes: u64,
+    pub(super) formulas: &'a Formulas,
 }
 
 impl Step<'_> {
+    /// Writes a phase that adds to `slot` the value of `node`, an expression that stands for a
+    /// modifier.
+    pub fn work_out(&self, node: &Node, slot: Slot, plan: &mut Builder) {
+        let cause = format!("in some trials this passes the limit of ±{}", grouped(MODIFIER));
+        let fault = node.fault(cause, "keep it smaller");
+        self.formulas.write(node, Effect::Adds(slot, -MODIFIER..=MODIFIER, fault), plan);
+    }
+
     /// Declares the step's metrics. `caption` says who does what: "prussians attack austrians".
     pub fn counters(&self, plan: &mut Builder, caption: String) -> Counters {
         let subject =
@@ -271,10 +287,15 @@ impl Counters {
         (slot, metric)
     }
 
+    /// One of the step's metrics, to adjust.
+    pub fn metric<'b>(&self, plan: &'b mut Builder, name: &str) -> &'b mut Metric {
+        &mut plan.plan.metrics[self.first + self.position(name)]
+    }
+
     /// Marks the metric `name` as the defeat of the force whose strength is at the scenario
     /// key `strength`, so that a sweep can find where more troops do worse.
     pub fn defeat(&self, plan: &mut Builder, name: &str, strength: String) {
-        plan.plan.metrics[self.first + self.position(name)].defeat_of = Some(strength);
+        self.metric(plan, name).defeat_of = Some(strength);
     }
 
     fn position(&self, name: &str) -> usize {

@@ -12,6 +12,8 @@ pub struct KeyDef {
     pub name: Text,
     pub meaning: Text,
     pub values: Values,
+    /// What else it may be, in words. Text, or a table, is then left for the game to read.
+    pub also: Option<Text>,
     pub default: Option<Value>,
     pub required: bool,
     /// For a switch: the rule's number or document.
@@ -36,7 +38,7 @@ pub enum Values {
 /// A key that may be left out, and that the game reads itself unless it is given a type.
 pub fn key(name: impl Into<Text>, meaning: impl Into<Text>) -> KeyDef {
     let (name, meaning, values) = (name.into(), meaning.into(), Values::Custom("".into()));
-    KeyDef { name, meaning, values, default: None, required: false, source: "".into() }
+    KeyDef { name, meaning, values, also: None, default: None, required: false, source: "".into() }
 }
 
 impl KeyDef {
@@ -77,6 +79,10 @@ impl KeyDef {
         KeyDef { default: Some(default.into()), ..self }
     }
 
+    pub fn also(self, forms: &'static str) -> Self {
+        KeyDef { also: Some(forms.into()), ..self }
+    }
+
     pub fn required(self) -> Self {
         KeyDef { required: true, ..self }
     }
@@ -87,7 +93,12 @@ impl KeyDef {
 
     /// Checks a value, and spells it the standard way.
     pub fn check(&self, node: &Node) -> Result<Value, Fault> {
+        let is_other = match (&self.values, &node.value) {
+            (Values::Integer(_), Value::Text(_)) => node.whole().is_none(),
+            _ => node.is_table(),
+        };
         Ok(match &self.values {
+            _ if is_other && self.also.is_some() => node.value.clone(),
             Values::Flag => node.flag()?.into(),
             Values::Words(words) => {
                 words[node.choice(&format!("`{}` value", self.name), words)?].as_ref().into()
@@ -120,6 +131,11 @@ pub trait Checked {
             Some(Value::Text(word)) => word,
             _ => unreachable!("`{key}` is not a word"),
         }
+    }
+
+    /// For a number that may also be something else.
+    fn is_other_form(&self, key: &str) -> bool {
+        matches!(self.value(key), Some(Value::Text(_) | Value::Table(_)))
     }
 
     /// For a key with no default.

@@ -8,6 +8,7 @@ mod document;
 mod draft;
 mod expression;
 mod filter;
+mod formulas;
 mod game;
 mod key_def;
 mod keys;
@@ -23,6 +24,7 @@ mod targets;
 mod twins;
 mod variant;
 
+pub use assign::changes;
 pub use cases::Case;
 pub use document::{argument, assignment, parse};
 pub use draft::{Draft, Entries, entry, list, node};
@@ -40,7 +42,7 @@ pub use quick::{Count, Input, Opening, Played, QuickQuestion, altered, flag_for}
 pub use variant::{SET, Setting, Variant};
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::model::{Error, Fault, Faults, Method, Metric, Place, Plan};
@@ -129,6 +131,11 @@ impl Scenario {
     /// The scenario as it is written, with the command line's changes.
     pub(crate) fn written(&self) -> &Node {
         &self.script.written
+    }
+
+    /// What its paths start from.
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// Where the step `id` is written.

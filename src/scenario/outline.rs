@@ -24,9 +24,18 @@ pub static FLOW: LazyLock<[StepDef; 2]> = LazyLock::new(|| {
             name: "repeat".into(),
             meaning: "plays the same steps again and again".into(),
             keys: vec![
-                key("times", "the most passes").integer(0..=limits::STEPS as i64).required(),
+                key(
+                    "times",
+                    "the most passes: a number, or an expression worked out before the first",
+                )
+                .integer(0..=limits::STEPS as i64)
+                .also("an expression")
+                .required(),
                 key("until", "a condition that ends it, judged after each pass"),
                 key("steps", "the steps of one pass").required(),
+                key("at_most", "the most that an expression in `times` may come to; 100")
+                    .integer(1..=limits::STEPS as i64)
+                    .or(100),
             ],
             metrics: vec![],
         },
@@ -52,7 +61,7 @@ pub enum Body {
     /// Index into [`Outline::steps`].
     Game(usize),
     Repeat {
-        times: u32,
+        times: Times,
         until: Option<Node>,
         items: Vec<Item>,
     },
@@ -60,6 +69,13 @@ pub enum Body {
         then: Vec<Item>,
         otherwise: Vec<Item>,
     },
+}
+
+/// How often a `repeat` is played.
+pub struct Times {
+    pub most: u32,
+    /// Gives the number, if that is not always `most`.
+    pub formula: Option<Node>,
 }
 
 /// One of the game's own steps.
@@ -148,12 +164,20 @@ impl Reader<'_> {
                 ["then", "else"].map(|key| self.items(keys.items(key), passes, depth + 1));
             return Some(Body::If { then, otherwise });
         }
-        let times = keys.given("times").zip(keys.get("times")).and_then(|(times, node)| {
-            self.count(node, passes.max(1).saturating_mul(times as u64)).map(|()| times as u64)
+        let formula = keys.get("times").filter(|_| keys.is_other_form("times"));
+        if let (Some(node), None) = (keys.get("at_most"), formula)
+            && keys.integer("at_most") < keys.integer("times")
+        {
+            self.faults.add(node.fault("`times` is more than `at_most`", "remove `at_most`"));
+        }
+        let most = keys.given(if formula.is_some() { "at_most" } else { "times" });
+        let most = most.zip(keys.get("times")).and_then(|(most, node)| {
+            self.count(node, passes.max(1).saturating_mul(most as u64)).map(|()| most as u64)
         });
-        let times = times.unwrap_or(1);
-        let items = self.items(keys.items("steps"), passes * times, depth + 1);
-        Some(Body::Repeat { times: times as u32, until: keys.get("until").cloned(), items })
+        let most = most.unwrap_or(1);
+        let items = self.items(keys.items("steps"), passes * most, depth + 1);
+        let times = Times { most: most as u32, formula: formula.cloned() };
+        Some(Body::Repeat { times, until: keys.get("until").cloned(), items })
     }
 
     /// Refuses a trial of `steps` steps if that is too many.
@@ -162,7 +186,9 @@ impl Reader<'_> {
             return Some(());
         }
         let cause = format!("here a trial passes the limit of {} steps", grouped(limits::STEPS));
-        self.faults.add(at.fault(cause, "repeat fewer times"));
+        self.faults.add(
+            at.fault(cause, "repeat fewer times; an expression in `times` counts as its `at_most`"),
+        );
         None
     }
 }

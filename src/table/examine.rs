@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::folder::{self, Folder, TableFile, is_called};
 use super::grid::Grid;
-use super::kind::{BuiltIn, Kind, Table};
+use super::kind::{BuiltIn, Found, Kind, Table};
 use super::layout;
 use super::library::{Library, Loaded, missing};
 use super::shape::readings;
@@ -114,13 +114,13 @@ impl Examiner<'_> {
             let mut tables =
                 self.library.known().iter().filter(|table| table.kind.name == *name).peekable();
             let (kind, is_open) = tables.peek().map(|table| (table.kind, !table.ships()))?;
-            let (fit, sheet) = layout::find(grid, kind.shape)?;
+            let Found { fit, is_telling, sheet } = kind.find(grid)?;
             let alike = match kind.recognizes {
                 Some(recognizes) => recognizes(&sheet),
                 None => tables.any(|table| table.ships() && is_headed_like(&sheet, table)),
             };
             let sound = kind.read_sheet(sheet).is_ok();
-            (alike || is_open || sound).then_some(((alike, is_open, sound, fit), kind))
+            (alike || is_open || sound).then_some(((alike, is_telling, is_open, sound, fit), kind))
         };
         let best =
             kind_names(self.library.known()).iter().filter_map(rank).max_by_key(|&(rank, _)| rank);

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::file;
 use super::grid::Grid;
-use super::kind::{BuiltIn, Kind};
-use super::{file, layout};
+use super::kind::{BuiltIn, Found, Kind};
 use crate::model::{Fault, FaultKind, Place, Source, backslash_cure, canonical, nearest};
 
 /// The name, without its ending, of the workbook that `table export` writes.
@@ -94,8 +94,9 @@ impl TableFile {
             return Ok(&grids[0]);
         }
         // By looks, not by being sound: a slip in the sheet that is meant must not select another.
-        let fit = |grid: &Grid| match layout::find(&grid.sample(), kind.shape) {
-            Some((fit, sheet)) => {
+        let fit = |grid: &Grid| match kind.find(&grid.sample()) {
+            Some(Found { is_telling: false, .. }) => (false, 1),
+            Some(Found { fit, sheet, .. }) => {
                 (kind.recognizes.is_some_and(|recognizes| recognizes(&sheet)), fit)
             }
             None => (false, 0),

@@ -40,6 +40,35 @@ pub enum Columns {
     Spans(Option<Basis>, Vec<Band<Span>>),
 }
 
+/// Which roll follows which.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum RollOrder {
+    Plain,
+    /// 21 follows 16.
+    D66,
+}
+
+impl RollOrder {
+    pub fn of(spans: &[Span]) -> RollOrder {
+        let is_d66 = spans.iter().all(|&span| RollOrder::D66.has(span))
+            && spans.iter().any(|span| span.printed().to > 20);
+        if is_d66 { RollOrder::D66 } else { RollOrder::Plain }
+    }
+
+    pub fn has(self, span: Span) -> bool {
+        let two_faces = |roll: i64| (11..=66).contains(&roll) && (1..=6).contains(&(roll % 10));
+        self == RollOrder::Plain || two_faces(span.printed().from) && two_faces(span.printed().to)
+    }
+
+    pub fn next(self, roll: i64) -> i64 {
+        roll.saturating_add(if self == RollOrder::D66 && roll % 10 == 6 { 5 } else { 1 })
+    }
+
+    pub fn previous(self, roll: i64) -> i64 {
+        roll - if self == RollOrder::D66 && roll % 10 == 1 { 5 } else { 1 }
+    }
+}
+
 impl Sheet {
     /// The headings as ranges, lowest first. Only the first and last can be open.
     pub fn spans(&self, along: Along, scale: Scale) -> Option<Vec<Band<Span>>> {
@@ -137,6 +166,21 @@ impl Sheet {
         sound.then_some(bands)
     }
 
+    /// A column's heading as each range that it may be.
+    pub fn ranges_over(&self, column: usize) -> Vec<Span> {
+        readings(self.heading(Along::Columns, column))
+    }
+
+    /// The two numbers, the smaller first, of a column's heading that has become a date.
+    pub fn date_over(&self, column: usize) -> Option<Span> {
+        Date::parse(self.heading(Along::Columns, column))?.spans().into_iter().min()
+    }
+
+    /// Notes what a column's heading that had become a date was read as.
+    pub fn recover_heading(&self, column: usize, read: &str) {
+        self.recover(&self.columns[column], read);
+    }
+
     /// The column headings as whichever they are: odds, percentages, differences or strengths.
     pub fn combat_columns(&self) -> Option<Columns> {
         let texts: Vec<&str> = self.columns.iter().map(|heading| heading.text.as_str()).collect();
@@ -225,20 +269,18 @@ fn combinations(choices: &[Vec<Span>]) -> impl Iterator<Item = Vec<Band<Span>>> 
 fn breaks(bands: &[Band<Span>], scale: Scale) -> Vec<(Band<Span>, Band<Span>, Span)> {
     let printed = || bands.iter().map(|band| band.value.printed());
     let thresholds = scale == Scale::Thresholds && printed().all(|span| span.from == span.to);
-    let two_faces = |roll: i64| (11..=66).contains(&roll) && (1..=6).contains(&(roll % 10));
-    let d66 = scale == Scale::Rolls
-        && printed().all(|span| two_faces(span.from) && two_faces(span.to))
-        && printed().any(|span| span.to > 20);
-    let next = |roll: i64| roll + if d66 && roll % 10 == 6 { 5 } else { 1 };
-    let previous = |roll: i64| roll - if d66 && roll % 10 == 1 { 5 } else { 1 };
+    let order = match scale {
+        Scale::Rolls => RollOrder::of(&printed().collect::<Vec<_>>()),
+        _ => RollOrder::Plain,
+    };
     let broken = |pair: &[Band<Span>]| {
         let (before, after) = (pair[0].value, pair[1].value);
         let numbers = if before.to >= after.from {
             Span { from: after.from, to: before.to.min(after.to) }
-        } else if thresholds || next(before.to) == after.from {
+        } else if thresholds || order.next(before.to) == after.from {
             return None;
         } else {
-            Span { from: next(before.to), to: previous(after.from) }
+            Span { from: order.next(before.to), to: order.previous(after.from) }
         };
         Some((pair[0], pair[1], numbers))
     };

@@ -12,7 +12,7 @@ use super::grid::{Cell, Grid};
 use super::shape::Shape;
 use super::sheet::Sheet;
 use super::span::Span;
-use super::{file, layout};
+use super::{file, layout, ranges};
 use crate::model::{Error, Fault, Place};
 
 /// The most columns in a table.
@@ -30,6 +30,11 @@ pub trait Table: Any + Send + Sync {
 
     /// What `table lint` says of a table that could be read.
     fn lint(&self, _others: Others) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    /// What stops a scenario that uses the table, unless that scenario allows for it.
+    fn faults_in_use(&self) -> Vec<Fault> {
         Vec::new()
     }
 
@@ -147,6 +152,15 @@ impl Draw {
 /// A table, and the warnings from reading it.
 pub(super) type Read = Result<(Arc<dyn Table>, Vec<Fault>), Error>;
 
+/// What a grid was found to hold.
+pub(super) struct Found {
+    /// How well its headings fit.
+    pub fit: i64,
+    /// False for a layout that many a list of notes has too.
+    pub is_telling: bool,
+    pub sheet: Sheet,
+}
+
 /// A kind of table. Several built-in tables may be of one kind.
 pub struct Kind {
     /// A word that is unique among all games, for `--kind`: "combat".
@@ -156,6 +170,8 @@ pub struct Kind {
     /// What to say where two different stand-ins of this kind are compared.
     pub caveat: Option<&'static str>,
     pub(super) shape: Shape,
+    /// Other ways in which it may be laid out.
+    others: &'static [Shape],
     pub(super) recognizes: Option<fn(&Sheet) -> bool>,
     read: fn(Sheet) -> Read,
 }
@@ -166,7 +182,7 @@ impl Kind {
             let table = T::read(&sheet);
             sheet.finish(table.map(|table| Arc::new(table) as Arc<dyn Table>))
         };
-        Kind { name, layout, caveat: None, shape, recognizes: None, read }
+        Kind { name, layout, caveat: None, shape, others: &[], recognizes: None, read }
     }
 
     /// How `crtlab table` tells this kind in a file of any name, even with slips in it. Without
@@ -175,12 +191,27 @@ impl Kind {
         Kind { recognizes: Some(recognizes), ..self }
     }
 
+    pub const fn or_laid_out(self, others: &'static [Shape]) -> Kind {
+        Kind { others, ..self }
+    }
+
+    /// The likeliest reading of a grid as a table of this kind.
+    pub(super) fn find(&self, grid: &Grid) -> Option<Found> {
+        // Of two that fit equally, the later wins.
+        let shapes = self.others.iter().map(|&shape| (shape, false)).chain([(self.shape, true)]);
+        let found = shapes.filter_map(|(shape, is_usual)| {
+            let (fit, sheet) = layout::find(grid, shape)?;
+            Some(Found { fit, is_telling: is_usual || shape.rolls_in_cells, sheet })
+        });
+        found.max_by_key(|found| (found.sheet.shape.rolls_in_cells, found.fit))
+    }
+
     pub const fn with_caveat(self, caveat: &'static str) -> Kind {
         Kind { caveat: Some(caveat), ..self }
     }
 
     pub(super) fn read(&self, grid: &Grid) -> Read {
-        let Some((_, sheet)) = layout::find(grid, self.shape) else {
+        let Some(Found { sheet, .. }) = self.find(grid) else {
             check_worked_out(grid.lines.iter().flatten(), &grid.name)?;
             let cause = format!("no {} table was found here", self.name);
             return Err(Fault::new(Place::file(&grid.name), cause, self.layout).into());
@@ -189,12 +220,13 @@ impl Kind {
     }
 
     pub(super) fn read_sheet(&self, sheet: Sheet) -> Read {
-        if sheet.width() > COLUMNS {
+        if sheet.width() > COLUMNS || sheet.shape.rolls_in_cells && sheet.height() > COLUMNS {
             let cause = format!("the table is over the limit of {COLUMNS} columns");
             return Err(Fault::new(Place::file(sheet.name), cause, self.layout).into());
         }
         check_worked_out(sheet.all_cells(), &sheet.name)?;
         sheet.doubt_hidden();
+        let sheet = if sheet.shape.rolls_in_cells { ranges::by_roll(sheet)? } else { sheet };
         (self.read)(sheet)
     }
 }

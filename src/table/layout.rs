@@ -6,9 +6,11 @@ use std::collections::HashSet;
 
 use super::grid::{Cell, Grid};
 use super::leftovers::Found;
-use super::shape::{Shape, readings};
+use super::ranges;
+use super::shape::{Shape, is_name, readings};
 use super::sheet::Sheet;
 use super::span::Span;
+use super::tiers::Stack;
 use super::wording::{NOTES, Side, has_word, is_prose, side, with_digits, without_side, words};
 use crate::model::Fault;
 
@@ -57,9 +59,10 @@ struct Column {
 impl<'a> Search<'a> {
     fn sheet(self, name: &str) -> Option<(i64, Sheet)> {
         let mut sheet = Sheet::new(name, self.shape);
-        let top = self.header(&sheet);
-        let mut header = match top {
-            Some(top) => self.lines[top].clone(),
+        let (top, rivals) = self.header().unzip();
+        let stack = top.map(|top| Stack::around(self.lines, top, self.stub, self.shape));
+        let mut header = match &stack {
+            Some(stack) => stack.header(),
             None if self.shape.columns.fits.is_some() => return None,
             None => self.lines[0].iter().map(|cell| Cell { text: "".into(), ..*cell }).collect(),
         };
@@ -68,7 +71,7 @@ impl<'a> Search<'a> {
         if lacks_corner {
             header[self.stub..].rotate_right(1);
         }
-        let mut start = top.map_or(0, |top| top + 1);
+        let mut start = stack.as_ref().map_or(0, |stack| stack.place.end);
         let beside = [Some(start), start.checked_sub(2)].into_iter().flatten();
         let sides = beside.filter(|&at| self.names_sides(at)).min_by_key(|&at| at != start);
         start += usize::from(sides == Some(start));
@@ -79,6 +82,14 @@ impl<'a> Search<'a> {
         let columns = self.columns(&header, &body, sides.map(|at| &self.lines[at][..]), &sheet);
         if body.is_empty() || columns.is_empty() {
             return None;
+        }
+        if let Some(stack) = &stack {
+            let parts: Vec<&[usize]> = columns.iter().map(|column| &column.parts[..]).collect();
+            sheet.tiers = stack.tiers(&parts);
+            let is_used = |at: &usize| stack.place.contains(at) && stack.is_all_used(&sheet.tiers);
+            if let Some(rival) = rivals.into_iter().flatten().find(|at| !is_used(at)) {
+                self.doubt_header(&self.lines[rival], &header, &sheet);
+            }
         }
         let above = &self.lines[..top.unwrap_or(0)];
         if let Some(line) = above.iter().find(|line| self.is_full_row(line, columns.len())) {
@@ -94,7 +105,11 @@ impl<'a> Search<'a> {
             sheet.rows.push(line[self.stub].clone());
             sheet.cells.push(columns.iter().map(|column| joined(line, &column.parts)).collect());
         }
+        sheet.corner.clone_from(&header[self.stub].text);
         sheet.columns = columns.into_iter().map(|column| column.heading).collect();
+        if self.shape.rolls_in_cells && !ranges::are_in_cells(&sheet) {
+            return None;
+        }
         Some((self.score(&sheet)? + 2 * i64::from(labeled), sheet))
     }
 
@@ -141,12 +156,14 @@ impl<'a> Search<'a> {
             && 2 * self.filled(line).filter(|cell| !is_prose(&cell.text)).count() > width
     }
 
-    /// The line of column headings: of those that could be, the one that rows follow.
-    fn header(self, sheet: &Sheet) -> Option<usize> {
+    /// The line of column headings: of those that could be, the one that rows follow. With it,
+    /// the lines above that could be too.
+    fn header(self) -> Option<(usize, Vec<usize>)> {
         let fitting = |at: usize| {
             let corner = &self.lines[at][self.stub].text;
             let is_taken = match self.shape.rows.fits {
                 Some(fits) => fits(corner),
+                None if self.shape.rolls_in_cells => ranges::has_range(&self.lines[at]),
                 None => {
                     self.shape.columns.fits.is_some_and(|fits| fits(corner))
                         && !self.shape.rows.is_label(corner)
@@ -163,18 +180,24 @@ impl<'a> Search<'a> {
             let leads = next.is_some_and(|line| self.fits_row(&line[self.stub].text));
             (!leads, !self.shape.rows.is_label(&self.lines[at][self.stub].text))
         })?;
-        if self.shape.columns.fits.is_some()
-            && let Some(other) = likely().find(|&at| at < top && counts[at] > 2)
-            && let Some(used) = self.filled(&self.lines[top]).next()
-            && let Some(unused) = self.filled(&self.lines[other]).next()
-        {
-            sheet.warnings.borrow_mut().push(Fault::new(
-                sheet.place_of(unused),
-                format!("these look like headings too, but those at {} are used", used.address()),
-                "keep only the headings that are meant",
-            ));
+        let is_rival =
+            |&at: &usize| self.shape.columns.fits.is_some() && at < top && counts[at] > 2;
+        Some((top, likely().filter(is_rival).collect()))
+    }
+
+    fn doubt_header(self, rival: &[Cell], header: &[Cell], sheet: &Sheet) {
+        if let Some((unused, used)) = self.filled(rival).next().zip(self.filled(header).next()) {
+            let cause =
+                format!("these look like headings too, but those at {} are used", used.address());
+            let cure = match self.shape.tiers {
+                true => {
+                    "keep only the headings that are meant; or, if each line is for a \
+                         terrain, name that at its start"
+                }
+                false => "keep only the headings that are meant",
+            };
+            sheet.warnings.borrow_mut().push(Fault::new(sheet.place_of(unused), cause, cure));
         }
-        Some(top)
     }
 
     /// Whether a line of headings begins one cell early, over the rows' own headings.
@@ -312,8 +335,13 @@ impl<'a> Search<'a> {
                 (without_side(&header[left].text), without_side(&header[right].text));
             let (at, text) = if first.is_empty() { (right, &second) } else { (left, &first) };
             let swapped = marked.or_else(|| side(&sides?[left].text)) == Some(Side::Defender);
-            (first.is_empty() != second.is_empty() || first == second).then(|| Column {
-                heading: Cell { text: text.clone(), ..header[at] },
+            // `A` and `B` are two names, though `A` could be the attacker.
+            let is_pair =
+                !is_name(text) && (first.is_empty() != second.is_empty() || first == second);
+            let text =
+                if text.is_empty() { joined(header, &[left, right]).text } else { text.clone() };
+            is_pair.then(|| Column {
+                heading: Cell { text, ..header[at] },
                 parts: if swapped { vec![right, left] } else { vec![left, right] },
             })
         };

@@ -264,6 +264,11 @@ pub(super) fn missing(source: &Source, written: &str, folder: &Path, place: &Pla
         Some(name) => {
             format!("did you mean `{}`?", Path::new(written).with_file_name(name).display())
         }
+        None if !matches!(place, Place::Span(..))
+            || place.name().is_some_and(|name| name.starts_with("--")) =>
+        {
+            "check its name and its folder".into()
+        }
         None => "name a built-in table or a file; a scenario's paths start from its folder".into(),
     };
     let cure = backslash_cure(written).map_or(cure, str::to_owned);

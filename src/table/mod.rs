@@ -9,16 +9,21 @@
 //! | Table | `rows` | `columns` | Read with |
 //! |---|---|---|---|
 //! | combat results | [`Axis::ROLLS`] | [`Axis::COMBAT`] | `spans`, `combat_columns`, `restored` |
+//! | results by name | [`Axis::ROLLS`] | [`Axis::NAMES`] | `heading`, `spans` |
 //! | numbers by numbers | [`Axis::NUMBERS`] | [`Axis::NUMBERS`] | `spans`, `number` |
 //! | ranges by words | its own `fits` | [`Axis::NUMBERS`] | `heading`, `spans`, `span` |
 //! | one row, or one column | `NUMBERS` or `COMBAT` | [`Axis::LIST`] | `spans` or `odds`, `number` |
 //! | a list by name | `fits: None` | [`Axis::LIST`] | `heading`, `number` |
+//!
+//! A kind may have several shapes. One with `rolls_in_cells` is turned into a row for each roll
+//! (`ranges`) before the game sees it, and one with `tiers` may have several lines of headings.
 
 mod dates;
 mod examine;
 pub mod export;
 mod file;
 mod folder;
+mod fraction;
 mod grid;
 mod headings;
 mod kind;
@@ -27,21 +32,25 @@ mod leftovers;
 mod library;
 mod likeness;
 mod odds;
+mod ranges;
 mod shape;
 mod sheet;
 mod span;
 #[cfg(test)]
 mod tests;
+mod tiers;
 mod wording;
 
 pub use examine::{Examined, Examiner, kind_names};
 pub use file::decode;
-pub use folder::{WORKBOOK, holders};
+pub use folder::{WORKBOOK, holders, stem};
+pub use fraction::{Fraction, approximate, decimal, fraction};
 pub use grid::clean;
 pub use headings::{Band, Basis, Columns, Scale};
 pub use kind::{BuiltIn, Draw, Edit, Finding, Kind, Others, Printed, Summary, Table};
 pub use library::{Library, Loaded};
 pub use odds::Odds;
-pub use shape::{Axis, Shape};
+pub use shape::{Axis, Shape, is_name};
 pub use sheet::{Along, Sheet};
 pub use span::{Limit, Span, whole};
+pub use wording::{has_word, is_dash};

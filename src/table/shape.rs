@@ -2,8 +2,9 @@
 
 use super::dates::{Date, Order, Time};
 use super::odds::Odds;
+
 use super::span::Span;
-use super::wording::has_word;
+use super::wording::{DICE, NOTES, has_word, with_digits};
 
 /// What one set of a table's headings looks like.
 #[derive(Clone, Copy)]
@@ -35,6 +36,18 @@ impl Axis {
         labels: &["odds", "ratio"],
         fits: Some(|text| !readings(text).is_empty() || odds(text, Order::AsKept).is_some()),
     };
+    /// Words, such as `Infantry` or `Result`.
+    pub const NAMES: Axis = Axis {
+        noun: "column",
+        labels: &[],
+        fits: Some(|text| is_name(text) && !has_word(text, &DICE)),
+    };
+    /// Any short text, such as a result.
+    pub const CODES: Axis = Axis {
+        noun: "result",
+        labels: &[],
+        fits: Some(|text| !text.is_empty() && !text.contains('=') && !has_word(text, &NOTES)),
+    };
     /// The one column of a list, headed by any word or by nothing. A table of one row is a list
     /// on its side.
     pub const LIST: Axis = Axis { noun: "column", labels: &[], fits: None };
@@ -44,7 +57,7 @@ impl Axis {
         readings(text).iter().any(|span| span.printed().from >= least && span.printed().to <= most)
     }
 
-    pub(super) fn is_label(&self, text: &str) -> bool {
+    pub fn is_label(&self, text: &str) -> bool {
         has_word(text, self.labels)
     }
 }
@@ -56,6 +69,30 @@ pub struct Shape {
     pub columns: Axis,
     /// A cell may be spread over two columns, the attacker's and the defender's.
     pub pairs: bool,
+    /// There may be several lines of column headings, each with a name.
+    pub tiers: bool,
+    /// The rolls are in the cells, under headings that are results.
+    pub rolls_in_cells: bool,
+}
+
+impl Shape {
+    pub const fn of(rows: Axis, columns: Axis) -> Shape {
+        Shape { rows, columns, pairs: false, tiers: false, rolls_in_cells: false }
+    }
+
+    pub const fn with_pairs(self) -> Shape {
+        Shape { pairs: true, ..self }
+    }
+}
+
+/// Whether a heading is a word, and no slip for a number.
+pub fn is_name(text: &str) -> bool {
+    let is_number = |text: &str| !readings(text).is_empty() || odds(text, Order::AsKept).is_some();
+    let is_roman = !text.contains(|c| c != 'I');
+    text.starts_with(char::is_alphabetic)
+        && !text.starts_with("Err:")
+        && !has_word(text, &NOTES)
+        && (is_roman || !is_number(text) && !is_number(&with_digits(text)))
 }
 
 /// Each range that a heading may be.
@@ -69,6 +106,6 @@ pub(super) fn odds(text: &str, order: Order) -> Option<Odds> {
     }
     match Date::parse(text).map(|date| date.typed(order)) {
         Some((attack, defense)) => Odds::parse(&format!("{attack}:{defense}")),
-        None => Odds::parse(text),
+        None => Odds::parse(text).or_else(|| Some(Odds::parse_two(text)?[0])),
     }
 }

@@ -6,6 +6,7 @@ use super::dates::{Date, Order, Time};
 use super::grid::Cell;
 use super::shape::Shape;
 use super::span::{Span, whole};
+use super::tiers::Tier;
 use super::wording::with_digits;
 use crate::model::{Error, Fault, Faults, Place};
 
@@ -25,9 +26,14 @@ pub enum Along {
 pub struct Sheet {
     pub(super) name: String,
     pub(super) shape: Shape,
+    pub(super) corner: String,
     pub(super) rows: Vec<Cell>,
     pub(super) columns: Vec<Cell>,
     pub(super) cells: Vec<Vec<Cell>>,
+    /// Every line of column headings, if there are several.
+    pub(super) tiers: Vec<Tier>,
+    /// It was printed with only the rolls that have some effect.
+    pub omits_misses: bool,
     pub(super) faults: Faults,
     pub(super) warnings: RefCell<Vec<Fault>>,
     /// How the spreadsheet read dates, if the headings show it.
@@ -42,15 +48,50 @@ impl Sheet {
         Sheet {
             name: name.to_owned(),
             shape,
+            corner: String::new(),
             rows: Vec::new(),
             columns: Vec::new(),
             cells: Vec::new(),
+            tiers: Vec::new(),
+            omits_misses: false,
             faults: Faults::default(),
             warnings: RefCell::default(),
             order: OnceCell::new(),
             month_typed_first: OnceCell::new(),
             recovered: RefCell::default(),
         }
+    }
+
+    /// Each line of column headings, from the top, by its name, as a sheet with nothing else in
+    /// it. A lone line has no name.
+    pub fn tiers(&self) -> Vec<(&str, Sheet)> {
+        if self.tiers.is_empty() {
+            return vec![("", self.headed(self.columns.clone()))];
+        }
+        self.tiers.iter().map(|tier| (&*tier.name, self.headed(tier.headings.clone()))).collect()
+    }
+
+    /// A sheet with only these of the column headings, to try a reading on.
+    pub fn part(&self, columns: &[usize]) -> Sheet {
+        self.headed(columns.iter().map(|&at| self.columns[at].clone()).collect())
+    }
+
+    fn headed(&self, columns: Vec<Cell>) -> Sheet {
+        Sheet { columns, ..Sheet::new(&self.name, self.shape) }
+    }
+
+    /// Keeps the faults and the warnings of reading a part of it.
+    pub fn take_in(&self, part: Sheet) {
+        self.faults.extend(&part.take_faults());
+        self.warnings.borrow_mut().extend(part.warnings.take());
+        self.recovered.borrow_mut().extend(part.recovered.take());
+        if let Some(&order) = part.order.get() {
+            self.order.get_or_init(|| order);
+        }
+    }
+
+    pub fn take_faults(&self) -> Vec<Fault> {
+        self.faults.take()
     }
 
     pub fn height(&self) -> usize {
@@ -188,7 +229,7 @@ impl Sheet {
         }
     }
 
-    fn place(&self, row: usize, column: usize) -> Place {
+    pub fn place(&self, row: usize, column: usize) -> Place {
         self.cells[row][column].place(&self.name, &format!(" ({})", self.spot(row, column)))
     }
 
@@ -229,9 +270,15 @@ impl Sheet {
         self.faults.add(Fault::new(Place::file(&self.name), cause, cure));
     }
 
+    /// The words over the rows' headings, such as `2d6`.
+    pub fn corner(&self) -> &str {
+        &self.corner
+    }
+
     /// Its headings and its cells.
     pub(super) fn all_cells(&self) -> impl Iterator<Item = &Cell> {
-        self.columns.iter().chain(&self.rows).chain(self.cells.iter().flatten())
+        let tiers = self.tiers.iter().flat_map(|tier| &tier.headings);
+        self.columns.iter().chain(&self.rows).chain(self.cells.iter().flatten()).chain(tiers)
     }
 
     /// Warns of each row and column that the spreadsheet does not show.

@@ -16,8 +16,19 @@ pub enum Limit {
 }
 
 impl Limit {
+    /// A heading with this limit on `number`.
+    pub fn around(self, number: &str) -> String {
+        match self {
+            Limit::Under => format!("under {number}"),
+            Limit::OrLess => format!("{number} or less"),
+            Limit::Exactly => number.to_owned(),
+            Limit::OrMore => format!("{number}+"),
+            Limit::Over => format!("over {number}"),
+        }
+    }
+
     /// The limit, and the rest of a heading in lower case with no spaces, brackets or units.
-    pub(super) fn split(heading: &str) -> (Limit, String) {
+    pub fn split(heading: &str) -> (Limit, String) {
         use Limit::*;
         const BEFORE: [(Limit, &[&str]); 4] = [
             (OrLess, &["<=", "=<", "upto", "atmost"]),

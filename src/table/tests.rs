@@ -5,8 +5,8 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
-const COMBAT: Shape = Shape { rows: Axis::ROLLS, columns: Axis::COMBAT, pairs: true };
-const NUMBERS: Shape = Shape { rows: Axis::NUMBERS, columns: Axis::NUMBERS, pairs: false };
+const COMBAT: Shape = Shape::of(Axis::ROLLS, Axis::COMBAT).with_pairs();
+const NUMBERS: Shape = Shape::of(Axis::NUMBERS, Axis::NUMBERS);
 
 fn sheet(text: &str, shape: Shape) -> Sheet {
     let grids = file::grids("t.csv", text.as_bytes()).unwrap();
@@ -194,7 +194,7 @@ fn a_place_counts_blank_lines_and_not_those_inside_a_cell() {
 
 fn read_every_way(bytes: &[u8]) {
     let open = Axis { fits: None, ..Axis::NUMBERS };
-    let lists = [NUMBERS.rows, open].map(|rows| Shape { rows, columns: Axis::LIST, pairs: false });
+    let lists = [NUMBERS.rows, open].map(|rows| Shape::of(rows, Axis::LIST));
     for grid in file::grids("t", bytes).unwrap_or_default() {
         for (_, sheet) in
             [COMBAT, NUMBERS].into_iter().chain(lists).filter_map(|s| layout::find(&grid, s))

@@ -52,3 +52,11 @@ pub fn is_prose(text: &str) -> bool {
 pub fn with_digits(text: &str) -> String {
     text.replace(['l', 'I'], "1").replace(['O', 'o'], "0")
 }
+
+/// Whether a cell has only a sign for nothing.
+pub fn is_dash(text: &str) -> bool {
+    ["-", "--", "•", "·", "●", "∙", "."].contains(&text)
+}
+
+/// Words that head rolls, and are no result or name.
+pub const DICE: [&str; 3] = ["roll", "die", "dice"];

@@ -16,7 +16,7 @@ pub fn command(question: &QuickQuestion) -> Command {
 
 /// A flag that is true by default also has `--no-NAME`.
 fn flags(input: &Input) -> Vec<Arg> {
-    let KeyDef { name, meaning, values, default, required, .. } = &input.key;
+    let KeyDef { name, meaning, values, also, default, required, .. } = &input.key;
     let long = name.replace('_', "-");
     let help = match default {
         None | Some(Value::Flag(false)) => meaning.to_string(),
@@ -32,7 +32,7 @@ fn flags(input: &Input) -> Vec<Arg> {
         (Values::Flag, _) => (arg.num_args(0..=1).default_missing_value("true").value_name("BOOL"))
             .value_parser(BoolishValueParser::new())
             .hide_possible_values(true),
-        (Values::Integer(_), _) => {
+        (Values::Integer(_), _) if also.is_none() => {
             arg.value_parser(clap::value_parser!(i64)).allow_negative_numbers(true)
         }
         // `-3,daun` is then refused for its SP, and not as an unknown flag.
@@ -56,7 +56,14 @@ pub fn read(question: &QuickQuestion, matches: &ArgMatches) -> Entries {
         Some(match (&input.key.values, input.count) {
             _ if is_negated => typed(name, false),
             (Values::Flag, _) => typed(name, *matches.get_one::<bool>(name)?),
-            (Values::Integer(_), _) => typed(name, *matches.get_one::<i64>(name)?),
+            (Values::Integer(_), _) if input.key.also.is_none() => {
+                typed(name, *matches.get_one::<i64>(name)?)
+            }
+            (Values::Integer(_), _) => {
+                let text = matches.get_one::<String>(name)?;
+                text.parse::<i64>()
+                    .map_or_else(|_| typed(name, &**text), |number| typed(name, number))
+            }
             (_, Count::One) => typed(name, &**matches.get_one::<String>(name)?),
             _ => listed(name, matches.get_many::<String>(name)?),
         })
@@ -78,16 +85,21 @@ pub fn listed<'a>(key: &str, words: impl IntoIterator<Item = &'a String>) -> Nod
 
 /// The faults in terms of flags, where they speak of keys that have one.
 pub fn reworded(faults: Vec<Fault>, game: &Game, question: &QuickQuestion) -> Vec<Fault> {
-    let has_flag = |key: &str| {
-        game.switches.iter().any(|switch| switch.name == key)
+    let has_flag = |key: &str, value: &str| {
+        (!value.is_empty() || game.switches.iter().any(|switch| switch.name == key))
             && question.inputs.iter().any(|input| input.key.name == key)
     };
-    // `dice = "2d6"` becomes `--dice 2d6`.
+    // `dice = "2d6"` becomes `--dice 2d6`, and needs no rule set to go under.
     let in_flags = |text: &str| {
-        let parts = code_pieces(text).map(|(part, is_code)| {
+        let mut text = text.to_owned();
+        while let Some((before, rest)) = text.split_once(" under `[rules.") {
+            text = [before, rest.split_once("]`").map_or("", |(_, after)| after)].concat();
+        }
+        let parts = code_pieces(&text).map(|(part, is_code)| {
             let (key, value) = part.split_once(" = ").unwrap_or((part, ""));
-            match is_code && has_flag(key) {
-                true => format!("{} {}", flag_for(key), value.trim_matches('"')).trim().to_owned(),
+            let bare = if value.contains(' ') { value } else { value.trim_matches('"') };
+            match is_code && has_flag(key, value) {
+                true => format!("{} {bare}", flag_for(key)).trim().to_owned(),
                 false => part.to_owned(),
             }
         });

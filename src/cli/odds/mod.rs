@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::console::{self, Exit};
-use super::flags::{Changes, Engine, Format, default_tables, disk};
+use super::flags::{Changes, Engine, Format, default_tables, disk, path_from};
 use super::watch::{watched, workload};
 use crate::games::{self, GAMES};
 use crate::model::{Error, Fault, Faults, same};
@@ -188,11 +188,8 @@ fn names_file(setting: &Node, game: &Game) -> bool {
     !built_in.any(|name| same(name, &setting.to_string()))
 }
 
-/// From `folder` if it lies inside that, and otherwise from the root.
 fn respell(path: &mut Node, folder: &Path) {
-    let Value::Text(written) = &path.value else { return };
-    if let (Ok(full), Ok(folder)) = (std::path::absolute(&**written), std::path::absolute(folder)) {
-        let from_folder = full.strip_prefix(&folder).unwrap_or(&full).to_string_lossy();
-        path.value = if from_folder.is_empty() { "." } else { &from_folder }.into();
+    if let Value::Text(written) = &path.value {
+        path.value = path_from(folder, written).as_str().into();
     }
 }

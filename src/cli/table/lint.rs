@@ -79,6 +79,7 @@ impl Report {
             Err(error) => return self.errors.extend(error.faults),
         };
         self.warnings.extend(loaded.warnings.iter().cloned());
+        self.errors.extend(loaded.table.faults_in_use());
         let whole = Place::file(&table.label);
         for finding in loaded.table.lint(&|name| examiner.library.other(name)) {
             let place = match &*finding.spot {

@@ -39,7 +39,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     faults.check()?;
     let (mut texts, mut page) = (Vec::new(), Document::default());
     for (label, (kind, loaded)) in &tables {
-        warn(&loaded.warnings);
+        warn(&[loaded.warnings.clone(), loaded.table.faults_in_use()].concat());
         let mut title = format!("Read as a table of the kind `{}`.", kind.name);
         if tables.len() > 1 {
             title = format!("{}: a table of the kind `{}`.", printable(label), kind.name);

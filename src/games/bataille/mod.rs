@@ -45,6 +45,7 @@ pub fn game() -> Game {
         tables: &tables::BUILT_IN,
         redrawing: "".into(),
         questions: vec![],
+        first_scenario: None,
         world: Box::new(world),
     }
 }

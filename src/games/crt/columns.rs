@@ -1,173 +1,148 @@
-//! A table's columns, and which of them two strengths pick.
+//! Where two sides' figures fall among a table's columns. The count of columns goes on past both
+//! edges, each as wide as the outermost: -1 is the one that would come before the first.
 
-use std::cmp::Ordering;
-use std::ops::Sub;
+use std::borrow::Cow;
 
-use crate::table::{Basis, Limit, Odds, Span};
+use super::column::{Column, Measure, Sort, whole};
+use crate::table::{Fraction, Limit, decimal};
 
-/// An exact fraction, whose `under` is above 0.
-#[derive(Clone, Copy, Debug)]
-pub struct Fraction {
-    pub over: i128,
-    pub under: i128,
-}
-
-impl Fraction {
-    pub fn new(over: i64, under: i64) -> Fraction {
-        Fraction { over: over.into(), under: under.into() }
-    }
-
-    fn compare(self, other: Fraction) -> Ordering {
-        (self - other).over.cmp(&0)
-    }
-
-    pub fn approximate(self) -> f64 {
-        self.over as f64 / self.under as f64
-    }
-}
-
-impl Sub for Fraction {
-    type Output = Fraction;
-
-    fn sub(self, other: Fraction) -> Fraction {
-        let over = self.over * other.under - other.over * self.under;
-        Fraction { over, under: self.under * other.under }
-    }
-}
-
-/// What the headings measure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    Odds,
-    Percent,
-    Difference,
-    Strength,
-}
-
-impl Measure {
-    pub fn of(basis: Basis) -> Measure {
-        match basis {
-            Basis::Percent => Measure::Percent,
-            Basis::Difference => Measure::Difference,
-        }
-    }
-
-    fn value(self, [attack, defense]: [i64; 2]) -> Fraction {
-        match self {
-            Measure::Odds => Fraction::new(attack, defense),
-            Measure::Percent => Fraction::new(100 * attack, defense),
-            Measure::Difference => Fraction::new(attack - defense, 1),
-            Measure::Strength => Fraction::new(attack, 1),
-        }
-    }
-
-    pub fn describe(self, [attack, defense]: [i64; 2]) -> String {
-        // Rounded down, so that a ratio never looks as if it reached a column that it misses.
-        let hundredths = |over: i64, under: i64| (100 * over / under) as f64 / 100.0;
-        let value = match self {
-            Measure::Odds if attack < defense => {
-                format!("1:{}", ((100 * defense + attack - 1) / attack) as f64 / 100.0)
-            }
-            Measure::Odds => format!("{}:1", hundredths(attack, defense)),
-            Measure::Percent => format!("{}%", hundredths(100 * attack, defense)),
-            Measure::Difference => format!("a difference of {:+}", attack - defense),
-            Measure::Strength => return format!("a strength of {attack}"),
-        };
-        format!("{attack} against {defense} is {value}")
-    }
-}
-
+/// The columns that strengths pick among, from the attacker's worst to his best.
 #[derive(Clone, Debug)]
-pub struct Column {
-    pub heading: String,
-    /// The least and the most that the heading prints.
-    from: Fraction,
-    to: Fraction,
-    limit: Limit,
+pub struct Columns {
+    pub measure: Measure,
+    pub all: Vec<Column>,
 }
 
-impl Column {
-    pub fn of_odds(odds: Odds) -> Column {
-        let ratio = Fraction::new(odds.attack, odds.defense);
-        Column { heading: odds.to_string(), from: ratio, to: ratio, limit: odds.limit }
+/// In or past the column `lower`, and this much of the `way` to the column `upper`.
+#[derive(Clone, Copy)]
+pub struct Fall {
+    pub lower: i64,
+    pub upper: i64,
+    pub way: Fraction,
+}
+
+impl Fall {
+    fn at(column: usize) -> Fall {
+        Fall::past(column, whole(0))
     }
 
-    pub fn of_span(span: Span, measure: Option<Measure>) -> Column {
-        let Span { from, to } = span.printed();
-        let number = |number: i64| match measure {
-            Some(Measure::Percent) => format!("{number}%"),
-            Some(Measure::Difference) if number > 0 => format!("+{number}"),
-            _ => number.to_string(),
-        };
-        let is_signed = measure == Some(Measure::Difference);
-        let (limit, heading) = match (span.from, span.to) {
-            (i64::MIN, _) => (Limit::OrLess, format!("{} or less", number(to))),
-            (_, i64::MAX) if is_signed => (Limit::OrMore, format!("{} or more", number(from))),
-            (_, i64::MAX) => (Limit::OrMore, format!("{}+", number(from))),
-            _ if from == to => (Limit::Exactly, number(from)),
-            _ if is_signed => (Limit::Exactly, format!("{} to {}", number(from), number(to))),
-            _ => (Limit::Exactly, format!("{from}-{}", number(to))),
-        };
-        Column { heading, from: Fraction::new(from, 1), to: Fraction::new(to, 1), limit }
-    }
-
-    /// Whether it is headed `or less`, so that nothing is under it.
-    pub fn is_open_below(&self) -> bool {
-        matches!(self.limit, Limit::Under | Limit::OrLess)
-    }
-
-    /// Whether `text` is its heading in some spelling, or the number at which it begins.
-    pub fn is_called(&self, text: &str, are_odds: bool) -> bool {
-        let named = match are_odds {
-            true => Odds::parse(text).map(Column::of_odds),
-            false => Span::parse(text).map(|span| Column::of_span(span, None)),
-        };
-        named.is_some_and(|named| {
-            let ends = [self.from, self.to];
-            let is_strict = |limit| matches!(limit, Limit::Under | Limit::Over).then_some(limit);
-            named.from.compare(self.from).is_eq()
-                && ends.iter().any(|&end| named.to.compare(end).is_eq())
-                && is_strict(named.limit) == is_strict(self.limit)
-        })
-    }
-
-    fn is_reached_by(&self, value: Fraction) -> bool {
-        match self.limit {
-            Limit::Over => value.compare(self.from).is_gt(),
-            _ => value.compare(self.from).is_ge(),
-        }
+    /// `distance` is in columns, of either sign.
+    fn past(column: usize, distance: Fraction) -> Fall {
+        // No shift comes back from farther.
+        const FAR: i128 = 1_000_000;
+        let columns = distance.floor();
+        let lower = column as i64 + columns.to_integer().clamp(-FAR, FAR) as i64;
+        Fall { lower, upper: lower + 1, way: distance - columns }
     }
 }
 
-/// Where two strengths fall among the columns.
-#[derive(Clone, Copy, Debug)]
-pub enum Fall {
-    Below,
-    In(usize),
-    /// Past this column, and this much of the way to the next.
-    Between(usize, Fraction),
-    /// As far past the last column as that is past the one before, or farther.
-    Above,
+/// A column that is in play, with its index among all.
+type Open<'a> = (usize, Cow<'a, Column>);
+
+impl Columns {
+    fn is_mixed(&self) -> bool {
+        self.all.iter().any(|column| column.sort == Sort::Difference)
+    }
+
+    pub fn describe(&self, figures: [Fraction; 2]) -> String {
+        let ([attack, defense], value) = (figures.map(decimal), self.measure.describe(figures));
+        match self.measure {
+            Measure::Strength => value,
+            _ if self.is_mixed() => {
+                let difference = Measure::Difference.describe(figures);
+                format!("{attack} against {defense} is {value}, and {difference}")
+            }
+            _ => format!("{attack} against {defense} is {value}"),
+        }
+    }
+
+    /// Whether a figure halfway between two columns takes the higher: a half goes outward.
+    pub fn rounds_half_up(&self, figures: [Fraction; 2]) -> bool {
+        self.measure.value(figures) > self.measure.even()
+    }
+
+    /// `larger_over_smaller` measures the way between two ratios as players do: 1:2.5 is then
+    /// halfway from 1:3 to 1:2.
+    pub fn fall(&self, figures: [Fraction; 2], larger_over_smaller: bool) -> Fall {
+        let (value, open) = (self.measure.value(figures), self.against(figures[1]));
+        let Some(reached) = open.iter().rposition(|(_, column)| column.is_reached_by(value)) else {
+            return self.under(&open, value);
+        };
+        let (index, column) = &open[reached];
+        match open.get(reached + 1) {
+            Some((upper, next)) if value > column.to => {
+                let ends = [column.to, value, next.from];
+                let is_turned = larger_over_smaller
+                    && [column, next].iter().all(|own| own.sort != Sort::Difference);
+                let [low, value, high] = if is_turned { self.outward(ends) } else { ends };
+                Fall {
+                    lower: *index as i64,
+                    upper: *upper as i64,
+                    way: (value - low) / (high - low),
+                }
+            }
+            None if reached > 0 => beyond(&open[reached - 1].1, &open[reached], value),
+            _ => Fall::at(*index),
+        }
+    }
+
+    /// Ratios as distances from even: 3:1 is 2, and 1:3 is -2. Other values stay as they are.
+    fn outward<const N: usize>(&self, values: [Fraction; N]) -> [Fraction; N] {
+        let even = self.measure.even();
+        if !self.measure.is_ratio() || values.iter().any(|value| *value <= whole(0)) {
+            return values;
+        }
+        values.map(|value| if value >= even { value / even - 1 } else { -(even / value - 1) })
+    }
+
+    fn under(&self, open: &[Open], value: Fraction) -> Fall {
+        let (index, first) = &open[0];
+        let inner = if first.sort == Sort::Odds { first.to } else { first.from };
+        let next = open.iter().find(|(_, own)| own.from > inner && own.sort == first.sort);
+        let ends = [value, first.from, inner, next.map_or(inner, |(_, next)| next.from)];
+        let [value, edge, inner, next] =
+            if first.sort == Sort::Difference { ends } else { self.outward(ends) };
+        let width = if next > inner { next - inner } else { whole(1) };
+        let distance = (value - edge) / width;
+        match first.limit {
+            Limit::Under => Fall::past(*index, (distance + 1).min(whole(0))),
+            _ if distance >= whole(0) => Fall::past(*index, whole(-1)),
+            _ => Fall::past(*index, distance),
+        }
+    }
+
+    /// The columns as one scale. Beside odds, a difference is the odds that it makes against this
+    /// defense, and it gives way to the columns of odds where it reaches them.
+    fn against(&self, defense: Fraction) -> Vec<Open<'_>> {
+        let odds = |column: &&Column| column.sort == Sort::Odds;
+        let open = |(index, column): (usize, &'_ Column)| {
+            let floor = self.all[..index].iter().rfind(odds).map(|odds| odds.to);
+            let ceiling = self.all[index..].iter().find(odds).map(|odds| odds.from);
+            let [mut from, mut to] = [column.from, column.to].map(|by| by / defense + 1);
+            if ceiling.is_some_and(|ceiling| from >= ceiling) {
+                return None;
+            }
+            let over = floor.filter(|&floor| from <= floor || column.is_open_below());
+            from = over.unwrap_or(from);
+            to = ceiling.filter(|_| column.limit == Limit::OrMore).unwrap_or(to).max(from);
+            Some(Column { from, to, over, ..column.clone() })
+        };
+        let each = self.all.iter().enumerate().filter_map(|(index, column)| match column.sort {
+            Sort::Difference => Some((index, Cow::Owned(open((index, column))?))),
+            _ => Some((index, Cow::Borrowed(column))),
+        });
+        each.collect()
+    }
 }
 
-/// Both strengths are above 0.
-pub fn fall(columns: &[Column], measure: Measure, strengths: [i64; 2]) -> Fall {
-    let value = measure.value(strengths);
-    let reached = columns.iter().rposition(|column| column.is_reached_by(value));
-    let Some(at) = reached.or(columns[0].is_open_below().then_some(0)) else { return Fall::Below };
-    let column = &columns[at];
-    match columns.get(at + 1) {
-        Some(next) if value.compare(column.to).is_gt() => {
-            let (gone, way) = (value - column.to, next.from - column.to);
-            Fall::Between(
-                at,
-                Fraction { over: gone.over * way.under, under: gone.under * way.over },
-            )
-        }
-        None if at > 0 => {
-            let (past, stride) = (value - column.from, column.from - columns[at - 1].from);
-            if past.compare(stride).is_ge() && past.over > 0 { Fall::Above } else { Fall::In(at) }
-        }
-        _ => Fall::In(at),
+/// For a value that reaches the `last` column. Ranges are measured from their starts.
+fn beyond(before: &Column, (index, last): &Open, value: Fraction) -> Fall {
+    let start = |column: &Column| if column.sort == Sort::Odds { column.to } else { column.from };
+    let width = if before.sort == last.sort { last.from - start(before) } else { whole(1) };
+    match value - start(last) {
+        past if past <= whole(0) => Fall::at(*index),
+        _ if width <= whole(0) => Fall::at(index + 1),
+        past if value <= last.to => Fall::past(*index, (past / width).floor()),
+        past => Fall::past(*index, past / width),
     }
 }

@@ -1,10 +1,13 @@
 //! The forces, their marks, and the modifiers that marks bring.
 
+use super::column::whole;
 use super::results::Marks;
 use crate::model::{
-    Builder, Flag, Gauge, MetricDef, Play, Slot, Topic, amount, canonical, chance, limits, nearest,
+    Builder, Fault, Flag, Gauge, MetricDef, Play, Slot, Topic, amount, canonical, chance, grouped,
+    limits, nearest,
 };
 use crate::scenario::{Checked, Form, Keys, Node, SectionDef, Setup, key, thing};
+use crate::table::{Fraction, clean, fraction};
 
 pub fn sections() -> [SectionDef; 2] {
     let field = |name| key(name, "");
@@ -16,9 +19,15 @@ pub fn sections() -> [SectionDef; 2] {
         field("roll").modifier(),
         field("shift").modifier(),
     ];
-    let forces = key("forces", "each with its `strength`, and perhaps `steps` and `marks`");
+    let forces =
+        key("forces", "each with its `strength`, and perhaps `steps`, `rating` and `marks`");
     let strength = field("strength").integer(0..=limits::STRENGTH).required();
-    let force = vec![strength, field("steps").integer(1..=limits::STRENGTH), field("marks")];
+    let force = vec![
+        strength,
+        field("steps").integer(1..=limits::STRENGTH),
+        field("rating"),
+        field("marks"),
+    ];
     [
         SectionDef::new(modifiers, Form::List, "a modifier", modifier),
         SectionDef::new(forces, Form::Things, "a force", force),
@@ -38,6 +47,8 @@ pub struct Force {
     pub left: Slot,
     /// Its strength and steps at the start, with the slot of its strength now, if it counts steps.
     stepped: Option<(i64, i64, Slot)>,
+    /// Picks the column in place of its strength, and does not fall with losses.
+    pub rating: Option<Fraction>,
     /// One for each of the [`Marks`].
     pub marks: Vec<Flag>,
 }
@@ -53,6 +64,15 @@ impl Force {
 
     pub fn strength(&self, play: &Play) -> i64 {
         play.get(self.strength_slot())
+    }
+
+    /// What picks the column.
+    pub fn figure(&self, play: &Play) -> Fraction {
+        self.rating.unwrap_or_else(|| whole(self.strength(play)))
+    }
+
+    pub fn figure_slot(&self) -> Option<Slot> {
+        self.rating.is_none().then(|| self.strength_slot())
     }
 
     pub fn counts_steps(&self) -> bool {
@@ -88,6 +108,20 @@ pub fn read(setup: &Setup, marks: &mut Marks, plan: &mut Builder) -> (Vec<Force>
     (opened.iter().map(|(keys, own)| force(*keys, own, marks, plan)).collect(), modifiers)
 }
 
+/// A number that may have a fraction, and a sign.
+pub fn figure(node: &Node) -> Result<Fraction, Fault> {
+    let text = clean(&node.to_string());
+    let number = node.whole().map(whole).or_else(|| match text.strip_prefix('-') {
+        Some(rest) => fraction(rest).map(|number| -number),
+        None => fraction(text.trim_start_matches('+')),
+    });
+    let within = whole(-limits::STRENGTH)..=whole(limits::STRENGTH);
+    let example = format!("one such as 4 or 3.5, up to {}", grouped(limits::STRENGTH));
+    number
+        .filter(|number| within.contains(number))
+        .ok_or_else(|| node.mismatch("a number", &example))
+}
+
 fn force(keys: Keys, own_marks: &[usize], marks: &Marks, plan: &mut Builder) -> Force {
     let strength = keys.integer("strength");
     let steps = keys.given("steps").filter(|_| strength > 0);
@@ -95,6 +129,7 @@ fn force(keys: Keys, own_marks: &[usize], marks: &Marks, plan: &mut Builder) -> 
         id: keys.node.name().to_owned(),
         left: plan.slot(steps.unwrap_or(strength)),
         stepped: steps.map(|steps| (strength, steps, plan.slot(strength))),
+        rating: keys.read("rating", figure),
         marks: (0..marks.0.len()).map(|mark| plan.slot(own_marks.contains(&mark))).collect(),
     };
     let (subject, [of_strength, of_mark]) = (thing(&force.id, "force"), metrics());

@@ -1,26 +1,36 @@
 //! Any game's combat results table: the user brings it as printed, and says what its codes do.
 //! `docs/crt.md` has the rules.
 
+mod amount;
 mod battle;
+mod cells;
+mod chart;
+mod charts;
+mod column;
 mod columns;
+mod conventions;
 mod dice;
+mod first_scenario;
 mod forces;
 mod legend;
 mod odds;
 mod results;
 mod review;
-mod rules;
+mod roll;
+mod switches;
 mod table;
+mod trend;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::model::Builder;
+use crate::model::{Builder, Fault};
 use crate::scenario::{Form, Game, SectionDef, Setup, Step, World, key};
 use crate::table::BuiltIn;
-use battle::Battle;
+use battle::Orders;
+use charts::Charts;
 use forces::{Force, Modifier};
 use results::Marks;
-use rules::Rules;
 
 pub fn game() -> Game {
     let results = key("results", "what each code in the table's cells does");
@@ -29,16 +39,17 @@ pub fn game() -> Game {
     Game {
         name: "crt".into(),
         title: "Any game's combat results table".into(),
-        switches: rules::switches().into(),
+        switches: switches::all().into(),
         variants: vec![],
         default_variants: vec![],
         sections,
-        steps: vec![battle::def()],
+        steps: vec![battle::def(), roll::def()],
         things: vec![("force".into(), forces::metrics().into())],
         reserved: vec![],
         tables: &TABLES,
         redrawing: "".into(),
         questions: vec![odds::question()],
+        first_scenario: Some(first_scenario::write),
         world: Box::new(world),
     }
 }
@@ -47,7 +58,6 @@ static TABLES: [BuiltIn; 1] = [BuiltIn::none_of(&table::KIND, "any game's combat
 
 /// What all of a scenario's battles share.
 struct Theater {
-    rules: Rules,
     marks: Marks,
     modifiers: Vec<Modifier>,
     forces: Vec<Force>,
@@ -55,20 +65,49 @@ struct Theater {
 
 struct Campaign {
     theater: Arc<Theater>,
-    battles: Vec<Battle>,
+    /// For each step that is a battle.
+    battles: Vec<Option<Arc<Orders>>>,
 }
 
 fn world(setup: &Setup, plan: &mut Builder) -> Option<Box<dyn World>> {
     let mut marks = Marks::default();
-    let rules = Rules::read(setup, &mut marks, plan);
+    let mut charts = Charts::new(setup, &mut marks);
     let (forces, modifiers) = forces::read(setup, &mut marks, plan);
-    let battles: Vec<_> = setup.steps.iter().map(|step| Battle::read(step, &forces)).collect();
-    let theater = Arc::new(Theater { rules: rules?, marks, modifiers, forces });
-    Some(Box::new(Campaign { theater, battles: battles.into_iter().collect::<Option<_>>()? }))
+    let read = |at: usize| match &setup.steps[at] {
+        step if step.def.name == "battle" => {
+            Orders::read(setup, step, &forces, &mut charts, plan).map(|own| Some(Arc::new(own)))
+        }
+        _ => Some(None),
+    };
+    let battles: Vec<_> = (0..setup.steps.len()).map(read).collect();
+    let battles: Vec<_> = battles.into_iter().collect::<Option<_>>()?;
+    charts.finish(plan);
+    plan.plan.warnings.extend(fire_in_turn(setup.steps, &battles));
+    Some(Box::new(Campaign { theater: Arc::new(Theater { marks, modifiers, forces }), battles }))
+}
+
+/// Most games have two forces fire at once, which two steps cannot give.
+fn fire_in_turn(steps: &[Step], battles: &[Option<Arc<Orders>>]) -> Option<Fault> {
+    let mut fired = HashSet::new();
+    let all = steps.iter().zip(battles).filter_map(|(step, orders)| Some((step, orders.as_ref()?)));
+    let mut fire =
+        all.filter(|(step, orders)| orders.is_one_way_fire() && step.keys.get("fire").is_none());
+    let (reply, _) = fire.find(|(_, orders)| {
+        fired.insert(orders.forces);
+        fired.contains(&[orders.forces[1], orders.forces[0]])
+    })?;
+    let cause =
+        format!("two forces fire at each other in turn, so `{}` is fired after losses", reply.id);
+    let cure = "if they fire at once, remove this step and give the first `fire = \"both\"`; if \
+                not, confirm it here with `fire = \"attacker\"`";
+    Some(reply.keys.node.fault(cause, cure))
 }
 
 impl World for Campaign {
     fn step(&self, step: &Step, plan: &mut Builder) {
-        self.battles[step.index].write(&self.theater, step, plan);
+        match &self.battles[step.index] {
+            Some(orders) => battle::write(orders, &self.theater, step, plan),
+            None => roll::write(step, plan),
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! What a result does, as `[results]` defines it.
 
-use super::columns::Fraction;
+use super::column::whole;
 use crate::model::{Fault, Faults, canonical, limits};
-use crate::scenario::{Keys, Node, check_id};
+use crate::scenario::{Keys, Node, Value, check_id};
+use crate::table::{Fraction, fraction};
 
 /// Whom an effect falls on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,14 +12,17 @@ pub enum Who {
     Defender,
     Smaller,
     Larger,
+    /// The side that the code's place in a cell gives it. Reading the cell settles which.
+    Own,
 }
 
 impl Who {
-    const NAMES: [(&str, Who); 4] = [
+    const NAMES: [(&str, Who); 5] = [
         ("attacker", Who::Attacker),
         ("defender", Who::Defender),
         ("smaller", Who::Smaller),
         ("larger", Who::Larger),
+        ("own", Who::Own),
     ];
 
     /// 0 for the attacker and 1 for the defender, who is the smaller at equal strength.
@@ -28,57 +32,96 @@ impl Who {
             Who::Defender => 1,
             Who::Smaller => usize::from(defense <= attack),
             Who::Larger => usize::from(defense > attack),
+            Who::Own => unreachable!("a cell that was read has no code without a side"),
         }
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
-    Loses(i64),
-    /// Of what it has, rounded up.
+    /// A fraction is the chance of losing one more.
+    Loses(Fraction),
+    /// Of what it has.
     LosesShare(Fraction),
-    /// Of what the other side lost, rounded up.
+    /// Of what the other side lost.
     Matches(Fraction),
     Retreats(i64),
     /// An index into [`Marks`].
     Becomes(usize),
 }
 
-pub const ALL: Effect = Effect::LosesShare(Fraction { over: 1, under: 1 });
+pub const ALL: Effect = Effect::LosesShare(Fraction::ONE);
 
 pub type Effects = Vec<(Who, Effect)>;
 
-/// What a code or a whole cell does, under each side of its `or`.
+/// What one code does, and what a player may take instead.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub first: Effects,
+    pub other: Option<Effects>,
+}
+
+impl Part {
+    /// The defender, if the choice touches him; or else the attacker.
+    pub fn chooser(&self, strengths: [i64; 2]) -> usize {
+        let other = self.other.as_deref().unwrap_or_default();
+        let all = self.first.iter().chain(other);
+        let differing = all.filter(|own| self.first.contains(own) != other.contains(own));
+        differing.map(|(who, _)| who.side(strengths)).max().unwrap_or(0)
+    }
+}
+
+/// What a code or a whole cell does.
 #[derive(Clone, Debug, Default)]
 pub struct Meaning {
-    pub first: Effects,
-    pub other: Effects,
-    pub has_choice: bool,
+    pub parts: Vec<Part>,
+    /// Some of it is undefined, or is `"?"`.
+    pub is_unknown: bool,
 }
 
 impl Meaning {
-    pub fn plain(effects: Effects) -> Meaning {
-        Meaning { first: effects.clone(), other: effects, has_choice: false }
+    pub const UNKNOWN: Meaning = Meaning { parts: Vec::new(), is_unknown: true };
+
+    pub fn plain(first: Effects) -> Meaning {
+        Meaning { parts: vec![Part { first, other: None }], is_unknown: false }
     }
 
-    pub fn and(mut self, more: &Meaning) -> Meaning {
-        self.first.extend(&more.first);
-        self.other.extend(&more.other);
-        self.has_choice |= more.has_choice;
+    pub fn add(&mut self, more: Meaning) {
+        self.parts.extend(more.parts);
+        self.is_unknown |= more.is_unknown;
+    }
+
+    /// Under either choice.
+    pub fn effects(&self) -> impl Iterator<Item = &(Who, Effect)> {
+        self.parts.iter().flat_map(|part| part.first.iter().chain(part.other.iter().flatten()))
+    }
+
+    pub fn has_own(&self) -> bool {
+        self.effects().any(|&(who, _)| who == Who::Own)
+    }
+
+    /// The one side that all of it falls on, if there is one.
+    pub fn only_side(&self) -> Option<Who> {
+        let &(first, _) = self.effects().next()?;
+        self.effects().all(|&(who, _)| who == first).then_some(first)
+    }
+
+    pub fn owned_by(mut self, owner: Who) -> Meaning {
+        for Part { first, other } in &mut self.parts {
+            let effects = first.iter_mut().chain(other.iter_mut().flatten());
+            effects.filter(|(who, _)| *who == Who::Own).for_each(|(who, _)| *who = owner);
+        }
         self
-    }
-
-    pub fn is_all_on(&self, who: Who) -> bool {
-        self.first.iter().chain(&self.other).all(|effect| effect.0 == who)
     }
 
     /// Reads one entry of `[results]`.
     pub fn read(node: &Node, marks: &mut Marks, faults: &Faults) -> Meaning {
-        let first = effects(node, &["or"], marks, faults);
-        match node.get("or") {
-            Some(or) => Meaning { first, other: effects(or, &[], marks, faults), has_choice: true },
-            None => Meaning::plain(first),
+        if matches!(&node.value, Value::Text(text) if text.trim() == "?") {
+            return Meaning::UNKNOWN;
         }
+        let first = effects(node, &["or"], marks, faults);
+        let other = node.get("or").map(|or| effects(or, &[], marks, faults));
+        Meaning { parts: vec![Part { first, other }], is_unknown: false }
     }
 }
 
@@ -105,30 +148,34 @@ fn effects(node: &Node, also: &[&str], marks: &mut Marks, faults: &Faults) -> Ef
 
 fn loss(node: &Node) -> Result<Effect, Fault> {
     if node.whole().is_some() {
-        return node.integer(0..=limits::STRENGTH).map(Effect::Loses);
+        return node.integer(0..=limits::STRENGTH).map(|count| Effect::Loses(whole(count)));
     }
     let text = node.to_string().to_lowercase().replace(' ', "");
     let count = |text: &str| text.parse().ok().filter(|count| (1..=1000).contains(count));
-    let share = |over, under| (over <= under).then_some(Fraction::new(over, under));
     let effect = match text.split_once(['/', '*']) {
         None if text == "all" => Some(ALL),
-        None if text == "half" => share(1, 2).map(Effect::LosesShare),
-        None if text == "match" => share(1, 1).map(Effect::Matches),
-        None => {
-            let percent = text.strip_suffix('%').and_then(|number| number.parse::<f64>().ok());
-            let parts = percent.filter(|&percent| percent >= 0.0).map(|p| (p * 1e4).round() as i64);
-            parts.and_then(|parts| share(parts, 1_000_000)).map(Effect::LosesShare)
-        }
+        None if text == "half" => Some(Effect::LosesShare(Fraction::new(1, 2))),
+        None if text == "match" => Some(Effect::Matches(Fraction::ONE)),
+        None => printed_loss(&text),
         Some(("match", by)) if text.contains('*') => {
-            count(by).map(|times| Effect::Matches(Fraction::new(times, 1)))
+            count(by).map(Fraction::from).map(Effect::Matches)
         }
-        Some(("match", by)) => count(by).and_then(|by| share(1, by)).map(Effect::Matches),
-        Some((over, under)) => (count(over).zip(count(under)).filter(|_| text.contains('/')))
-            .and_then(|(over, under)| share(over, under))
-            .map(Effect::LosesShare),
+        Some(("match", by)) => count(by).map(|by| Effect::Matches(Fraction::new(1, by))),
+        Some((over, under)) => (count(over).zip(count(under)))
+            .filter(|(over, under)| text.contains('/') && over <= under)
+            .map(|(over, under)| Effect::LosesShare(Fraction::new(over, under))),
     };
-    let forms = "a whole number, \"all\", a share up to \"100%\", \"match\" or \"match/2\"";
+    let forms = "a number, \"all\", a share up to \"100%\", \"match\" or \"match/2\"";
     effect.ok_or_else(|| node.mismatch("a loss", forms))
+}
+
+/// A loss as a cell prints it: `2`, `1.5`, `1½`, `25%`.
+pub fn printed_loss(text: &str) -> Option<Effect> {
+    let number = fraction(text.trim_end_matches('%')).filter(|_| !text.contains('/'))?;
+    match text.ends_with('%') {
+        true => (number <= whole(100)).then(|| Effect::LosesShare(number / 100)),
+        false => Some(Effect::Loses(number)),
+    }
 }
 
 /// The names of the marks that a force can have.

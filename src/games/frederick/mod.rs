@@ -42,6 +42,7 @@ pub fn game() -> Game {
         tables: &tables::BUILT_IN,
         redrawing: tables::BOUNDS.into(),
         questions: odds::questions(),
+        first_scenario: None,
         world: Box::new(world),
     }
 }

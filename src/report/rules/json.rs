@@ -40,6 +40,7 @@ fn switch(switch: &KeyDef) -> Value {
         "name": switch.name,
         "values": each(values, typed),
         "accepts": accepts,
+    "also": switch.also,
         "default": switch.default.as_ref().map(|value| typed(&value.to_string())),
         "source": switch.source,
         "meaning": switch.meaning,

@@ -26,15 +26,7 @@ impl Guarded {
         if expression.slots().is_empty() && expression.value(&|_| 0).is_none() {
             return Err(fault);
         }
-        let alarm = plan.slot(0);
-        let nobody =
-            Subject { id: String::new(), noun: "".into(), caption: String::new(), is_step: false };
-        let def = chance("", "", "").topic(Topic::Question);
-        let name = format!("{} {} in {node}", Metric::OVERFLOW, plan.plan.overflows.len());
-        plan.metric(&Arc::new(nobody), &def, Gauge::any([alarm])).name.clone_from(&name);
-        plan.plan.hidden.push(name.clone());
-        plan.plan.overflows.push((name, fault));
-        Ok(Guarded { expression, alarm: Some(alarm) })
+        Ok(Guarded { expression, alarm: Some(alarm(node, fault, plan)) })
     }
 
     pub fn value(&self, play: &mut Play) -> i128 {
@@ -44,4 +36,17 @@ impl Guarded {
         }
         value.unwrap_or(0)
     }
+}
+
+/// A count that, if it is above 0 in any trial, has the run refused with `fault`.
+pub fn alarm(node: &Node, fault: Fault, plan: &mut Builder) -> Slot {
+    let alarm = plan.slot(0);
+    let nobody =
+        Subject { id: String::new(), noun: "".into(), caption: String::new(), is_step: false };
+    let def = chance("", "", "").topic(Topic::Question);
+    let name = format!("{} {} in {node}", Metric::OVERFLOW, plan.plan.overflows.len());
+    plan.metric(&Arc::new(nobody), &def, Gauge::any([alarm])).name.clone_from(&name);
+    plan.plan.hidden.push(name.clone());
+    plan.plan.overflows.push((name, fault));
+    alarm
 }

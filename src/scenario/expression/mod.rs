@@ -4,7 +4,7 @@ mod guarded;
 mod lexer;
 mod parser;
 
-pub use guarded::Guarded;
+pub use guarded::{Guarded, alarm};
 pub use lexer::{in_word, suggest_metric};
 
 use std::cmp::Ordering;

@@ -8,11 +8,10 @@ use crate::table::{Along, Axis, Kind, Printed, Scale, Shape, Sheet, Span, Summar
 
 pub static KIND: Kind = Kind::of::<Acceptance>(
     "acceptance",
-    Shape {
-        rows: Axis { noun: "row", labels: &[], fits: Some(|text| Reply::parse(text).is_some()) },
-        columns: Axis { noun: "column", ..Axis::NUMBERS },
-        pairs: false,
-    },
+    Shape::of(
+        Axis { noun: "row", labels: &[], fits: Some(|text| Reply::parse(text).is_some()) },
+        Axis { noun: "column", ..Axis::NUMBERS },
+    ),
     "head the columns with acceptance numbers, and the rows with Ignore, D6, D5, D4 and Acc",
 );
 

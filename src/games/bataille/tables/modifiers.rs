@@ -6,11 +6,10 @@ use super::{built_in, listed_numbers, signed, suspect};
 use crate::model::suggest;
 use crate::table::{Along, Axis, Finding, Kind, Others, Printed, Shape, Sheet, Table};
 
-const SHAPE: Shape = Shape {
-    rows: Axis { noun: "situation", labels: &["situation", "situations"], fits: None },
-    columns: Axis::LIST,
-    pairs: false,
-};
+const SHAPE: Shape = Shape::of(
+    Axis { noun: "situation", labels: &["situation", "situations"], fits: None },
+    Axis::LIST,
+);
 const LAYOUT: &str =
     "give two columns: each situation as `table export` names it, and its modifier";
 

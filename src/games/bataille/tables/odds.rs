@@ -7,7 +7,7 @@ use crate::table::{
 
 pub static KIND: Kind = Kind::of::<AssaultOdds>(
     "assault-odds",
-    Shape { rows: Axis::COMBAT, columns: Axis::LIST, pairs: false },
+    Shape::of(Axis::COMBAT, Axis::LIST),
     "give two columns: odds such as 2:1, and the attacker's modifier",
 )
 .recognized_by(is_odds_by_numbers);
@@ -19,7 +19,9 @@ fn is_odds_by_numbers(sheet: &Sheet) -> bool {
         let is_odds = Odds::parse(heading).is_some() && heading.contains([':', '-', 't']);
         is_odds && whole(sheet.text(row, 0)).is_some()
     };
-    sheet.width() == 1 && 2 * (0..sheet.height()).filter(fits).count() > sheet.height()
+    sheet.width() == 1
+        && !Axis::ROLLS.is_label(sheet.corner())
+        && 2 * (0..sheet.height()).filter(fits).count() > sheet.height()
 }
 
 /// Worst odds first.

@@ -15,13 +15,13 @@ const LEVELS: Axis = Axis { noun: "level", labels: &["level", "levels"], ..RATIN
 
 pub static INITIATIVE: Kind = Kind::of::<Initiative>(
     "initiative",
-    Shape { rows: RATINGS, columns: Axis::LIST, pairs: false },
+    Shape::of(RATINGS, Axis::LIST),
     "give a row of ratings from 0 to 4, and under it the roll that each needs",
 );
 
 pub static STOPPAGE: Kind = Kind::of::<Stoppage>(
     "stoppage",
-    Shape { rows: LEVELS, columns: RATINGS, pairs: false },
+    Shape::of(LEVELS, RATINGS),
     "head the columns with ratings from 0 to 4, and the rows with morale levels from 0 to 3",
 );
 

@@ -1,39 +1,48 @@
 //! `battle`: its keys and metrics, and the order of its phases.
 
-mod round;
+mod aim;
+mod effects;
+mod orders;
+mod shot;
+
+pub use orders::Orders;
 
 use std::sync::Arc;
 
-use super::Theater;
 use super::forces::Force;
-use crate::model::{Builder, Flag, Kind, Slot, Topic, amount, chance};
-use crate::scenario::{Checked, Counters, Step, StepDef, key};
+use super::{Theater, switches};
+use crate::model::{Builder, Flag, Kind, MetricDef, Slot, Topic, amount, chance};
+use crate::scenario::{Counters, Step, StepDef, key};
 
 const MOST_ROUNDS: i64 = 10_000;
 
 pub fn def() -> StepDef {
+    const EACH: &str = "one for each side";
+    let keys = [
+        key("attacker", "a force").required(),
+        key("defender", "another").required(),
+        key("modifier", "added to the attacker's roll: a number, an expression, or `{ attacker = 1, defender = -1 }` where both fire; 0").modifier().also(EACH),
+        key("shift", "columns to the right, which favors the side that rolls. It is written like `modifier`; 0").modifier().also(EACH),
+        key("rounds", "the most that are fought: it ends when a side is gone or retreats; 1")
+            .integer(1..=MOST_ROUNDS)
+            .or(1),
+        key("choose", "which side of a result's `or` is taken: `first` (the default), `other`, or `{ attacker = \"first\", defender = \"other\" }`")
+            .words(&["first", "other"]).also(EACH),
+        key("fire", "who rolls: `attacker` (the default), `both` at once, or `defender-first`")
+            .words(&["attacker", "both", "defender-first"]),
+        key("terrain", "which line of headings is used, if the table has several; or one for each side"),
+        key("column", "the heading of the column that is used whatever the strengths; or one for each side"),
+    ];
+    let [roll, column] = of_a_roll();
     StepDef {
         name: "battle".into(),
-        meaning:
-            "one force attacks another on the table; skipped if either is gone. It also has the \
-              metric `result.CELL` for each cell: the times that it came up"
-                .into(),
-        keys: vec![
-            key("attacker", "a force").required(),
-            key("defender", "another").required(),
-            key("modifier", "added to the roll; 0").modifier(),
-            key("shift", "columns to the right, which favors the attacker; 0").modifier(),
-            key("rounds", "the most that are fought: it ends when a side is gone or retreats; 1")
-                .integer(1..=MOST_ROUNDS)
-                .or(1),
-            key(
-                "choose",
-                "which side of a result's `or` is taken: `first` (the default) or `other`",
-            )
-            .words(&["first", "other"]),
-        ],
+        meaning: "one force attacks another on the table; skipped if either is gone. It also has the \
+              metric `result.CELL` for each cell: the times that it came up for the attacker. A defender who \
+              fires has `defender_result.CELL`, `defender_roll` and `defender_column`"
+            .into(),
+        keys: keys.into_iter().chain(switches::battle_keys()).collect(),
         metrics: vec![
-            amount("rounds", "rounds fought", "how many times the table was rolled on"),
+            amount("rounds", "rounds fought", "how many rounds had a result"),
             chance("cancelled", "attack cancelled", "a round was too weak for the table")
                 .headline(Topic::Detail),
             amount("attacker_losses", "attacker's losses", "strength or steps that it lost")
@@ -48,100 +57,138 @@ pub fn def() -> StepDef {
                 .headline(Topic::Detail),
             amount("defender_retreats", "defender's retreat in hexes", "none if it is gone")
                 .headline(Topic::Detail),
+            roll,
+            column,
         ],
     }
 }
 
-pub const SIDES: [&str; 2] = ["attacker", "defender"];
-
-#[derive(Clone, Copy)]
-pub struct Battle {
-    /// The attacker, then the defender.
-    forces: [usize; 2],
-    pub modifier: i64,
-    pub shift: i64,
-    rounds: u32,
-    pub takes_other: bool,
+/// These hold the last value, and do not add up, so they are not given for each occasion.
+fn of_a_roll() -> [MetricDef; 2] {
+    [
+        amount(
+            "roll",
+            "last roll",
+            "the attacker's last roll, before modifiers; 0 if there was none",
+        )
+        .per("roll"),
+        amount("column", "last column", "the column of that roll, from 1 for the attacker's worst")
+            .per("column"),
+    ]
 }
 
+pub const SIDES: [&str; 2] = ["attacker", "defender"];
+
 /// A battle in play.
-pub struct BattleInPlay {
+pub struct Battle {
     pub theater: Arc<Theater>,
-    pub orders: Battle,
+    pub orders: Arc<Orders>,
     pub counters: Counters,
-    /// Counts each of the rules' cells.
-    pub results: Vec<Slot>,
+    /// The attacker's, and the defender's if he fires.
+    pub records: Vec<Record>,
     /// The attacker's losses, elimination and retreats, then the defender's.
     pub fates: [[Slot; 3]; 2],
     /// Up until the battle ends.
     pub going: Flag,
+    /// Whether a side can roll more than once in a trial.
+    pub recurs: bool,
 }
 
-impl BattleInPlay {
-    pub fn forces(&self) -> [&Force; 2] {
-        self.orders.forces.map(|force| &self.theater.forces[force])
-    }
+/// The metrics of one side's rolls.
+pub struct Record {
+    pub roll: Slot,
+    pub column: Slot,
+    /// Counts each of the chart's cells.
+    pub results: Vec<Slot>,
 }
 
 impl Battle {
-    pub fn read(step: &Step, forces: &[Force]) -> Option<Battle> {
-        let keys = step.keys;
-        let ids: Vec<&str> = forces.iter().map(|force| force.id.as_str()).collect();
-        let [attacker, defender] = SIDES.map(|side| keys.choice(side, "force", &ids));
-        if attacker.is_some() && attacker == defender {
-            keys.refuse("defender", "a force cannot attack itself", "name another force");
-        }
-        Some(Battle {
-            modifier: keys.integer("modifier"),
-            shift: keys.integer("shift"),
-            rounds: keys.integer("rounds") as u32,
-            takes_other: keys.word("choose") == "other",
-            forces: [attacker?, defender?],
-        })
+    pub fn forces(&self) -> [&Force; 2] {
+        self.orders.forces.map(|force| &self.theater.forces[force])
     }
 
-    pub fn write(self, theater: &Arc<Theater>, step: &Step, plan: &mut Builder) {
-        let ids = self.forces.map(|force| &theater.forces[force].id);
-        let counters = step.counters(plan, format!("{} attacks {}", ids[0], ids[1]));
-        for (side, id) in SIDES.into_iter().zip(ids) {
-            counters.defeat(plan, &format!("{side}_eliminated"), format!("forces.{id}.strength"));
-        }
-        let result = |(text, _): &(String, _)| {
-            let (slot, metric) =
-                counters.extra(plan, &chance("result", "", "").topic(Topic::Outcome));
-            metric.name = format!("{}.result.{text}", step.id);
-            metric.label = format!("result {text}").into();
-            if self.rounds > 1 {
-                // Several can come up in one battle, and one more than once.
-                (metric.kind, metric.yes_no, metric.topic) = (Kind::Amount, false, Topic::Detail);
-            }
-            slot
-        };
-        let results = theater.rules.cells.iter().map(result).collect();
-        let (ran, going) = (counters["ran"], plan.scratch());
-        let fates = SIDES.map(|side| {
-            ["losses", "eliminated", "retreats"].map(|name| counters[&format!("{side}_{name}")])
-        });
-        let battle = BattleInPlay {
-            theater: theater.clone(),
-            orders: self,
-            counters,
-            results,
-            fates,
-            going,
-        };
-        let battle = Arc::new(battle);
+    /// The side that rolls, and its target.
+    pub fn facing(&self, side: usize) -> [&Force; 2] {
+        [self.forces()[side], self.forces()[1 - side]]
+    }
+}
 
-        let left = battle.forces().map(|force| force.left);
-        let phase = plan.phase().reads(left).changes([ran, going.raw()]);
-        phase.rule_on(&battle, move |battle, play| {
-            if let Some(gone) = battle.forces().into_iter().find(|force| !play.is(force.left)) {
-                return play.say(|| format!("skipped: {} is gone", gone.id));
-            }
-            play.add(ran, 1);
-            play.fill(going, true);
-        });
-        // Even one round is a loop, so that it has the dice of a longer battle's first.
-        plan.gated(going, |plan| plan.repeat(self.rounds, |plan| round::write(&battle, plan)));
+fn record(
+    side: usize,
+    orders: &Orders,
+    step: &Step,
+    counters: &Counters,
+    plan: &mut Builder,
+) -> Record {
+    let (prefix, whose) = [("", ""), ("defender_", "defender's ")][side];
+    let [roll, column] = of_a_roll().map(|def| match side {
+        0 => counters[&def.name],
+        _ => {
+            let (slot, metric) = counters.extra(plan, &def);
+            metric.name = format!("{}.{prefix}{}", step.id, def.name);
+            metric.label = format!("{whose}{}", def.label).into();
+            slot
+        }
+    });
+    let result = |(text, _): &(String, _)| {
+        let topic = if side == 0 { Topic::Outcome } else { Topic::Detail };
+        let (slot, metric) = counters.extra(plan, &chance("result", "", "").topic(topic));
+        metric.name = format!("{}.{prefix}result.{text}", step.id);
+        metric.label = format!("{whose}result {text}").into();
+        if orders.rounds > 1 {
+            // Several can come up in one battle, and one more than once.
+            (metric.kind, metric.yes_no, metric.topic) = (Kind::Amount, false, Topic::Detail);
+        }
+        slot
+    };
+    Record { roll, column, results: orders.chart.cells.iter().map(result).collect() }
+}
+
+pub fn write(orders: &Arc<Orders>, theater: &Arc<Theater>, step: &Step, plan: &mut Builder) {
+    let forces = orders.forces.map(|force| &theater.forces[force]);
+    let shots = orders.volleys.iter().flatten().count();
+    let counters = step.counters(plan, format!("{} attacks {}", forces[0].id, forces[1].id));
+    for (side, force) in SIDES.into_iter().zip(forces) {
+        counters.defeat(
+            plan,
+            &format!("{side}_eliminated"),
+            format!("forces.{}.strength", force.id),
+        );
+        if force.counts_steps() {
+            counters.metric(plan, &format!("{side}_losses")).label =
+                format!("{side}'s steps lost").into();
+        }
+    }
+    let records = (0..shots).map(|side| record(side, orders, step, &counters, plan)).collect();
+    let (ran, going) = (counters["ran"], plan.scratch());
+    let fates = SIDES.map(|side| {
+        ["losses", "eliminated", "retreats"].map(|name| counters[&format!("{side}_{name}")])
+    });
+    let recurs = orders.rounds > 1 || step.passes > 1;
+    let (theater, orders) = (theater.clone(), orders.clone());
+    let battle = Arc::new(Battle { theater, orders, counters, records, fates, going, recurs });
+
+    let left = battle.forces().map(|force| force.left);
+    let phase = plan.phase().reads(left).changes([ran, going.raw()]);
+    phase.rule_on(&battle, move |battle, play| {
+        if let Some(gone) = battle.forces().into_iter().find(|force| !play.is(force.left)) {
+            return play.say(|| format!("skipped: {} is gone", gone.id));
+        }
+        play.add(ran, 1);
+        play.fill(going, true);
+    });
+    // Even one round is a loop, so that it has the dice of a longer battle's first.
+    plan.gated(going, |plan| plan.repeat(battle.orders.rounds, |plan| round(&battle, step, plan)));
+}
+
+fn round(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) {
+    let mut prepare = |own| shot::InPlay::new(battle, own, step, plan);
+    let volleys = battle.orders.volleys.iter();
+    let volleys: Vec<Vec<_>> =
+        volleys.map(|shots| shots.iter().map(&mut prepare).collect()).collect();
+    for volley in &volleys {
+        volley.iter().for_each(|shot| shot::write_column(shot, plan));
+        volley.iter().for_each(|shot| shot::write_roll(shot, plan));
+        effects::write(battle, volley.iter().map(|shot| (shot.side(), shot.cell)), plan);
     }
 }

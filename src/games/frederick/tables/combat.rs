@@ -13,11 +13,8 @@ use crate::table::{
 
 pub static KIND: Kind = Kind::of::<CombatTable>(
     "combat",
-    Shape {
-        rows: ROLLS,
-        columns: Axis { fits: Some(|text| Axis::within(text, 10, 10_000)), ..Axis::COMBAT },
-        pairs: true,
-    },
+    Shape::of(ROLLS, Axis { fits: Some(|text| Axis::within(text, 10, 10_000)), ..Axis::COMBAT })
+        .with_pairs(),
     "head the columns with percentages such as 66-99, and the rows with rolls",
 )
 .recognized_by(|sheet| {

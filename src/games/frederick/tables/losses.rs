@@ -12,15 +12,14 @@ use crate::table::{
 
 pub static KIND: Kind = Kind::of::<LossTable>(
     "losses",
-    Shape {
-        rows: Axis {
+    Shape::of(
+        Axis {
             noun: "strength",
             labels: &["strength", "sp", "sps"],
             fits: Some(|text| !text.contains('%') && Axis::within(text, 0, limits::STRENGTH)),
         },
-        columns: Axis { fits: Some(|text| heading(text).is_some()), ..Axis::NUMBERS },
-        pairs: false,
-    },
+        Axis { fits: Some(|text| heading(text).is_some()), ..Axis::NUMBERS },
+    ),
     "head the columns with percentages such as 5 and 10, and the rows with strengths from 1",
 )
 .recognized_by(|sheet| {

@@ -8,15 +8,10 @@ use crate::table::{Along, Axis, Kind, Printed, Shape, Sheet, Table};
 
 pub static KIND: Kind = Kind::of::<Roster>(
     "leaders",
-    Shape {
-        rows: Axis {
-            noun: "leader",
-            labels: &["name", "leader", "leaders", "general"],
-            fits: None,
-        },
-        columns: Axis { fits: Some(|text| field(text).is_some()), ..Axis::LIST },
-        pairs: false,
-    },
+    Shape::of(
+        Axis { noun: "leader", labels: &["name", "leader", "leaders", "general"], fits: None },
+        Axis { fits: Some(|text| field(text).is_some()), ..Axis::LIST },
+    ),
     "head the columns name, nation, rank, initiative, attack and defense",
 )
 .recognized_by(|sheet| {

@@ -11,7 +11,7 @@ use crate::table::{
 
 pub static KIND: Kind = Kind::of::<SiegeTable>(
     "siege",
-    Shape { rows: ROLLS, columns: Axis::LIST, pairs: false },
+    Shape::of(ROLLS, Axis::LIST),
     "give two columns: the roll, and its result",
 )
 .recognized_by(|sheet| sheet.width() <= 2 && sheet.mostly(|text| SiegeCell::parse(text).is_some()));

@@ -1,0 +1,245 @@
+//! Reads each battle's chart from its variant and its step.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::cells::{Reader, order};
+use super::chart::{Chart, Edge, Rounding};
+use super::column::Measure;
+use super::dice::Dice;
+use super::legend::{Code, Legend, spelling};
+use super::results::{Marks, Meaning};
+use super::review::Review;
+use super::switches::{OF_A_BATTLE, Settings};
+use super::table::{KIND, LONGEST, ResultsTable};
+use crate::model::limits::MODIFIER;
+use crate::model::{Builder, Error, Fault, Faults, nearest, same};
+use crate::scenario::{Node, Setup, Step, cells, changes};
+use crate::table::{Loaded, clean};
+
+/// Whether both sides fire, and what a step says of its table.
+type Wanted = (bool, Vec<Option<String>>);
+
+/// Makes the charts of one variant's battles. Those that are alike share one.
+pub struct Charts<'a> {
+    setup: &'a Setup<'a>,
+    legend: Legend,
+    /// The variant's own, in the order of its `results`.
+    codes: Vec<Code>,
+    made: HashMap<Wanted, Option<Arc<Chart>>>,
+    /// The spelling of each code that some table has; `None` if a table could not be read whole.
+    used: Option<BTreeSet<String>>,
+}
+
+impl<'a> Charts<'a> {
+    /// It adds the marks of every rule set, so that every variant has the same metrics.
+    pub fn new(setup: &'a Setup<'a>, marks: &mut Marks) -> Charts<'a> {
+        let legend = Legend::read(setup.root.get("results"), marks, setup.faults);
+        let own = setup.variant.under("results.");
+        let codes = own.map(|(_, node)| Code::read(node, marks, setup.faults)).collect();
+        for rules in rule_sets(setup) {
+            Legend::read(rules.get("results"), marks, &Faults::default());
+        }
+        Charts { setup, legend, codes, made: HashMap::new(), used: Some(BTreeSet::new()) }
+    }
+
+    /// `is_mutual`: both sides fire. It gives up only after keeping a fault.
+    pub fn of(
+        &mut self,
+        step: &Step<'a>,
+        is_mutual: bool,
+        plan: &mut Builder,
+    ) -> Option<Arc<Chart>> {
+        let others = self.other_tables(step);
+        let own = OF_A_BATTLE.iter().map(|key| step.keys.get(key)).chain(others.iter().map(Some));
+        let key = (is_mutual, own.map(|node| node.map(Node::to_string)).collect());
+        if !self.made.contains_key(&key) {
+            let settings = Settings { setup: self.setup, step: step.keys };
+            let chart = self.make(settings, is_mutual, &others, plan);
+            self.made.insert(key.clone(), chart.map(Arc::new));
+        }
+        self.made[&key].clone()
+    }
+
+    fn make(
+        &mut self,
+        settings: Settings,
+        is_mutual: bool,
+        others: &[Node],
+        plan: &mut Builder,
+    ) -> Option<Chart> {
+        let faults = self.setup.faults;
+        let dice = faults.keep(settings.node("dice").map_or(Ok(Dice::d6(1)), Dice::read));
+        let Loaded { mut table, used, warnings, .. } = table(settings)?;
+        plan.uses(&used);
+        plan.plan.warnings.extend(warnings);
+        let mut review = Review { settings, name: &used.origin, plan };
+        review.blanks(&table);
+        if let Some(dice) = dice {
+            review.dice(&table, dice);
+            table = table.completed(dice).map_or(table, Arc::new);
+        }
+
+        // What the rule set says of its own headings does not overrule another table's.
+        let is_sure = table.usual().measure.is_some() && !table.usual().may_be_numbers();
+        let is_moot = settings.has_own_table() && settings.step.get("columns").is_none() && is_sure;
+        let said = settings.node("columns").filter(|_| !is_moot);
+        let measure = said.and_then(|node| Measure::named(&node.to_string()));
+
+        let mut texts = table.texts();
+        let legend = self.legend.under(&self.codes, &texts);
+        let reader = Reader {
+            legend: &legend,
+            order: order(settings.is("sides", "defender-first")),
+            is_fire: is_mutual || measure == Some(Measure::Strength),
+        };
+        let [below, above] = ["below", "above"].map(|key| {
+            faults.keep(
+                settings.node(key).map_or(Ok(Edge::Roll(0)), |node| edge(node, &texts, &reader)),
+            )
+        });
+        for edge in [&below, &above] {
+            if let Some(Edge::Result(code)) = edge
+                && !texts.contains(&&**code)
+            {
+                texts.push(code);
+            }
+        }
+        let (mut cells, codes) = review.cells(&table, &texts, &reader);
+        self.used = self.used.take().zip(codes).map(|(all, more)| &all | &more);
+        for text in self.other_cells(settings, others) {
+            if !cells.iter().any(|(known, _)| *known == text) {
+                cells.push((text, Meaning::default()));
+            }
+        }
+        Some(Chart {
+            table,
+            name: used.origin,
+            dice: dice?,
+            measure,
+            rounding: Rounding::of(&settings, "rounding", Rounding::Down),
+            shifts_from_odds: settings.is("shifts", "from-odds"),
+            below: below?,
+            above: above?,
+            shares: Rounding::of(&settings, "shares", Rounding::Up),
+            cells,
+        })
+    }
+
+    /// The tables that any rule set gives this step with `set`.
+    fn other_tables(&self, step: &Step) -> Vec<Node> {
+        let sets = rule_sets(self.setup).iter().filter_map(|rules| changes(rules.get("set")?).ok());
+        sets.flatten()
+            .filter(|change| change.name() == format!("steps.{}.table", step.id))
+            .collect()
+    }
+
+    /// The cells that this battle could have under other rule sets. Their faults are their own.
+    fn other_cells(&self, settings: Settings, others: &[Node]) -> Vec<String> {
+        let (mut texts, ignored) = (Vec::new(), Faults::default());
+        let cells_of = |named: &Node| {
+            let table = load(self.setup, named).map(|loaded| loaded.table);
+            table.iter().flat_map(|table| table.texts()).map(String::from).collect::<Vec<_>>()
+        };
+        for rules in rule_sets(self.setup) {
+            if !settings.has_own_table() {
+                texts.extend(rules.get("table").into_iter().flat_map(cells_of));
+                texts.extend(
+                    cells::edits(rules.get("cells"), &ignored).into_iter().map(|e| e.result),
+                );
+            }
+            let edges =
+                ["below", "above"].into_iter().filter(|key| settings.step.get(key).is_none());
+            texts.extend(edges.filter_map(|key| result_code(rules.get(key)?)));
+        }
+        texts.into_iter().chain(others.iter().flat_map(cells_of)).collect()
+    }
+
+    /// Warns of each code that the variant defines, and that none of its tables has.
+    pub fn finish(self, plan: &mut Builder) {
+        let Some(used) = self.used.filter(|_| !self.made.is_empty()) else { return };
+        for (code, node) in self.setup.variant.under("results.") {
+            if !used.iter().any(|known| known.to_lowercase() == spelling(code).to_lowercase()) {
+                let names: BTreeSet<&str> =
+                    self.made.values().flatten().map(|chart| &*chart.name).collect();
+                let names = Vec::from_iter(names).join(" or ");
+                let cause = format!("`{code}` is not in {names}, so defining it changes nothing");
+                plan.plan.warnings.push(node.key_fault(cause, "check its spelling"));
+            }
+        }
+    }
+}
+
+const EDGES: [&str; 2] = ["first", "cancel"];
+
+/// A value of `below` or `above`, unless it is a number or one of their words.
+pub fn result_code(node: &Node) -> Option<String> {
+    let text = clean(&node.text().ok()?);
+    (node.whole().is_none() && !EDGES.iter().any(|word| same(word, &text))).then_some(text)
+}
+
+/// `texts` are the table's cells.
+fn edge(node: &Node, texts: &[&str], reader: &Reader) -> Result<Edge, Fault> {
+    let is_below = node.name() == "below";
+    let mismatch = || match is_below {
+        true => node.mismatch(
+            "first, cancel, a modifier or a result code",
+            "\"first\", \"cancel\", a number such as -1, or a code such as \"AE\"",
+        ),
+        false => node.mismatch(
+            "a modifier or a result code",
+            "a number such as 1, or a code such as \"DE\"",
+        ),
+    };
+    let Some(code) = result_code(node) else {
+        return match node.word(
+            &[("first", Edge::Roll(0)), ("cancel", Edge::Cancel)]
+                .each_ref()
+                .map(|(word, edge)| (*word, edge)),
+        ) {
+            _ if node.whole().is_some() => node.integer(-MODIFIER..=MODIFIER).map(Edge::Roll),
+            Ok(edge) if is_below => Ok(edge.clone()),
+            _ => Err(mismatch()),
+        };
+    };
+    let spelled = |text: &str| spelling(text).to_lowercase();
+    let printed = texts.iter().find(|&&text| text == code);
+    if let Some(printed) = printed.or_else(|| {
+        texts.iter().find(|text| {
+            spelled(text) == spelled(&code)
+                && reader.legend.codes.iter().all(|own| own.spelling != code)
+        })
+    }) {
+        return Ok(Edge::Result((*printed).into()));
+    }
+    // With undefined codes ignored, a slip for a word must not pass for one.
+    let is_slip =
+        nearest(&code, &EDGES).is_some() || code.len() > 3 && !code.contains(char::is_uppercase);
+    let is_sound =
+        (1..=LONGEST).contains(&code.chars().count()) && (!is_slip || reader.read(&code).is_ok());
+    is_sound.then_some(Edge::Result(code)).ok_or_else(mismatch)
+}
+
+fn load(setup: &Setup, named: &Node) -> Result<Loaded<ResultsTable>, Error> {
+    setup.library.named(&KIND, &named.text()?, setup.folder, &named.place)
+}
+
+/// A step's own table, or the variant's with its edits.
+fn table(settings: Settings) -> Option<Loaded<ResultsTable>> {
+    let setup @ &Setup { variant, faults, .. } = settings.setup;
+    let edits = cells::edits(variant.node("cells").filter(|_| !settings.has_own_table()), faults);
+    let Some(named) = settings.node("table") else {
+        let rules = rule_sets(setup).iter().find(|rules| same(rules.name(), &variant.name));
+        let place = rules.map(|rules| rules.key.place.clone()).unwrap_or_default();
+        let cure =
+            "give it one, as `table = \"my-table.csv\"`, or let it extend a rule set that has";
+        faults.add(Fault::new(place, format!("the variant `{}` has no table", variant.name), cure));
+        return None;
+    };
+    let loaded = faults.keep(load(setup, named))?;
+    faults.keep(setup.library.edit(loaded, &edits, "edited", ResultsTable::edit))
+}
+
+fn rule_sets<'a>(setup: &Setup<'a>) -> &'a [Node] {
+    setup.root.get("rules").and_then(|section| section.written_entries().ok()).unwrap_or_default()
+}
