@@ -203,7 +203,16 @@ impl Kind {
             let (fit, sheet) = layout::find(grid, shape)?;
             Some(Found { fit, is_telling: is_usual || shape.rolls_in_cells, sheet })
         });
-        found.max_by_key(|found| (found.sheet.shape.rolls_in_cells, found.fit))
+        let found: Vec<Found> = found.collect();
+        // Some corner of an ordinary table may look like ranges of rolls by chance.
+        let size = |found: &Found| (found.sheet.height() + 1) * (found.sheet.width() + 1);
+        let usual =
+            found.iter().filter(|own| !own.sheet.shape.rolls_in_cells).max_by_key(|own| own.fit);
+        let usual = usual.map_or(0, size);
+        let whole = found
+            .into_iter()
+            .filter(|own| !own.sheet.shape.rolls_in_cells || 4 * size(own) >= 3 * usual);
+        whole.max_by_key(|found| (found.sheet.shape.rolls_in_cells, found.fit))
     }
 
     pub const fn with_caveat(self, caveat: &'static str) -> Kind {

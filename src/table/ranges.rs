@@ -50,14 +50,22 @@ pub fn are_in_cells(sheet: &Sheet) -> bool {
     let cells = || sheet.cells.iter().flatten().filter(|cell| !is_empty(cell));
     let unread = cells().filter(|cell| readings(&cell.text).is_empty()).count();
     let is_result = |cell: &Cell| !cell.is_blank() && !has_word(&cell.text, &DICE);
+    let tops: Vec<i64> = runs.iter().map(|run| run.to).collect();
+    let reaches_a_die = 3 * tops.iter().filter(|&&top| top >= 6).count() >= 2 * count.min(3);
+    // Where low rolls hit, they may never reach 6: `1`, `1-2`, `1-3`.
+    let grows = sharing(|run| run.from) == Some(sheet.height())
+        && !meet.contains(&false)
+        && (tops.is_sorted() || tops.iter().rev().is_sorted())
+        && BTreeSet::from_iter(&tops).len() >= 3;
     // A few lines may have slips in them, which are then refused.
     2 * ranged > count
         && ranged.min(agreeing) >= 2
         && 3 * agreeing >= 2 * count
         && 2 * meet.iter().filter(|&&meet| meet).count() >= count
         && 4 * unread <= cells().count()
-        && runs.iter().any(|run| run.to >= 3)
+        && (reaches_a_die || grows)
         && sheet.columns.iter().all(is_result)
+        && BTreeSet::from_iter(sheet.rows.iter().map(|row| &row.text)).len() == sheet.height()
 }
 
 /// Each range of a line, lowest first, with the place of its result.

@@ -30,7 +30,7 @@ impl<'a> Stack<'a> {
             let fitting = filled().filter(fits).count();
             shape.tiers
                 && !shape.rows.fits.is_some_and(|fits| fits(&line[stub].text))
-                && filled().any(|cell| is_name(&cell.text))
+                && filled().any(|cell| name(cell).is_some())
                 && fitting >= 2
                 && 2 * fitting >= filled().count()
         };
@@ -65,15 +65,15 @@ impl<'a> Stack<'a> {
     pub fn tiers(&self, parts: &[&[usize]]) -> Vec<Tier> {
         let tier = |line: &&[Cell]| {
             let outside = (0..line.len()).filter(|at| !parts.iter().any(|own| own.contains(at)));
-            let names = outside.map(|at| &line[at].text).filter(|text| is_name(text));
-            let name = names.min_by_key(|text| self.shape.rows.is_label(text));
+            let names = outside.filter_map(|at| name(&line[at]));
+            let own = names.min_by_key(|text| self.shape.rows.is_label(text));
             let heading = |own: &&[usize]| {
                 let cell = own.iter().map(|&at| &line[at]).find(|cell| !cell.is_blank());
                 let cell = cell.unwrap_or(&line[own[0]]).clone();
                 if is_dash(&cell.text) { Cell { text: String::new(), ..cell } } else { cell }
             };
             let headings = parts.iter().map(heading).collect();
-            Tier { name: name.cloned().unwrap_or_default(), headings }
+            Tier { name: own.unwrap_or_default().into(), headings }
         };
         let tiers: Vec<Tier> = self.lines.iter().map(tier).collect();
         let names: HashSet<String> = tiers.iter().map(|tier| tier.name.to_lowercase()).collect();
@@ -84,4 +84,9 @@ impl<'a> Stack<'a> {
     pub fn is_all_used(&self, tiers: &[Tier]) -> bool {
         self.lines.len() == 1 || !tiers.is_empty()
     }
+}
+
+/// A cell's text without footnote marks, if it is a name.
+fn name(cell: &Cell) -> Option<&str> {
+    Some(cell.text.trim_matches(['*', '†', '‡', ':', ' '])).filter(|text| is_name(text))
 }

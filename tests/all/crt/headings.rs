@@ -70,7 +70,7 @@ fn a_column_may_be_picked_by_its_name() {
 }
 
 const TERRAINS: &str =
-    "Hill,-1,0,+1,,\n\"Woods, Town\",-2,-1,0,+1,\nClear,-3,-2,-1,0,+1\nDie,,,,,\n1-6,a,b,c,d,e";
+    "Hill*,-1,0,+1,,\n\"Woods, Town\",-2,-1,0,+1,\nClear,-3,-2,-1,0,+1\nDie,,,,,\n1-6,a,b,c,d,e";
 
 #[test]
 fn the_terrain_picks_a_line_of_headings() {
@@ -136,6 +136,11 @@ fn rolls_that_such_a_table_leaves_out_are_misses() {
 
 #[test]
 fn pairs_of_losses_are_not_taken_for_rolls() {
+    on(
+        ";1/2;1;1,5;2;3;6\n1-3;1-0;1-2;1-2;1-0;1-2;1-2\n4-6;-;-;1-0;E/0;E/0;1-2",
+        "columns = 'odds'",
+    )
+    .gives([12, 2], &[], &[("defender_losses", 2.0)]);
     on("Die,1:1,2:1,3:1\n1-3,1-2,1-3,0-3\n4-6,0-1,1-3,0-4", "").gives(
         [9, 4],
         &[],
