@@ -43,12 +43,11 @@ pub fn write(library: &Library, path: &str, written: &str) -> Result<String, Err
     let runs_backward = |defender_first| {
         let legend = legend(&lines);
         let reader = Reader { legend: &legend, order: order(defender_first), is_fire };
-        let meaning = |text| reader.read(text).map_or(Meaning::UNKNOWN, |own| own.meaning);
-        let cells: Vec<_> =
-            table.texts().into_iter().map(|text| (text.to_owned(), meaning(text))).collect();
-        decline(&table, &columns, dice, &cells).is_some_and(|decline| decline.is_throughout)
+        let cell = |text: &str| Some((text.to_owned(), reader.read(text).ok()?.meaning));
+        let cells: Vec<_> = table.texts().into_iter().map(cell).collect::<Option<_>>()?;
+        Some(decline(&table, &columns, dice, &cells).is_some_and(|decline| decline.is_throughout))
     };
-    if runs_backward(false) && !runs_backward(true) {
+    if [false, true].map(runs_backward) == [Some(true), Some(false)] {
         let why = "a guess: the other way, the attacker would do worse at better odds";
         rules.push(line("sides", quoted("defender-first"), why));
     }
@@ -125,7 +124,7 @@ fn measure(table: &ResultsTable) -> (Measure, bool) {
     };
     let has_numbers = texts.iter().any(is_number);
     let begins_at_0 = usual.columns.first().is_some_and(|column| column.from == whole(0));
-    match table.lines.iter().rev().find_map(|line| line.measure) {
+    match table.measure(usual) {
         Some(measure) if !usual.may_be_numbers() => (measure, true),
         _ if has_numbers || usual.has_scale() && !texts.iter().any(names_attacker) => {
             (Measure::Strength, false)
@@ -177,7 +176,7 @@ fn definitions(table: &ResultsTable, is_fire: bool) -> Lines {
             let is_plain = printed_loss(&chunk.code).is_some()
                 && chunk.opens
                 && (chunk.is_beside_slash || is_fire);
-            if !is_plain {
+            if !is_plain && !spelling(&chunk.code).is_empty() {
                 add(&mut lines, &chunk.code, guess(&chunk, is_fire));
             }
         }

@@ -61,8 +61,8 @@ impl<'a> Aim<'a> {
             let at = all.iter().position(|own| own.at == named.at);
             return Ok((Columns { measure: self.chart.measure.unwrap_or(Measure::Odds), all }, at));
         }
-        let shown = line.measure.or_else(|| table.lines.iter().find_map(|line| line.measure));
-        let measure = self.chart.measure.or(shown).ok_or_else(|| {
+
+        let measure = self.chart.measure.or(table.measure(line)).ok_or_else(|| {
             let cure = format!("{SAY_WHICH}{}", self.settings.under("columns"));
             self.settings.fault("table", format!("in {name}, {IN_DOUBT}"), cure)
         })?;

@@ -9,7 +9,7 @@ pub use rolls::{Cure, Misfit};
 
 use std::collections::HashSet;
 
-use super::column::{Column, called};
+use super::column::{Column, Measure, called};
 use super::dice::Dice;
 use crate::games::d66;
 use crate::model::{Fault, FaultKind, Place, counted, same};
@@ -59,6 +59,12 @@ impl ResultsTable {
     /// The line of headings that is nearest to the cells.
     pub fn usual(&self) -> &Headings {
         &self.lines[self.lines.len() - 1]
+    }
+
+    /// What a line of headings measures, as it or another line shows.
+    pub fn measure(&self, line: &Headings) -> Option<Measure> {
+        let mut others = self.lines.iter().filter_map(|other| other.measure);
+        line.measure.or_else(|| others.find(|&measure| line.scale(measure).is_some()))
     }
 
     pub fn width(&self) -> usize {
@@ -214,8 +220,7 @@ impl Table for ResultsTable {
             cause,
             cure: cure.into(),
         };
-        let doubt =
-            self.usual().has_scale() && self.lines.iter().all(|line| line.measure.is_none());
+        let doubt = self.usual().has_scale() && self.measure(self.usual()).is_none();
         let doubt = doubt.then(|| warning("the headings", IN_DOUBT.into(), SAY_WHICH));
         let missing = d66::rolls().find(|&roll| !self.has_row(roll));
         let missing = missing.filter(|_| self.is_for_d66() && !self.omits_misses).map(|roll| {
