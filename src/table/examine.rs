@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::choice::Found;
 use super::folder::{self, Folder, TableFile, is_called};
 use super::grid::Grid;
-use super::kind::{BuiltIn, Found, Kind, Table};
+use super::kind::{BuiltIn, Kind, Table};
 use super::layout;
 use super::library::{Library, Loaded, missing};
 use super::shape::readings;

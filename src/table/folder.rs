@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::choice::Found;
 use super::file;
 use super::grid::Grid;
-use super::kind::{BuiltIn, Found, Kind};
+use super::kind::{BuiltIn, Kind};
 use crate::model::{Fault, FaultKind, Place, Source, backslash_cure, canonical, nearest};
 
 /// The name, without its ending, of the workbook that `table export` writes.

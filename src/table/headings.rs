@@ -111,7 +111,12 @@ impl Sheet {
             (Along::Columns, false) => format!("two columns overlap at {which}"),
         };
         let cure = format!(
-            "check the headings `{first}` and `{second}`: each number belongs under exactly one"
+            "check the headings `{first}` and `{second}`: each number belongs under exactly one{}",
+            if along == Along::Rows && first == second {
+                "; keep one table to a sheet"
+            } else {
+                ""
+            }
         );
         self.refuse_heading(along, after.index, cause, &cure);
     }

@@ -8,11 +8,12 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use sha2::{Digest, Sha256};
 
+use super::choice::{self, Found};
 use super::grid::{Cell, Grid};
 use super::shape::Shape;
 use super::sheet::Sheet;
 use super::span::Span;
-use super::{file, layout, ranges};
+use super::{file, ranges};
 use crate::model::{Error, Fault, Place};
 
 /// The most columns in a table.
@@ -152,15 +153,6 @@ impl Draw {
 /// A table, and the warnings from reading it.
 pub(super) type Read = Result<(Arc<dyn Table>, Vec<Fault>), Error>;
 
-/// What a grid was found to hold.
-pub(super) struct Found {
-    /// How well its headings fit.
-    pub fit: i64,
-    /// False for a layout that many a list of notes has too.
-    pub is_telling: bool,
-    pub sheet: Sheet,
-}
-
 /// A kind of table. Several built-in tables may be of one kind.
 pub struct Kind {
     /// A word that is unique among all games, for `--kind`: "combat".
@@ -197,22 +189,7 @@ impl Kind {
 
     /// The likeliest reading of a grid as a table of this kind.
     pub(super) fn find(&self, grid: &Grid) -> Option<Found> {
-        // Of two that fit equally, the later wins.
-        let shapes = self.others.iter().map(|&shape| (shape, false)).chain([(self.shape, true)]);
-        let found = shapes.filter_map(|(shape, is_usual)| {
-            let (fit, sheet) = layout::find(grid, shape)?;
-            Some(Found { fit, is_telling: is_usual || shape.rolls_in_cells, sheet })
-        });
-        let found: Vec<Found> = found.collect();
-        // Some corner of an ordinary table may look like ranges of rolls by chance.
-        let size = |found: &Found| (found.sheet.height() + 1) * (found.sheet.width() + 1);
-        let usual =
-            found.iter().filter(|own| !own.sheet.shape.rolls_in_cells).max_by_key(|own| own.fit);
-        let usual = usual.map_or(0, size);
-        let whole = found
-            .into_iter()
-            .filter(|own| !own.sheet.shape.rolls_in_cells || 4 * size(own) >= 3 * usual);
-        whole.max_by_key(|found| (found.sheet.shape.rolls_in_cells, found.fit))
+        choice::choose(grid, self.shape, self.others)
     }
 
     pub const fn with_caveat(self, caveat: &'static str) -> Kind {

@@ -11,7 +11,9 @@ use super::shape::{Shape, is_name, readings};
 use super::sheet::Sheet;
 use super::span::Span;
 use super::tiers::Stack;
-use super::wording::{NOTES, Side, has_word, is_prose, side, with_digits, without_side, words};
+use super::wording::{
+    DICE, NOTES, Side, has_word, is_prose, side, with_digits, without_side, words,
+};
 use crate::model::Fault;
 
 /// How far into a grid its headings may be.
@@ -79,6 +81,8 @@ impl<'a> Search<'a> {
             [top, sides].into_iter().flatten().map(|at| &self.lines[at][self.stub].text);
         let labeled = corners.any(|corner| self.shape.rows.is_label(corner));
         let body = self.body(start, &header);
+        let beside = self.label_beside(&body);
+        let labeled = labeled || beside.is_some();
         let columns = self.columns(&header, &body, sides.map(|at| &self.lines[at][..]), &sheet);
         if body.is_empty() || columns.is_empty() {
             return None;
@@ -105,7 +109,7 @@ impl<'a> Search<'a> {
             sheet.rows.push(line[self.stub].clone());
             sheet.cells.push(columns.iter().map(|column| joined(line, &column.parts)).collect());
         }
-        sheet.corner.clone_from(&header[self.stub].text);
+        sheet.corner.clone_from(beside.unwrap_or(&header[self.stub].text));
         sheet.columns = columns.into_iter().map(|column| column.heading).collect();
         if self.shape.rolls_in_cells && !ranges::are_in_cells(&sheet) {
             return None;
@@ -259,6 +263,15 @@ impl<'a> Search<'a> {
             }
         }
         body
+    }
+
+    /// A label that stands alone beside the rows' headings, as one over the columns does when turned.
+    fn label_beside(self, body: &[&'a [Cell]]) -> Option<&'a String> {
+        let at = self.stub.checked_sub(1)?;
+        let mut texts = body.iter().map(|line| &line[at].text).filter(|text| !text.is_empty());
+        let label =
+            texts.next().filter(|text| has_word(text, &DICE) && self.shape.rows.is_label(text))?;
+        texts.all(|text| text == label).then_some(label)
     }
 
     fn has_number(self, line: &[Cell]) -> bool {

@@ -18,6 +18,7 @@
 //! A kind may have several shapes. One with `rolls_in_cells` is turned into a row for each roll
 //! (`ranges`) before the game sees it, and one with `tiers` may have several lines of headings.
 
+mod choice;
 mod dates;
 mod examine;
 pub mod export;

@@ -46,6 +46,11 @@ impl Odds {
             };
             whole(&first).zip(whole(&second))
         };
+        // The rest of `1:3 (-2)` or `1:3 -2` is a modifier.
+        let is_signed = |(at, _): (usize, &str)| !text[at + 2..].starts_with(' ');
+        if text.contains('(') || text.match_indices(" -").any(is_signed) {
+            return None;
+        }
         let words = [",", ";", "/", "&", " or ", " and ", " to ", "-", " "];
         let (a, b) = words.iter().find_map(|word| text.match_indices(word).find_map(split))?;
         Some(if a.compare(&b).is_le() { [a, b] } else { [b, a] })
@@ -109,6 +114,9 @@ mod tests {
             assert_eq!(Odds::parse_two(text).unwrap().map(|odds| odds.to_string()), ["2:1", "3:1"]);
         }
         assert_eq!(Odds::parse_two("1:3-4").unwrap().map(|odds| odds.to_string()), ["1:4", "1:3"]);
-        assert_eq!(["2-1", "2:1", "1,2", "1-2-3"].map(Odds::parse_two), [None; 4]);
+        assert_eq!(
+            ["2-1", "2:1", "1,2", "1-2-3", "1:3 (-2)", "1:3 -2"].map(Odds::parse_two),
+            [None; 6]
+        );
     }
 }

@@ -19,6 +19,18 @@ pub fn has_range(line: &[Cell]) -> bool {
     line.iter().any(|cell| readings(&cell.text).iter().any(|span| span.from < span.to))
 }
 
+/// Of `4+` and then `6+`, the first stops where the second begins. They must be printed in that
+/// order, which tells such a table from itself on its side.
+fn close_ends<'a>(printed: impl DoubleEndedIterator<Item = &'a mut Span>, order: RollOrder) {
+    let mut next: Option<i64> = None;
+    for span in printed.rev() {
+        if let Some(from) = next.filter(|&from| span.to == i64::MAX && span.from < from) {
+            span.to = order.previous(from);
+        }
+        next = Some(span.from);
+    }
+}
+
 /// Those of a d66, if nearly all of the cells could be.
 fn roll_order(sheet: &Sheet) -> RollOrder {
     let cells = sheet.cells.iter().flatten().filter(|cell| !is_empty(cell));
@@ -35,6 +47,7 @@ pub fn are_in_cells(sheet: &Sheet) -> bool {
         let span = |cell: &Cell| readings(&cell.text).into_iter().find(|&span| order.has(span));
         let cells = line.iter().filter(|cell| !is_empty(cell));
         let mut spans: Vec<Span> = cells.map(span).collect::<Option<_>>()?;
+        close_ends(spans.iter_mut(), order);
         spans.sort_unstable();
         let meet = spans.windows(2).all(|pair| order.next(pair[0].to) == pair[1].from);
         let rise = spans.windows(2).all(|pair| pair[0].from < pair[1].from);
@@ -73,6 +86,7 @@ fn ranges(sheet: &Sheet, row: usize, order: RollOrder) -> Vec<(Span, usize)> {
     let filled = (0..sheet.width()).filter(|&column| !is_empty(&sheet.cells[row][column]));
     let read = |column| Some((sheet.span(row, column, |span| order.has(span))?, column));
     let mut ranges: Vec<(Span, usize)> = filled.filter_map(read).collect();
+    close_ends(ranges.iter_mut().map(|(span, _)| span), order);
     ranges.sort_unstable();
     for pair in ranges.windows(2) {
         let ((before, _), (after, column)) = (pair[0], pair[1]);
@@ -99,6 +113,7 @@ pub fn by_roll(mut sheet: Sheet) -> Result<Sheet, Error> {
     let ends = spans().filter(|span| span.to < last).map(|span| order.next(span.to));
     let starts = Vec::from_iter(BTreeSet::from_iter(spans().map(|span| span.from).chain(ends)));
     let is_miss = |cell: &Cell| is_dash(&cell.text) || MISSES.contains(&&*cell.text.to_lowercase());
+    sheet.corner.clear();
     sheet.omits_misses = !sheet.columns.iter().any(is_miss);
 
     let result = |roll: i64, (line, heading): (&Vec<(Span, usize)>, &Cell)| {

@@ -255,7 +255,10 @@ impl Sheet {
     /// Keeps a fault of one heading.
     pub fn refuse_heading(&self, along: Along, index: usize, cause: impl Into<String>, cure: &str) {
         let heading = &self.headings(along)[index];
-        let cure = particular_cure(&heading.text).unwrap_or(cure);
+        let has_modifier = ["(+", "(-"].iter().any(|sign| heading.text.contains(sign));
+        let apart =
+            "take what is in brackets out of the heading, and give that modifier in the scenario";
+        let cure = particular_cure(&heading.text).or(has_modifier.then_some(apart)).unwrap_or(cure);
         self.faults.add(Fault::new(self.place_of(heading), cause, cure));
     }
 

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::grid::Cell;
 use super::shape::{Shape, is_name};
-use super::wording::{has_word, is_dash};
+use super::wording::{has_word, is_dash, side};
+
+const COLUMN: [&str; 2] = ["column", "col"];
 
 /// One line of headings. It has a cell for each of the table's columns, which may be blank.
 pub struct Tier {
@@ -34,18 +36,28 @@ impl<'a> Stack<'a> {
                 && fitting >= 2
                 && 2 * fitting >= filled().count()
         };
-        let place = top - grid[..top].iter().rev().take_while(is_tier).count()
+        // Such as `Column, A, B, C` under the odds.
+        let is_caption = |line: &&Vec<Cell>| {
+            let label = &line[stub].text;
+            let mut others = line.iter().filter(|cell| !cell.is_blank() && cell.text != *label);
+            shape.tiers
+                && (has_word(label, &COLUMN) || shape.rows.is_label(label))
+                && others.clone().any(|cell| side(&cell.text).is_none())
+                && others.all(|cell| is_name(&cell.text))
+        };
+        let mut place = top - grid[..top].iter().rev().take_while(is_tier).count()
             ..top + 1 + grid[top + 1..].iter().take_while(is_tier).count();
         let mut lines: Vec<&[Cell]> = grid[place.clone()].iter().map(|line| &line[..]).collect();
         let only_counts = |line: &[Cell]| {
             let numbers = line.iter().filter(fits).zip(1..);
             numbers.clone().all(|(cell, number)| cell.text == number.to_string())
-                && (line.iter().any(|cell| has_word(&cell.text, &["column", "col"]))
+                && (line.iter().any(|cell| has_word(&cell.text, &COLUMN))
                     || place.len() > 2 && shape.rows.is_label(&line[stub].text))
         };
         if !lines.iter().all(|line| only_counts(line)) {
             lines.retain(|line| !only_counts(line));
         }
+        place.end += grid[place.end..].iter().take(1).filter(is_caption).count();
         Stack { place, lines, shape, stub }
     }
 

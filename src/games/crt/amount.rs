@@ -29,6 +29,10 @@ impl Amount {
         }
     }
 
+    pub fn is_zero(&self) -> bool {
+        self.fixed == 0 && self.formula.is_none()
+    }
+
     /// Writes the phase that works it out, if it needs one.
     pub fn write(&self, step: &Step, plan: &mut Builder) -> Worked {
         let slot = self.formula.as_ref().map(|formula| {

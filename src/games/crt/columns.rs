@@ -1,7 +1,7 @@
 //! Where two sides' figures fall among a table's columns. The count of columns goes on past both
 //! edges, each as wide as the outermost: -1 is the one that would come before the first.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
 use super::column::{Column, Measure, Sort, whole};
 use crate::table::{Fraction, Limit, decimal};
@@ -13,31 +13,24 @@ pub struct Columns {
     pub all: Vec<Column>,
 }
 
-/// In or past the column `lower`, and this much of the `way` to the column `upper`.
+/// In or past the column `lower`, and this much of the `way` to the next.
 #[derive(Clone, Copy)]
 pub struct Fall {
     pub lower: i64,
-    pub upper: i64,
+
     pub way: Fraction,
 }
 
 impl Fall {
-    fn at(column: usize) -> Fall {
-        Fall::past(column, whole(0))
-    }
-
     /// `distance` is in columns, of either sign.
     fn past(column: usize, distance: Fraction) -> Fall {
         // No shift comes back from farther.
         const FAR: i128 = 1_000_000;
         let columns = distance.floor();
         let lower = column as i64 + columns.to_integer().clamp(-FAR, FAR) as i64;
-        Fall { lower, upper: lower + 1, way: distance - columns }
+        Fall { lower, way: distance - columns }
     }
 }
-
-/// A column that is in play, with its index among all.
-type Open<'a> = (usize, Cow<'a, Column>);
 
 impl Columns {
     fn is_mixed(&self) -> bool {
@@ -56,6 +49,26 @@ impl Columns {
         }
     }
 
+    /// The columns that count for these figures, and what they measure. Beside differences, odds
+    /// count where the ratio reaches them, going out from even.
+    fn in_play(&self, figures: [Fraction; 2]) -> (Range<usize>, Measure) {
+        let is_difference = |column: &Column| column.sort == Sort::Difference;
+        let (all, count) = (&self.all, self.all.len());
+        let Some((first, last)) =
+            all.iter().position(is_difference).zip(all.iter().rposition(is_difference))
+        else {
+            return (0..count, self.measure);
+        };
+        let ratio = Measure::Odds.value(figures);
+        if all[..first].last().is_some_and(|worse| ratio <= worse.to) {
+            (0..first, Measure::Odds)
+        } else if all.get(last + 1).is_some_and(|better| better.is_reached_by(ratio)) {
+            (last + 1..count, Measure::Odds)
+        } else {
+            (first..last + 1, Measure::Difference)
+        }
+    }
+
     /// Whether a figure halfway between two columns takes the higher: a half goes outward.
     pub fn rounds_half_up(&self, figures: [Fraction; 2]) -> bool {
         self.measure.value(figures) > self.measure.even()
@@ -64,85 +77,66 @@ impl Columns {
     /// `larger_over_smaller` measures the way between two ratios as players do: 1:2.5 is then
     /// halfway from 1:3 to 1:2.
     pub fn fall(&self, figures: [Fraction; 2], larger_over_smaller: bool) -> Fall {
-        let (value, open) = (self.measure.value(figures), self.against(figures[1]));
-        let Some(reached) = open.iter().rposition(|(_, column)| column.is_reached_by(value)) else {
-            return self.under(&open, value);
+        let (range, measure) = self.in_play(figures);
+        let (value, columns) = (measure.value(figures), &self.all[range.clone()]);
+        let Some(at) = columns.iter().rposition(|column| column.is_reached_by(value)) else {
+            let distance = if range.start == 0 { under(columns, measure, value) } else { whole(0) };
+            return Fall::past(range.start, distance);
         };
-        let (index, column) = &open[reached];
-        match open.get(reached + 1) {
-            Some((upper, next)) if value > column.to => {
-                let ends = [column.to, value, next.from];
-                let is_turned = larger_over_smaller
-                    && [column, next].iter().all(|own| own.sort != Sort::Difference);
-                let [low, value, high] = if is_turned { self.outward(ends) } else { ends };
-                Fall {
-                    lower: *index as i64,
-                    upper: *upper as i64,
+        let distance = match columns.get(at + 1) {
+            Some(next) if value > columns[at].to => {
+                let ends = [columns[at].to, value, next.from];
+                let [low, value, high] =
+                    if larger_over_smaller { outward(measure, ends) } else { ends };
+                // All the way is still short of a column that is headed `over`.
+                return Fall {
+                    lower: (range.start + at) as i64,
                     way: (value - low) / (high - low),
-                }
+                };
             }
-            None if reached > 0 => beyond(&open[reached - 1].1, &open[reached], value),
-            _ => Fall::at(*index),
-        }
-    }
-
-    /// Ratios as distances from even: 3:1 is 2, and 1:3 is -2. Other values stay as they are.
-    fn outward<const N: usize>(&self, values: [Fraction; N]) -> [Fraction; N] {
-        let even = self.measure.even();
-        if !self.measure.is_ratio() || values.iter().any(|value| *value <= whole(0)) {
-            return values;
-        }
-        values.map(|value| if value >= even { value / even - 1 } else { -(even / value - 1) })
-    }
-
-    fn under(&self, open: &[Open], value: Fraction) -> Fall {
-        let (index, first) = &open[0];
-        let inner = if first.sort == Sort::Odds { first.to } else { first.from };
-        let next = open.iter().find(|(_, own)| own.from > inner && own.sort == first.sort);
-        let ends = [value, first.from, inner, next.map_or(inner, |(_, next)| next.from)];
-        let [value, edge, inner, next] =
-            if first.sort == Sort::Difference { ends } else { self.outward(ends) };
-        let width = if next > inner { next - inner } else { whole(1) };
-        let distance = (value - edge) / width;
-        match first.limit {
-            Limit::Under => Fall::past(*index, (distance + 1).min(whole(0))),
-            _ if distance >= whole(0) => Fall::past(*index, whole(-1)),
-            _ => Fall::past(*index, distance),
-        }
-    }
-
-    /// The columns as one scale. Beside odds, a difference is the odds that it makes against this
-    /// defense, and it gives way to the columns of odds where it reaches them.
-    fn against(&self, defense: Fraction) -> Vec<Open<'_>> {
-        let odds = |column: &&Column| column.sort == Sort::Odds;
-        let open = |(index, column): (usize, &'_ Column)| {
-            let floor = self.all[..index].iter().rfind(odds).map(|odds| odds.to);
-            let ceiling = self.all[index..].iter().find(odds).map(|odds| odds.from);
-            let [mut from, mut to] = [column.from, column.to].map(|by| by / defense + 1);
-            if ceiling.is_some_and(|ceiling| from >= ceiling) {
-                return None;
-            }
-            let over = floor.filter(|&floor| from <= floor || column.is_open_below());
-            from = over.unwrap_or(from);
-            to = ceiling.filter(|_| column.limit == Limit::OrMore).unwrap_or(to).max(from);
-            Some(Column { from, to, over, ..column.clone() })
+            None if range.end == self.all.len() && range.end > 1 => beyond(columns, value),
+            _ => whole(0),
         };
-        let each = self.all.iter().enumerate().filter_map(|(index, column)| match column.sort {
-            Sort::Difference => Some((index, Cow::Owned(open((index, column))?))),
-            _ => Some((index, Cow::Borrowed(column))),
-        });
-        each.collect()
+        Fall::past(range.start + at, distance)
     }
 }
 
-/// For a value that reaches the `last` column. Ranges are measured from their starts.
-fn beyond(before: &Column, (index, last): &Open, value: Fraction) -> Fall {
-    let start = |column: &Column| if column.sort == Sort::Odds { column.to } else { column.from };
-    let width = if before.sort == last.sort { last.from - start(before) } else { whole(1) };
+/// Ratios as distances from even: 3:1 is 2, and 1:3 is -2. Other values stay as they are.
+fn outward<const N: usize>(measure: Measure, values: [Fraction; N]) -> [Fraction; N] {
+    let even = measure.even();
+    if !measure.is_ratio() || values.iter().any(|value| *value <= whole(0)) {
+        return values;
+    }
+    values.map(|value| if value >= even { value / even - 1 } else { -(even / value - 1) })
+}
+
+/// Where the width of a column is measured from: a range's start, or the better of two odds.
+fn start(column: &Column) -> Fraction {
+    if column.sort == Sort::Odds { column.to } else { column.from }
+}
+
+/// In columns, for a value that does not reach the first.
+fn under(columns: &[Column], measure: Measure, value: Fraction) -> Fraction {
+    let (first, inner) = (&columns[0], start(&columns[0]));
+    let next = columns.iter().map(|column| column.from).find(|&from| from > inner);
+    let [value, edge, inner, next] =
+        outward(measure, [value, first.from, inner, next.unwrap_or(inner)]);
+    let distance = (value - edge) / if next > inner { next - inner } else { whole(1) };
+    match first.limit {
+        Limit::Under => (distance + 1).min(whole(0)),
+        _ if distance >= whole(0) => whole(-1),
+        _ => distance,
+    }
+}
+
+/// In columns, for a value that reaches the last.
+fn beyond(columns: &[Column], value: Fraction) -> Fraction {
+    let (last, before) = columns.split_last().expect("one was reached");
+    let width = before.last().map_or(whole(1), |before| last.from - start(before));
     match value - start(last) {
-        past if past <= whole(0) => Fall::at(*index),
-        _ if width <= whole(0) => Fall::at(index + 1),
-        past if value <= last.to => Fall::past(*index, (past / width).floor()),
-        past => Fall::past(*index, past / width),
+        past if past <= whole(0) => whole(0),
+        _ if width <= whole(0) => whole(1),
+        past if value <= last.to => (past / width).floor(),
+        past => past / width,
     }
 }

@@ -4,17 +4,30 @@ use super::cells::Chunk;
 
 /// A definition as `[results]` has it, for a code that is conventional.
 pub fn guess(chunk: &Chunk, is_fire: bool) -> Option<String> {
-    let code = chunk.code.to_lowercase().replace([' ', '(', ')'], "");
+    let text = chunk.code.to_lowercase().replace("1/2", "½");
+    let numbers = text.split([' ', '(', ')']).filter(|part| !part.is_empty());
+    if let Ok(&[attacker, defender]) =
+        numbers.map(str::parse::<u8>).collect::<Result<Vec<_>, _>>().as_deref()
+    {
+        return Some(format!("{{ attacker = {attacker}, defender = {defender} }}"));
+    }
+    let code = text.replace(' ', "");
+    let (count, unit) = code.split_at(code.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+    let is_loss = ["hit", "hits", "step", "steps", "loss", "losses", "sp"].contains(&unit);
     let keys = match &*code {
+        "hit" => "defender = 1".into(),
+        _ if is_loss => format!("defender = {}", count.parse::<u8>().ok()?),
+        "½ae" => "attacker = \"half\"".into(),
+        "½de" => "defender = \"half\"".into(),
         "0" | "ne" | "noeffect" | "none" | "nil" | "miss" | "eng" | "engaged" | "contact" => {
             return Some("{}".into());
         }
-        "ex" | "exch" | "exchange" => "smaller = \"all\", larger = \"match\"".into(),
+        "ex" | "ee" | "exch" | "exchange" => "smaller = \"all\", larger = \"match\"".into(),
         "hx" | "½ex" | "½x" | "halfexchange" => {
             "defender = \"all\", attacker = \"match/2\"".into()
         }
         "br" | "bothretreat" => "attacker_retreats = 1, defender_retreats = 1".into(),
-        _ if code.parse::<f64>().is_ok() && chunk.opens && code.ends_with(char::is_numeric) => {
+        _ if text.parse::<f64>().is_ok() && chunk.opens && code.ends_with(char::is_numeric) => {
             format!(
                 "defender = {}",
                 code.parse::<f64>().ok().filter(|loss| (0.0..1e3).contains(loss))?

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::cells::{Chunk, Flaw, Reader, chunks, order};
+use super::cells::{Chunk, Flaw, Reader, chunks, has_few_slashes, order};
 use super::column::{Column, Measure, Sort, whole};
 use super::conventions::guess;
 use super::legend::{Code, Legend, spelling};
@@ -93,7 +93,9 @@ fn line(key: &str, value: String, comment: &str) -> String {
 fn step(table: &ResultsTable, is_fire: bool) -> Vec<String> {
     let mut keys = vec!["do = \"battle\"\nattacker = \"red\"\ndefender = \"blue\"\n".to_owned()];
     let usual = table.usual();
-    let others = |names: Vec<&str>| format!("it has {}", listed(&names));
+    let others = |names: Vec<&str>| {
+        format!("it has {}", listed(&names.into_iter().map(quoted).collect::<Vec<_>>()))
+    };
     if table.lines.len() > 1 {
         let terrains = table.lines.iter().map(|line| line.terrain.as_str()).collect();
         keys.push(line("terrain", quoted(&usual.terrain), &others(terrains)));
@@ -120,7 +122,8 @@ fn measure(table: &ResultsTable) -> (Measure, bool) {
     };
     let names_attacker = |text: &&str| {
         let guesses = chunks(text).into_iter().filter_map(|chunk| guess(&chunk, false));
-        text.contains('/') || guesses.collect::<String>().contains("attacker")
+        text.contains('/') && !has_few_slashes(&texts)
+            || guesses.collect::<String>().contains("attacker")
     };
     let has_numbers = texts.iter().any(is_number);
     let begins_at_0 = usual.columns.first().is_some_and(|column| column.from == whole(0));
@@ -172,6 +175,11 @@ fn definitions(table: &ResultsTable, is_fire: bool) -> Lines {
     for &text in texts.iter().filter(|text| !is_dash(text)) {
         let whole = Chunk::whole(text);
         let is_one = text.contains(char::is_alphabetic) && guess(&whole, is_fire).is_some();
+        let is_no_pair = is_fire && text.contains('/') && has_few_slashes(&texts);
+        if is_no_pair {
+            add(&mut lines, text, (text == "1/2").then(|| "{ defender = 0.5 }".into()));
+            continue;
+        }
         for chunk in if is_one { vec![whole] } else { chunks(text) } {
             let is_plain = printed_loss(&chunk.code).is_some()
                 && chunk.opens

@@ -55,6 +55,7 @@ fn a_lone_number_on_a_fire_table_is_the_targets_loss() {
         ("2*", 3.0),
         ("1.5", 1.5),
         ("1½", 1.5),
+        ("1 1/2", 1.5),
         (".25", 0.25),
         ("50%", 4.0),
         ("K", 7.0),
@@ -66,7 +67,7 @@ fn a_lone_number_on_a_fire_table_is_the_targets_loss() {
         &[],
         &[("defender_losses", 1.5)],
     );
-    for cell in ["M-2", "M+2", "M2"] {
+    for cell in ["M-2", "M+2", "M2", "2 0", "2 hits"] {
         fire(cell, OWN).refused(&[], &[&format!("undefined codes in table.csv: `{cell}`")]);
     }
     always("2", "").refused(&[], &["undefined codes", "`2`"]);
@@ -113,6 +114,7 @@ fn doubtful_readings_get_warnings_that_their_cures_end() {
     always("A1r2", "A1 = { attacker = 1 }\nr2 = { defender_retreats = 2 }")
         .warns(&["`own_retreats`"]);
     always("-/R", "R = { defender_retreats = 3 }").warns(&["without your definition of `R`"]);
+    always("1/2 DE", "DE = { defender = 'all' }").warns(&["if it is a half"]);
     always("Q", "Q = '?'").warns(&["still \"?\": `Q`"]);
 }
 

@@ -129,3 +129,25 @@ fn a_first_scenario_finds_the_sides_the_blanks_and_the_terrain() {
         assert_says(&desk.read(&format!("first/{name}.toml")), &[line]);
     }
 }
+
+#[test]
+fn a_first_scenario_does_not_cut_up_what_is_one_code() {
+    let desk = Desk::new();
+    for (headings, cells, lines) in [
+        ("1:1;2:1", "1/2 DE;D1(2)", ["\"1/2 DE\" = { defender = \"half\" }", "\"(2)\" = \"?\""]),
+        (
+            "1:1;2:1",
+            "4(2);2 3",
+            [
+                "\"4(2)\" = { attacker = 4, defender = 2 }",
+                "\"2 3\" = { attacker = 2, defender = 3 }",
+            ],
+        ),
+        ("1;2;3;4", "1;2MC;K/2;3 hits", ["2MC = \"?\"", "\"K/2\" = \"?\""]),
+    ] {
+        desk.write("t.csv", format!("Die;{headings}\n1-3;{cells}\n4-6;{cells}"));
+        desk.ok(&words("new --from t.csv --force"));
+        assert_says(&desk.read("t.toml"), &lines);
+    }
+    assert_mean(&desk, "run t.toml --set forces.red.strength=4", "battle.defender_losses", 3.0);
+}

@@ -45,10 +45,10 @@ fn odds_win_over_differences_where_the_ratio_reaches_them() {
     table.picks(&[], &[(1, 2, "b"), (2, 5, "a"), (2, 1, "h"), (30, 10, "i")]);
     table.picks(
         &[],
-        &[(3, 5, "c"), (2, 3, "d"), (9, 9, "e"), (7, 4, "f"), (19, 10, "g"), (11, 20, "b")],
+        &[(3, 5, "c"), (2, 3, "d"), (9, 9, "e"), (7, 4, "f"), (19, 10, "g"), (11, 20, "c")],
     );
-    // 5 more than 4 would be past 2:1, so that column is next.
-    table.picks(&["rules.mine.rounding=up"], &[(7, 4, "h"), (11, 20, "c")]);
+    // Rounding does not go from a difference to odds that the ratio has not reached.
+    table.picks(&["rules.mine.rounding=up"], &[(7, 4, "g"), (19, 10, "g"), (2, 5, "b")]);
     table.picks(&["steps.battle.shift=-1"], &[(2, 1, "g")]);
     lettered("2-1;+1;0;-1;1-2", "").picks(&[], &[(5, 4, "b"), (1, 2, "e")]);
     lettered("-1;0;+1;+2 or more;3:1", "rounding = 'up'").picks(&[], &[(9, 4, "d"), (3, 1, "e")]);
@@ -224,4 +224,48 @@ fn a_rating_picks_the_column_and_does_not_fall() {
     table.gives([4, 20], &set, &[("defender_losses", 6.0), ("red.strength", 1.0)]);
     table.refused(&["forces.blue.rating=0"], &["`rating` of blue"]);
     table.refused(&["forces.blue.rating=high"], &["must be a number"]);
+}
+
+#[test]
+fn a_label_over_the_columns_shows_a_table_on_its_side() {
+    let rows: String = (1..=8).map(|fire| format!("\n{fire},0,0,0,0,0,{fire}")).collect();
+    let turned = on(&format!(",Die roll\nFire,1,2,3,4,5,6{rows}"), "columns = 'strength'");
+    turned.gives([8, 9], &[], &[("defender_losses", 8.0 / 6.0)]);
+    on(&format!("Fire,1,2,3,4,5,6{rows}"), "columns = 'strength'").warns(&["on its side"]);
+}
+
+#[test]
+fn names_under_the_odds_do_not_take_their_place() {
+    on("Odds,1:2,1:1,2:1\nColumn,A,B,C\n1-6,a,b,c", IGNORE).picks(&[], &[(2, 1, "c")]);
+    on("Odds,1:2,1:1,2:1\nDie,Poor,Even,Good\n1-6,a,b,c", IGNORE).picks(&[], &[(1, 1, "b")]);
+    on(",1:2,1:1,2:1\n,X,Y,Z\n1-3,a,b,c\n4-6,a,b,c", IGNORE).refused(&[], &["no heading"]);
+}
+
+#[test]
+fn ratios_may_be_printed_as_ranges() {
+    lettered("1.0-1.4;1.5-1.9;2.0+", "columns = 'odds'")
+        .picks(&[], &[(3, 2, "b"), (39, 20, "b"), (2, 1, "c")]);
+    lettered("1:3 (-2);1:1;2:1", "").refused(&[], &["out of the heading"]);
+}
+
+#[test]
+fn the_least_roll_for_each_result_may_stand_for_its_range() {
+    let table =
+        on("Odds,1,2\n1:1,51+,\n2:1,31+,61+\n3:1,11+,41+", "dice = 'd66'\nundefined = 'ignore'");
+    table.gives(
+        [2, 1],
+        &[],
+        &[("result.-", 12.0 / 36.0), ("result.1", 0.5), ("result.2", 6.0 / 36.0)],
+    );
+    let bare = Battle { table: table.table.replace('+', ""), ..table };
+    bare.refused(&[], &["or as `22+`"]);
+}
+
+#[test]
+fn a_0_after_the_9_is_a_ten() {
+    let table = on("Die,1:1,2:1\n1-2,a,a\n3-9,b,b\n0,c,c", "dice = '1d10'\nundefined = 'ignore'");
+    table.gives([1, 1], &["steps.battle.modifier=1"], &[("result.a", 0.1), ("result.c", 0.2)]);
+    let from_0 =
+        table.try_with([1, 1], &["rules.mine.dice=d0-9", "steps.battle.modifier=1"], Method::Exact);
+    assert!(from_0.unwrap().warnings().collect::<String>().contains("if the 0 is a ten"));
 }

@@ -107,7 +107,7 @@ impl<'a> Aim<'a> {
                 let last = &table.usual().terrain;
                 let cause = format!(
                     "{name} has headings for {}, and no terrain is given, so the last are used",
-                    listed(&terrains)
+                    listed(&terrains.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>())
                 );
                 self.plan.plan.warnings.push(
                     self.settings

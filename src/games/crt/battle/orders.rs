@@ -91,6 +91,18 @@ impl Orders {
         let volleys: Option<Vec<Vec<Shot>>> =
             sides.iter().map(|own| own.iter().map(&mut shot).collect()).collect();
         let (volleys, own) = (volleys?, [attacker?, defender?]);
+        if chart.table.has_zero_for_ten()
+            && volleys.iter().flatten().any(|shot| !shot.modifier.is_zero())
+        {
+            let cause = format!(
+                "{} prints its 0 after the 9, but modifiers take it for the lowest roll",
+                chart.name
+            );
+            let settings = Settings { setup, step: keys };
+            let cure =
+                format!("if the 0 is a ten, write `dice = \"1d10\"`{}", settings.under("dice"));
+            plan.plan.warnings.push(settings.fault("dice", cause, cure));
+        }
         let divides = volleys
             .iter()
             .flatten()

@@ -146,7 +146,7 @@ fn pick_column(shot: &InPlay, play: &mut Play) {
         return play.fill(shot.place, named as i64);
     }
     let figures = shot.battle.facing(shot.side()).map(|force| force.figure(play));
-    let Fall { lower, upper, way } = columns.fall(figures, chart.rounding == Rounding::Nearest);
+    let Fall { lower, way } = columns.fall(figures, chart.rounding == Rounding::Nearest);
     let is_inside = (0..shot.last()).contains(&lower);
     let half = Fraction::new(1, 2);
     let is_up = way > Fraction::ZERO
@@ -156,12 +156,13 @@ fn pick_column(shot: &InPlay, play: &mut Play) {
             Rounding::Down => false,
             Rounding::Up => true,
             Rounding::Chance => {
-                let (percent, next) = (100.0 * approximate(way), &shot.column_at(upper).heading);
+                let (percent, next) =
+                    (100.0 * approximate(way), &shot.column_at(lower + 1).heading);
                 shot.say(play, || format!("a {percent:.2}% chance of column {next}"));
                 shot.rounding.happens(way, play)
             }
         };
-    let place = if is_up { upper } else { lower };
+    let place = lower + i64::from(is_up);
     shot.say(play, || {
         let (said, heading) = (columns.describe(figures), &shot.column_at(place).heading);
         let how = match (place - place.clamp(0, shot.last())).abs() {

@@ -1,6 +1,6 @@
 //! Tells a cell's codes apart by their looks alone, before any is defined.
 
-use super::halves;
+use super::{halves, has_two_numbers};
 use crate::table::is_dash;
 
 /// What looks like one code.
@@ -20,7 +20,34 @@ impl Chunk {
     }
 }
 
+/// Whether a cell is such as `1/2 DE`: half of an elimination or an exchange.
+pub fn is_half_of(cell: &str) -> bool {
+    let rest = cell.strip_prefix("1/2").map(|rest| rest.trim().to_lowercase());
+    rest.is_some_and(|rest| ["ae", "de", "e", "ex"].contains(&&*rest) || rest.ends_with("elim"))
+}
+
+/// Whether under half of the results have a slash. On a fire table, those are then unlikely to
+/// be pairs.
+pub fn has_few_slashes(cells: &[&str]) -> bool {
+    let results = cells.iter().filter(|cell| !is_dash(cell));
+    2 * results.clone().filter(|cell| cell.contains('/')).count() < results.count()
+}
+
+/// Whether a number at the start of a cell may be other than a loss: `2 hits`, `2MC`, `4(2)`, `2 0`.
+fn is_one_code(cell: &str) -> bool {
+    let rest = cell.trim_start_matches(|c: char| c.is_ascii_digit());
+    let word =
+        rest.strip_prefix(' ').filter(|word| word.contains(char::is_lowercase)).unwrap_or(rest);
+    let is_word = word.chars().take_while(|c| c.is_alphabetic()).count() > 1;
+    let is_number =
+        rest.trim_start().strip_prefix('(').is_some_and(|rest| rest.starts_with(char::is_numeric));
+    rest.len() < cell.len() && !cell.contains('/') && (is_word || is_number)
+}
+
 pub fn chunks(cell: &str) -> Vec<Chunk> {
+    if is_half_of(cell) || is_one_code(cell) || has_two_numbers(cell) {
+        return vec![Chunk::whole(cell)];
+    }
     // A remark in brackets is one code.
     let brackets = cell.find('(').zip(cell.rfind(')')).filter(|(open, close)| open < close);
     let remark = brackets.map(|(open, close)| &cell[open..=close]);

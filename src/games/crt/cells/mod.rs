@@ -3,11 +3,11 @@
 mod codes;
 mod split;
 
-pub use codes::{Chunk, chunks};
+pub use codes::{Chunk, chunks, has_few_slashes, is_half_of};
 
 use super::legend::Legend;
-use super::results::{Meaning, Who};
-use crate::table::is_dash;
+use super::results::{Effect, Meaning, Who};
+use crate::table::{fraction, is_dash};
 use split::{Piece, Pieces};
 
 pub struct Reader<'a> {
@@ -48,15 +48,25 @@ pub fn order(defender_first: bool) -> [Who; 2] {
 impl Reader<'_> {
     pub fn read(&self, cell: &str) -> Result<Reading, Flaw> {
         let text = cell.replace(' ', "");
+        let is_spaced = has_two_numbers(cell);
+        // `1 1/2` is a loss and a half.
+        let mixed = || {
+            let loss = fraction(cell).filter(|_| is_spaced && self.is_fire)?;
+            Some(vec![Piece::Plain(Meaning::plain(vec![(Who::Own, Effect::Loses(loss))]))])
+        };
         let whole = (self.code(&text))
+            .or_else(mixed)
             .or_else(|| is_dash(&text).then(Vec::new))
-            .or_else(|| self.pair(&text, &['/', '-']))
+            .or_else(|| self.pair(&text, &['/', '-']).filter(|_| !is_spaced))
             .or_else(|| self.split(cell));
         let flaw = match whole.map(|pieces| self.sided(pieces)) {
             Some(Ok(reading)) => return Ok(reading),
             Some(Err(flaw)) => flaw,
             None => Flaw::Undefined,
         };
+        if is_spaced {
+            return Err(flaw);
+        }
         if let Some(halves) = halves(cell) {
             let [Some(first), Some(second)] = halves.map(|text| self.half(text)) else {
                 return Err(flaw);
@@ -157,6 +167,13 @@ impl Reader<'_> {
         }
         if unknown.is_empty() { vec![Chunk::whole(cell)] } else { unknown }
     }
+}
+
+/// Whether only a space parts two digits, which must not be taken for one number.
+fn has_two_numbers(text: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    text.match_indices(' ')
+        .any(|(at, _)| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit))
 }
 
 /// The two sides of a cell's slash; or of its dash, if that has a number on each side.

@@ -1,6 +1,6 @@
 //! Cuts a cell's text into pieces: defined codes, and the losses that need no definition.
 
-use super::Reader;
+use super::{Reader, has_two_numbers};
 use crate::games::crt::results::{ALL, Effect, Meaning, Who, printed_loss};
 use crate::table::is_dash;
 
@@ -69,14 +69,22 @@ impl Reader<'_> {
             let longest = |read: &dyn Fn(&str) -> Option<Pieces>| {
                 (start + 1..cuts.len()).rev().find_map(|end| {
                     let rest = rests[end].as_ref()?;
-                    Some([&read(&cell[from..cuts[end]].replace(' ', ""))?[..], rest].concat())
+                    Some([&read(&cell[from..cuts[end]])?[..], rest].concat())
                 })
             };
-            let is_gap = |text: &str| text.chars().all(|c| JOINERS.contains(&c));
-            let is_pair =
-                |text: &str| begins_word && !text.starts_with('/') && !text.ends_with('/');
-            rests[start] = longest(&|text| self.code(text))
-                .or_else(|| longest(&|text| is_pair(text).then(|| self.pair(text, &['/']))?))
+            let is_gap = |text: &str| text.chars().all(|c| c == ' ' || JOINERS.contains(&c));
+            let is_pair = |text: &str| {
+                begins_word
+                    && !text.trim().starts_with('/')
+                    && !text.trim().ends_with('/')
+                    && !has_two_numbers(text)
+            };
+            rests[start] = longest(&|text| self.code(&text.replace(' ', "")))
+                .or_else(|| {
+                    longest(&|text| {
+                        is_pair(text).then(|| self.pair(&text.replace(' ', ""), &['/']))?
+                    })
+                })
                 .or_else(|| longest(&|text| is_gap(text).then(Vec::new)));
         }
         rests.swap_remove(0)

@@ -17,6 +17,8 @@ pub struct Headings {
     pub columns: Vec<Column>,
     /// Numbers as the odds that they may be instead, or odds as numbers.
     otherwise: Option<Vec<Column>>,
+    /// One is written as `2/1`, which no fraction is.
+    has_sides: bool,
     /// Why they cannot be read, which matters only to a battle in this terrain.
     pub faults: Vec<Fault>,
 }
@@ -59,7 +61,7 @@ impl Headings {
 
     /// Whether they were taken for odds, but are lone numbers such as `½` and `2`.
     pub fn may_be_numbers(&self) -> bool {
-        self.measure == Some(Measure::Odds) && self.otherwise.is_some()
+        self.measure == Some(Measure::Odds) && self.otherwise.is_some() && !self.has_sides
     }
 
     /// Those that strengths pick among, if they can be read as `measure`.
@@ -69,7 +71,12 @@ impl Headings {
         let measure =
             if is_mixed && measure == Measure::Difference { Measure::Odds } else { measure };
         let is_as_read = (self.measure == Some(Measure::Odds)) == (measure == Measure::Odds);
-        let all = if is_as_read || !self.has_scale() { own() } else { self.otherwise.clone()? };
+        let all = match &self.otherwise {
+            _ if is_as_read || !self.has_scale() => own(),
+            Some(columns) => columns.clone(),
+            // Ranges such as `1.5-1.9` are ratios to 1.
+            None => (self.measure.is_none() && self.columns[0].from > Fraction::ZERO).then(own)?,
+        };
         Some(Columns { measure, all })
     }
 
@@ -131,7 +138,8 @@ fn of_one_sort(sheet: &Sheet) -> Option<Headings> {
             let numbers =
                 numbers(&sheet.part(&all)).filter(|_| !all.iter().any(|&at| is_dated(sheet, at)));
             let columns = odds_columns(sheet, &bands)?;
-            Headings { otherwise: numbers, ..Headings::of(Some(Measure::Odds), columns) }
+            let has_sides = texts(sheet).any(|text| text.ends_with("/1"));
+            Headings { otherwise: numbers, has_sides, ..Headings::of(Some(Measure::Odds), columns) }
         }
         table::Columns::Spans(basis, bands) => {
             let measure = basis.map(Measure::of);

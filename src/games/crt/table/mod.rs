@@ -19,7 +19,7 @@ pub static KIND: Kind = Kind::of::<ResultsTable>(
     "crt",
     read::USUAL,
     "head the columns with odds, percentages, differences, strengths or names, and the rows with \
-     rolls",
+     rolls; give each its own cell, with commas or tabs between",
 )
 .or_laid_out(&read::OTHERS);
 
@@ -38,6 +38,8 @@ pub struct ResultsTable {
     blanks: Vec<Blank>,
     /// Those that are named over the rolls.
     corner_dice: Option<Dice>,
+    /// The words over its rows are not about dice.
+    has_other_corner: bool,
     omits_misses: bool,
 }
 
@@ -237,10 +239,12 @@ impl Table for ResultsTable {
 
     fn summaries(&self, modifier: i64) -> Vec<Summary> {
         let Some(dice) = self.likely_dice() else { return Vec::new() };
-        let (texts, totals) = (self.texts(), dice.totals());
+        let completed = self.completed(dice);
+        let table = completed.as_ref().unwrap_or(self);
+        let (texts, totals) = (table.texts(), dice.totals());
         let column = |(at, name): (usize, String)| {
             let chance = |text: &&str| {
-                let gives = |total: i64| self.cell(at, dice.roll(total + modifier)) == *text;
+                let gives = |total: i64| table.cell(at, dice.roll(total + modifier)) == *text;
                 totals.iter().filter(|t| gives(t.0)).fold(0.0, |sum, t| sum + 100.0 * t.1)
             };
             (name, texts.iter().map(chance).collect())

@@ -40,7 +40,17 @@ pub fn table(sheet: &Sheet) -> Option<ResultsTable> {
         rows.push(Row { rolls: band.value, cells, printed_at: band.index });
     }
     let corner_dice = sheet.corner().split([' ', '(', ')', ',']).find_map(Dice::parse);
-    let table = ResultsTable { lines, rows, blanks, corner_dice, omits_misses: sheet.omits_misses };
+    let has_other_corner = !sheet.corner().is_empty()
+        && !Axis::ROLLS.is_label(sheet.corner())
+        && corner_dice.is_none();
+    let table = ResultsTable {
+        lines,
+        rows,
+        blanks,
+        corner_dice,
+        has_other_corner,
+        omits_misses: sheet.omits_misses,
+    };
     if table.texts().len() > DIFFERENT {
         let cause = format!("the table is over the limit of {DIFFERENT} different cells");
         sheet.refuse_table(cause, "keep only the table on its sheet");

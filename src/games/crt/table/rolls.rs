@@ -16,6 +16,7 @@ pub enum Cure {
     /// The rows fit the usual die, but may be meant for these.
     Confirm(Dice),
     MendRows,
+    WriteRanges,
     Turn,
 }
 
@@ -34,6 +35,24 @@ impl ResultsTable {
         self.rows.windows(2).any(|pair| pair[0].rolls.to + 1 < pair[1].rolls.from)
     }
 
+    /// Whether its rows are printed from 1 to 9, and then 0.
+    pub fn has_zero_for_ten(&self) -> bool {
+        let at = |row: usize| self.rows[row].printed_at;
+        let last = self.rows.len() - 1;
+        self.rows[0].rolls == Span::one(0)
+            && self.rolls().to == 9
+            && at(1) < at(last)
+            && at(last) < at(0)
+    }
+
+    /// Whether its cells look like the rolls that are needed, and not like results.
+    fn has_rolls_for_cells(&self) -> bool {
+        let texts = self.texts();
+        let is_roll =
+            |text: &&&str| Span::parse(text).is_some_and(|span| span.to > self.rolls().to);
+        2 * texts.iter().filter(is_roll).count() >= texts.len()
+    }
+
     /// The dice whose rolls its rows are.
     pub fn likely_dice(&self) -> Option<Dice> {
         let Span { from, to } = self.rolls();
@@ -42,6 +61,7 @@ impl ResultsTable {
             _ if self.is_for_d66() => Dice::D66,
             (2..=4, 10..=12) if self.has_row(2) && self.has_row(12) => Dice::d6(2),
             (3, 18) => Dice::d6(3),
+            (0, 9) if self.has_zero_for_ten() => Dice::one(10, false),
             (0, 9 | 99) => Dice::one(to as u8 + 1, true),
             (1, 10 | 12 | 20 | 100) => Dice::one(to as u8, false),
             (..=1, 6..=8) => Dice::d6(1),
@@ -67,7 +87,8 @@ impl ResultsTable {
         };
         let fits = |dice: &Dice| self.misfit(*dice, true).is_none_or(|misfit| !misfit.is_error);
         let nearest = usual.into_iter().chain(rarer).filter(fits).min_by_key(|&dice| spare(dice));
-        let small = (from == 1 && (2..=255).contains(&to)).then(|| Dice::one(to as u8, false));
+        let small = (from == 1 && to == 4 && !self.has_rolls_for_cells())
+            .then(|| Dice::one(to as u8, false));
         let guesses = [self.corner_dice, self.likely_dice(), nearest, small];
         guesses.into_iter().flatten().find(fits).unwrap_or(Dice::d6(1))
     }
@@ -77,8 +98,16 @@ impl ResultsTable {
         self.omits_misses && (self.likely_dice().is_none() || self.texts().contains(&"-"))
     }
 
-    /// With rows of no effect for the rolls that a sparse table leaves out, if it needs any.
+    /// As these dice need it, if that differs: with a last row of 0 as the 10, or with rows of no
+    /// effect for the rolls that a sparse table leaves out.
     pub fn completed(&self, dice: Dice) -> Option<ResultsTable> {
+        if self.has_zero_for_ten() && dice == Dice::one(10, false) {
+            let mut table = self.clone();
+            table.rows.rotate_left(1);
+            let last = table.rows.len() - 1;
+            (table.rows[last - 1].rolls.to, table.rows[last].rolls) = (9, Span::one(10));
+            return Some(table);
+        }
         let Span { from, to } = dice.rolls();
         let is_short = self.is_sparse() && !(self.has_row(from) && self.has_row(to));
         let mut table = is_short.then(|| self.clone())?;
@@ -96,6 +125,9 @@ impl ResultsTable {
 
     /// A roll past the edge reads the edge, but the wrong dice must not pass for that.
     pub fn misfit(&self, dice: Dice, is_given: bool) -> Option<Misfit> {
+        if self.has_zero_for_ten() && dice == Dice::one(10, false) {
+            return None;
+        }
         let rolls: Vec<i64> = dice.totals().iter().map(|&(total, _)| dice.roll(total)).collect();
         let missing: Vec<i64> = rolls.iter().copied().filter(|&r| !self.has_row(r)).collect();
         let likely = self.likely_dice().filter(|&likely| likely != dice);
@@ -119,9 +151,14 @@ impl ResultsTable {
             let cause = format!("no row for roll {roll} of {dice}: {rows}");
             match is_given && likely.is_none() && 2 * missing.len() < rolls.len() {
                 true => (false, cause + ", so it reads the nearest", Cure::MendRows),
+                false if self.has_rolls_for_cells() && likely.is_none() => {
+                    (true, cause, Cure::WriteRanges)
+                }
                 false => (true, cause, cure(Cure::MendRows)),
             }
-        } else if is_headed_by_rolls() && (from > rolls[0] || !(to - 3..=to).contains(&last)) {
+        } else if is_headed_by_rolls()
+            && (from > rolls[0] || !(to - 3..=to).contains(&last) || self.has_other_corner)
+        {
             (false, format!("{rows}, and its columns look like the rolls of {dice}"), Cure::Turn)
         } else if !is_given && (to > 8 || self.corner_dice.is_some_and(|own| own != dice)) {
             let cause = format!("{rows}, but `dice` is not given, so {dice} is rolled");

@@ -1,14 +1,18 @@
-//! Checks that a table, its dice and its codes fit one another, and warns of doubtful readings.
+//! Checks that a table, its dice and its codes fit one another.
+
+mod doubts;
+
+pub use doubts::on_both_sides;
 
 use std::collections::BTreeSet;
 
-use super::cells::{Chunk, Flaw, Reader, Reading, chunks};
-use super::column::Measure;
-use super::conventions::guess;
-use super::dice::Dice;
-use super::results::{Effect, Meaning, Who, printed_loss};
-use super::switches::Settings;
-use super::table::{Cure, Misfit, ResultsTable};
+use crate::games::crt::cells::{Chunk, Flaw, Reader, Reading};
+use crate::games::crt::column::Measure;
+use crate::games::crt::conventions::guess;
+use crate::games::crt::dice::Dice;
+use crate::games::crt::results::{Meaning, printed_loss};
+use crate::games::crt::switches::Settings;
+use crate::games::crt::table::{Cure, Misfit, ResultsTable};
 use crate::model::{Builder, listed};
 use crate::scenario::Checked;
 
@@ -60,13 +64,21 @@ impl Review<'_> {
                 "if the table is for {likely}, write `dice = \"{likely}\"`{under}; if the game \
                  does roll {dice}, confirm it with `dice = \"{dice}\"`"
             ),
-            Cure::MendRows => format!(
-                "name the dice that the game's rules give, such as `dice = \"{}\"`{under}; if \
-                 they are {dice}, add the row, or head the outer rows `{} or less` and `{}+`",
-                table.guessed_dice(),
-                rolls.from,
-                rolls.to
-            ),
+            Cure::MendRows => {
+                let likely = Some(table.guessed_dice()).filter(|&likely| likely != dice);
+                let such = likely
+                    .map_or(String::new(), |likely| format!(", such as `dice = \"{likely}\"`"));
+                format!(
+                    "name the dice that the game's rules give{such}{under}; if they are {dice}, add the row, or \
+         head the outer rows `{} or less` and `{}+`",
+                    rolls.from, rolls.to
+                )
+            }
+            Cure::WriteRanges => {
+                "if its cells are the rolls that are needed, head them with results, and \
+    write each as a range, or as `22+`; if not, give it a row for each roll"
+                    .into()
+            }
             Cure::Turn => "if it is on its side, turn it so that each roll is a row".into(),
         };
         self.tell(is_error, "dice", format!("in {}, {cause}", self.name), cure);
@@ -94,22 +106,7 @@ impl Review<'_> {
             self.undefined(table, &flaws, reader);
             self.misread(&flaws);
         }
-        self.either_side(&read, reader, is_strict);
-        self.slash_order(&read, reader);
-        self.spellings(&read, reader);
-        self.trailing_retreats(&read, reader);
-        if reader.is_fire
-            && texts.contains(&"1/2")
-            && reader.legend.find("1/2").is_none()
-            && texts.iter().filter(|text| text.contains('/')).count() == 1
-        {
-            let cause =
-                format!("in {}, `1/2` is read as losses of 1 and 2, for the two sides", self.name);
-            self.warn(
-                cause,
-                "if it is a half, write `\"1/2\" = { defender = 0.5 }` under [results]",
-            );
-        }
+        self.doubts(&read, reader, is_strict);
         let codes = read.iter().flat_map(|(_, reading)| &reading.codes);
         let codes = BTreeSet::from_iter(codes.map(|&(at, _)| at));
         let codes = || codes.iter().map(|&at| &reader.legend.codes[at]);
@@ -196,117 +193,4 @@ impl Review<'_> {
             self.tell(true, "table", format!("in {}, {cause}", self.name), cure);
         }
     }
-
-    /// A code for one side that is printed on both sides of the slash is not for one side.
-    fn either_side(&mut self, read: &Readings, reader: &Reader, is_error: bool) {
-        for (cell, code) in on_both_sides(read) {
-            let code = &reader.legend.codes[code].spelling;
-            let cause = format!(
-                "`{code}` is defined for one side, but {} prints it on both sides of the slash, as in `{cell}`",
-                self.name
-            );
-            self.tell(
-                is_error,
-                "table",
-                cause,
-                "define it with `own`, `own_retreats` or `own_becomes`",
-            );
-        }
-    }
-
-    fn slash_order(&mut self, read: &Readings, reader: &Reader) {
-        let is_turned = |own: &Reading| {
-            (0..2).any(|at| own.leads[at].is_some_and(|(_, who)| who != reader.order[at]))
-        };
-        let turned = read.iter().find(|(_, reading)| is_turned(reading));
-        let by_slash = read.iter().find(|(_, reading)| reading.goes_by_slash);
-        if let Some(((turned, _), (by_slash, _))) =
-            turned.zip(by_slash).filter(|_| self.settings.node("sides").is_none())
-        {
-            let cause = format!(
-                "in {}, `{turned}` has the defender first, but `{by_slash}` is read with the attacker first",
-                self.name
-            );
-            self.warn(
-                cause,
-                format!(
-                    "if the defender always comes first, write {}",
-                    self.settings.other_order()
-                ),
-            );
-        }
-    }
-
-    fn spellings(&mut self, read: &Readings, reader: &Reader) {
-        let used = Vec::from_iter(BTreeSet::from_iter(read.iter().flat_map(|(_, own)| &own.codes)));
-        for pair in used.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            let (one, other) = (&pair[0].1, &pair[1].1);
-            let cause =
-                format!("{} has both `{one}` and `{other}`, which are read as one code", self.name);
-            self.warn(cause, "if they are two, define each under [results]");
-        }
-        let is_passed_over = |chunk: &Chunk| {
-            let at = reader
-                .legend
-                .find(&chunk.code)
-                .filter(|_| chunk.code.starts_with(['r', 'R', 'e', 'E']));
-            chunk.is_beside_slash && at.is_some_and(|at| used.iter().all(|own| own.0 != at))
-        };
-        let mut pairs = read.iter().filter(|(_, reading)| reading.codes.is_empty());
-        if let Some((cell, chunk)) =
-            pairs.find_map(|(cell, _)| Some((cell, chunks(cell).into_iter().find(is_passed_over)?)))
-        {
-            let cause = format!(
-                "`{cell}` in {} is read as a plain pair, without your definition of `{}`",
-                self.name, chunk.code
-            );
-            self.warn(
-                cause,
-                "for it to apply on either side of a slash, define it with `own` or `own_retreats`",
-            );
-        }
-    }
-
-    /// The `r2` of `A1r2` and `D1r2` is likelier to belong to the code before it than to one side.
-    fn trailing_retreats(&mut self, read: &Readings, reader: &Reader) {
-        let meaning = |at: usize| &reader.legend.codes[at].meaning;
-        let is_stray = |(cell, pair): &(&str, &[(usize, String)])| {
-            let (before, code) = (meaning(pair[0].0).only_side(), meaning(pair[1].0));
-            let sides = [before, code.only_side()];
-            code.effects().all(|(_, effect)| matches!(effect, Effect::Retreats(_)))
-                && sides.contains(&Some(Who::Attacker))
-                && sides.contains(&Some(Who::Defender))
-                && cell.contains(&[&*pair[0].1, &pair[1].1].concat())
-                && !pair[1].1.starts_with(['a', 'A', 'd', 'D'])
-        };
-        let mut pairs =
-            read.iter().flat_map(|(cell, own)| own.codes.windows(2).map(|pair| (*cell, pair)));
-        if let Some((cell, [(_, before), (_, code)])) = pairs.find(is_stray) {
-            let cause = format!(
-                "in {}, `{cell}` is read as `{before}` for one side and `{code}` for the other",
-                self.name
-            );
-            self.warn(
-                cause,
-                format!("if `{code}` is for the side just named, define it with `own_retreats`"),
-            );
-        }
-    }
-}
-
-/// Each code for one side that stands before a slash in one cell, and alone after it in another;
-/// or the other way about. With it, such a cell.
-pub fn on_both_sides<'a>(read: &Readings<'a>) -> Vec<(&'a str, usize)> {
-    let mut found: Vec<(&str, usize)> = Vec::new();
-    for (cell, reading) in read {
-        for place in (0..2).filter(|place| reading.leads[1 - place].is_none()) {
-            let across = |lead| read.iter().any(|(_, other)| other.leads[1 - place] == Some(lead));
-            let code = reading.leads[place].filter(|&lead| across(lead)).map(|(code, _)| code);
-            found.extend(
-                code.filter(|code| found.iter().all(|own| own.1 != *code))
-                    .map(|code| (*cell, code)),
-            );
-        }
-    }
-    found
 }
