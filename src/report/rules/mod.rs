@@ -128,8 +128,8 @@ fn settings(game: &Game, preset: &Preset) -> Map<String, Value> {
 
 fn switch(switch: &KeyDef) -> Vec<String> {
     let (values, besides) = accepted(switch);
-    let also = switch.also.as_deref().map(String::from);
-    let values = joined(values.into_iter().map(String::from).chain(besides).chain(also));
+    let also = switch.also.as_ref().map_or(String::new(), |also| format!("; also {also}"));
+    let values = joined(values.into_iter().map(String::from).chain(besides)) + &also;
     let default = switch.default.as_ref().map(ToString::to_string).unwrap_or_default();
     vec![
         switch.name.to_string(),

@@ -159,4 +159,7 @@ fn firing_in_turn_brings_a_word_on_firing_at_once() {
     assert!(warnings("{ RED }, { BLUE }").contains("`fire = \"both\"`"));
     assert_eq!(warnings("{ RED }, { BLUE, fire = 'attacker' }"), "");
     assert_eq!(warnings("{ RED }, { RED }"), "");
+    // An attack and a counterattack, on a table that can hurt either side.
+    let odds = "table = 'two.csv', dice = '2d6'";
+    assert_eq!(warnings(&format!("{{ RED, {odds} }}, {{ BLUE, {odds} }}")), "");
 }

@@ -10,6 +10,7 @@ use crate::games::crt::charts::Charts;
 use crate::games::crt::column::{Measure, whole};
 use crate::games::crt::columns::Columns;
 use crate::games::crt::forces::Force;
+use crate::games::crt::results::Who;
 use crate::games::crt::switches::Settings;
 use crate::model::Builder;
 use crate::scenario::{Checked, Keys, Node, Setup, Step};
@@ -122,9 +123,13 @@ impl Orders {
         })
     }
 
-    /// Whether the attacker alone rolls, on a fire table.
+    /// Whether the attacker alone rolls, on a table by strength or one that can only hurt his target.
     pub fn is_one_way_fire(&self) -> bool {
-        matches!(&self.volleys.concat()[..], [shot] if shot.columns.measure == Measure::Strength)
-            && self.chart.measure.is_some()
+        let mut effects =
+            self.chart.cells.iter().flat_map(|(_, meaning)| meaning.effects()).peekable();
+        let is_one_sided =
+            effects.peek().is_some() && effects.all(|&(who, _)| who == Who::Defender);
+        self.volleys.iter().flatten().count() == 1
+            && (is_one_sided || self.chart.measure == Some(Measure::Strength))
     }
 }
