@@ -130,6 +130,8 @@ fn rolls_that_such_a_table_leaves_out_are_misses() {
     let low = on("Fire,1\n1,1\n2,1-2\n3,1-3", "columns = 'strength'\ndice = '1d10'");
     low.gives([3, 9], &[], &[("defender_losses", 0.3)]);
     on("Fire,1\n1,10-12\n2,8-12", "columns = 'strength'").refused(&[], &["dice = \"2d6\""]);
+    on("Fire,1\n1,6-9\n2,0-9", "columns = 'strength'\ndice = '1d10'")
+        .refused(&[], &["dice = \"d0-9\""]);
     // With a heading for misses, a roll that is under none has been forgotten.
     on("Odds,0,1\n1:1,1-4,5-6\n2:1,2-3,4-6", "").refused(&[], &["blank"]);
 }

@@ -43,12 +43,8 @@ impl<'a> Aim<'a> {
                     headings().first().unwrap_or(&""),
                     listed(&headings())
                 );
-                return Err(self
-                    .settings
-                    .step
-                    .node
-                    .fault(format!("the columns of {name} have names, and none is picked"), cure)
-                    .into());
+                let cause = format!("the columns of {name} have names, and none is picked");
+                return Err(self.settings.step.node.fault(cause, cure).into());
             }
         };
         if let Some(named) = named {
@@ -149,13 +145,17 @@ impl<'a> Aim<'a> {
             let cause = format!(
                 "as {name} is read, the attacker does worse in the column {to} than in {from}"
             );
+            let is_pair = |text: &&str| text.len() > 1 && text.contains(['/', '-']);
             let cure = match decline.is_throughout {
-                true if table.texts().iter().any(|text| text.len() > 1 && text.contains(['/', '-'])) => format!(
-                    "if the sides of its cells are the other way round, write {}; if not, check [results]",
+                true if table.texts().iter().any(is_pair) => format!(
+                    "if the sides of its cells are the other way round, write {}; if not, check \
+                     [results]",
                     settings.other_order()
                 ),
                 true => "check which side each code falls on, under [results]".into(),
-                false => "if that is not meant, check both columns against the printed table, and their codes under [results]".into(),
+                false => "if that is not meant, check both columns against the printed table, and \
+                          their codes under [results]"
+                    .into(),
             };
             warnings.push(settings.fault("table", cause, cure));
         }

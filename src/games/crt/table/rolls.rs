@@ -141,7 +141,9 @@ impl ResultsTable {
         let (is_error, cause, cure) = if self.is_for_d66() && dice != Dice::D66 {
             (true, format!("{rows}, as a d66's do, but the dice are {dice}"), Cure::Use(Dice::D66))
         } else if self.is_sparse() {
-            let is_wrong = missing.len() == rolls.len() || to > last + if is_given { 6 } else { 2 };
+            let is_wrong = missing.len() == rolls.len()
+                || from < rolls[0] && likely.is_some()
+                || to > last + if is_given { 6 } else { 2 };
             let is_unsure = is_wrong || !is_given && (from, to) != (1, 6) && to != 6;
             let cause = format!("its rolls run from {from} to {to}, and {dice} is rolled");
             let guess =
