@@ -206,7 +206,8 @@ impl Args {
         } else if !drift.is_found() && drift.tolerated == 0 && baseline.is_altered {
             return Err(files.mismatch());
         }
-        Ok(Entry::compared(results, baseline, &drift, Detail { alpha: self.alpha, top: self.top }))
+        let detail = Detail { alpha: self.alpha, top: self.top, switches: &scenario.game.switches };
+        Ok(Entry::compared(results, baseline, &drift, detail))
     }
 }
 

@@ -80,6 +80,14 @@ fn its_scenarios_have_not_drifted_from_its_baselines() {
 }
 
 #[test]
+fn a_switch_that_it_lacked_is_a_cause_of_drift_only_if_it_is_set() {
+    let line = "check scenarios/own-table.toml --set rules.attrition.sides=defender-first";
+    let page = desk().run(&words(line)).stdout;
+    assert_says(&page, &["The switch sides changed from attacker-first to defender-first"]);
+    assert_eq!(page.matches("The switch").count(), 1, "{page}");
+}
+
+#[test]
 fn its_commands_print_what_they_did() {
     let desk = desk();
     let list = desk.read("commands.txt");

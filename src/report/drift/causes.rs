@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use crate::model::{TableUse, listed, same};
-use crate::report::manifest::{Manifest, VariantEntry};
+use crate::report::manifest::{Manifest, VariantEntry, typed};
+use crate::scenario::KeyDef;
 use crate::study::drift::Snapshot;
 
 /// A baseline that has been read, and found whole.
@@ -15,14 +16,14 @@ pub struct Baseline {
 }
 
 /// Never empty. `is_noisy` says whether chance could be the cause.
-pub fn causes(baseline: &Baseline, now: &Manifest, is_noisy: bool) -> Vec<String> {
+pub fn causes(baseline: &Baseline, now: &Manifest, defs: &[KeyDef], is_noisy: bool) -> Vec<String> {
     let was = &baseline.manifest;
     let mut shared: Vec<(String, Vec<&str>)> = Vec::new();
     for new in &now.variants {
         let Some(old) = was.variants.iter().find(|old| same(&old.name, &new.name)) else {
             continue;
         };
-        for cause in tables(old, new).into_iter().chain(switches(old, new)) {
+        for cause in tables(old, new).into_iter().chain(switches(old, new, defs)) {
             match shared.iter_mut().find(|(known, _)| *known == cause) {
                 Some((_, variants)) => variants.push(&new.name),
                 None => shared.push((cause, vec![&new.name])),
@@ -75,7 +76,7 @@ fn tables(old: &VariantEntry, new: &VariantEntry) -> Vec<String> {
     causes
 }
 
-fn switches(old: &VariantEntry, new: &VariantEntry) -> Vec<String> {
+fn switches(old: &VariantEntry, new: &VariantEntry, defs: &[KeyDef]) -> Vec<String> {
     let words = |value: Option<&Value>| match value {
         Some(Value::String(text)) if !text.is_empty() => text.clone(),
         Some(Value::Array(values)) => {
@@ -87,7 +88,11 @@ fn switches(old: &VariantEntry, new: &VariantEntry) -> Vec<String> {
     };
     let dropped = old.switches.keys().filter(|name| !new.switches.contains_key(*name));
     let change = |name: &String| {
-        let (was, now) = (old.switches.get(name), new.switches.get(name));
+        // A switch that is newer than the baseline had its default then.
+        let default =
+            defs.iter().find(|def| def.name == *name).and_then(|def| def.default.as_ref());
+        let default = default.map(|value| typed(&value.to_string()));
+        let (was, now) = (old.switches.get(name).or(default.as_ref()), new.switches.get(name));
         let words = || format!("The switch {name} changed from {} to {}", words(was), words(now));
         (was != now).then(words)
     };

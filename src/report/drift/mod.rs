@@ -12,7 +12,7 @@ use super::document::{Block, Document};
 use super::manifest::Manifest;
 use super::overview::{self, Overview, STAND_IN_CURE};
 use crate::model::{Fault, Results, Verdict, counted, for_count, grouped, listed, plural};
-use crate::scenario::Scenario;
+use crate::scenario::{KeyDef, Scenario};
 use crate::study::drift::{Absences, Drift, Relation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,13 +42,15 @@ pub struct Entry {
     pub warnings: Vec<Fault>,
 }
 
-/// What the command line adds to the report of a drift.
+/// What the report of a drift needs besides the two runs.
 #[derive(Clone, Copy)]
-pub struct Detail {
+pub struct Detail<'a> {
     /// The whole command's false-alarm rate.
     pub alpha: f64,
     /// The most moves to list for a scenario.
     pub top: usize,
+    /// The game's.
+    pub switches: &'a [KeyDef],
 }
 
 impl Entry {
@@ -158,7 +160,7 @@ fn drift_finding(now: &Manifest, baseline: &Baseline, drift: &Drift, detail: Det
         let summary = format!("no drift in {compared}");
         return Finding { name: DRIFT, status: Status::Passed, summary, details };
     }
-    let mut facts = causes::causes(baseline, now, drift.relation.is_noisy());
+    let mut facts = causes::causes(baseline, now, detail.switches, drift.relation.is_noisy());
     facts.extend(absences(&drift.gone).map(|list| format!("Gone: {list}.")));
     let mut details = Document(vec![Block::Paragraph(method), Block::Bullets(facts)]);
     let (shown, rest) = drift.moves.split_at(drift.moves.len().min(detail.top));

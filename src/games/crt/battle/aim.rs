@@ -83,7 +83,8 @@ impl<'a> Aim<'a> {
         let line = match terrain {
             Some(node) if terrains.len() == 1 => {
                 let cause = format!(
-                    "`terrain` changes nothing in the step `{}`, whose table has one line of headings",
+                    "`terrain` changes nothing in the step `{}`, whose table has one line of \
+                     headings",
                     self.settings.step.get("id").map(Node::to_string).unwrap_or_default()
                 );
                 self.plan.plan.unused.push(node.fault(

@@ -21,25 +21,51 @@ pub fn def() -> StepDef {
     let keys = [
         key("attacker", "a force").required(),
         key("defender", "another").required(),
-        key("modifier", "added to the attacker's roll: a number, an expression, or `{ attacker = 1, defender = -1 }` where both fire; 0").modifier().also(EACH),
-        key("shift", "columns to the right, which favors the side that rolls. It is written like `modifier`; 0").modifier().also(EACH),
+        key(
+            "modifier",
+            "added to the attacker's roll: a number, an expression, or `{ attacker \
+            = 1, defender = -1 }` where both fire; 0",
+        )
+        .modifier()
+        .also(EACH),
+        key(
+            "shift",
+            "columns to the right, which favors the side that rolls. It is written \
+            like `modifier`; 0",
+        )
+        .modifier()
+        .also(EACH),
         key("rounds", "the most that are fought: it ends when a side is gone or retreats; 1")
             .integer(1..=MOST_ROUNDS)
             .or(1),
-        key("choose", "which side of a result's `or` is taken: `first` (the default), `other`, or `{ attacker = \"first\", defender = \"other\" }`")
-            .words(&["first", "other"]).also(EACH),
+        key(
+            "choose",
+            "which side of a result's `or` is taken: `first` (the default), `other`, \
+            or `{ attacker = \"first\", defender = \"other\" }`",
+        )
+        .words(&["first", "other"])
+        .also(EACH),
         key("fire", "who rolls: `attacker` (the default), `both` at once, or `defender-first`")
             .words(&["attacker", "both", "defender-first"]),
-        key("terrain", "which line of headings is used, if the table has several; or one for each side"),
-        key("column", "the heading of the column that is used whatever the strengths; or one for each side"),
+        key(
+            "terrain",
+            "which line of headings is used, if the table has several; or one for \
+            each side",
+        ),
+        key(
+            "column",
+            "the heading of the column that is used whatever the strengths; or one \
+            for each side",
+        ),
     ];
     let [roll, column] = of_a_roll();
     StepDef {
         name: "battle".into(),
-        meaning: "one force attacks another on the table; skipped if either is gone. It also has the \
-              metric `result.CELL` for each cell: the times that it came up for the attacker. A defender who \
-              fires has `defender_result.CELL`, `defender_roll` and `defender_column`"
-            .into(),
+        meaning:
+            "one force attacks another on the table; skipped if either is gone. It also has the \
+              metric `result.CELL` for each cell: the times that it came up for the attacker. A \
+              defender who fires has `defender_result.CELL`, `defender_roll` and `defender_column`"
+                .into(),
         keys: keys.into_iter().chain(switches::battle_keys()).collect(),
         metrics: vec![
             amount("rounds", "rounds fought", "how many rounds had a result"),

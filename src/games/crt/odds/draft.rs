@@ -47,7 +47,8 @@ pub fn draft(inputs: Keys, library: &Library) -> Result<Draft, Error> {
                 picked().all(|own| own.table.usual().scale(Measure::Strength).is_some());
             let cure = match side == "defender" && may_be_fire && !is_mutual {
                 true => {
-                    "give its strength; or, if the attacker's alone picks the column, add `--columns strength`"
+                    "give its strength; or, if the attacker's alone picks the column, add \
+                     `--columns strength`"
                 }
                 false => "give its strength",
             };
@@ -167,7 +168,8 @@ fn force(inputs: Keys, side: &str) -> Result<Entries, Fault> {
     } else if goes_on_after_losses(inputs) {
         let cause = "a strength with a fraction cannot fall with losses";
         let cure = format!(
-            "give a whole one; and if the column is always picked by {node}, add `--{side}-rating {node}`"
+            "give a whole one; and if the column is always picked by {node}, add \
+             `--{side}-rating {node}`"
         );
         Err(node.fault(cause, cure))
     } else {

@@ -33,12 +33,14 @@ pub fn question() -> QuickQuestion {
         listed(
             "dice",
             "DICE",
-            "What is rolled: NdM, d66, d0-9 or 2d6kh1. Give one, or one for each table [default: 1d6]",
+            "What is rolled: NdM, d66, d0-9 or 2d6kh1. Give one, or one for each table \
+             [default: 1d6]",
         ),
         listed(
             "columns",
             "KIND",
-            "What picks a column, if the headings leave a doubt: odds, percent, difference or strength. Give one, or one for each table",
+            "What picks a column, if the headings leave a doubt: odds, percent, difference or \
+             strength. Give one, or one for each table",
         ),
         own("rounding", "WAY", "Between two columns: down, up, nearest or chance"),
         own("shifts", "WAY", "Past the table's edge, a shift starts: from-column or from-odds"),
@@ -50,7 +52,8 @@ pub fn question() -> QuickQuestion {
         own(
             "above",
             "RULE",
-            "A modifier or a result code, from as far past the last column as that is past the one before",
+            "A modifier or a result code, from as far past the last column as that is past the \
+             one before",
         ),
         own("blank", "RULE", "A blank cell is: error or no-effect"),
         own("sides", "ORDER", "Whose loss is printed first: attacker-first or defender-first"),
@@ -64,7 +67,8 @@ pub fn question() -> QuickQuestion {
         listed(
             "choose",
             "SIDE",
-            "Which side of a result's `or` is taken: first or other. Give one, or the attacker's and the defender's",
+            "Which side of a result's `or` is taken: first or other. Give one, or the \
+             attacker's and the defender's",
         ),
         Input::text(
             "attacker_rating",
@@ -84,8 +88,10 @@ pub fn question() -> QuickQuestion {
         name: "crt".into(),
         meaning: "The chance of each result on any game's combat table, with no definitions needed"
             .into(),
-        help: "Losses are shown too if each result that can come up is a number, a pair such as 1/2, or a code that is \
-               defined: --set results.DE.defender=all. For more than a few codes, start from `crtlab new --from FILE`."
+        help: "Losses are shown too if each result that can come up is a number, a pair such as \
+            1/2, or a code that is \
+               defined: --set results.DE.defender=all. For more than a few codes, start from \
+               `crtlab new --from FILE`."
             .into(),
         example: "--table my-table.csv --attacker 12 --defender 5 --modifier 1".into(),
         inputs: inputs.collect(),

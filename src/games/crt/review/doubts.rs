@@ -21,7 +21,8 @@ impl Review<'_> {
         for (cell, code) in on_both_sides(read) {
             let code = &reader.legend.codes[code].spelling;
             let cause = format!(
-                "`{code}` is defined for one side, but {} prints it on both sides of the slash, as in `{cell}`",
+                "`{code}` is defined for one side, but {} prints it on both sides of the slash, \
+                 as in `{cell}`",
                 self.name
             );
             self.tell(
@@ -43,7 +44,8 @@ impl Review<'_> {
             turned.zip(by_slash).filter(|_| self.settings.node("sides").is_none())
         {
             let cause = format!(
-                "in {}, `{turned}` has the defender first, but `{by_slash}` is read with the attacker first",
+                "in {}, `{turned}` has the defender first, but `{by_slash}` is read with the \
+                 attacker first",
                 self.name
             );
             self.warn(
@@ -71,7 +73,8 @@ impl Review<'_> {
         if let Some((cell, _)) = read.iter().find(is_doubtful) {
             let cause = format!("in {}, `{cell}` is read as a result for each side", self.name);
             let cure = format!(
-                "if it is a half, or one code, define it whole under [results], as `{cell:?} = {{ ... }}`"
+                "if it is a half, or one code, define it whole under [results], as `{cell:?} = \
+                 {{ ... }}`"
             );
             self.warn(cause, cure);
         }

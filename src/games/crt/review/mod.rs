@@ -69,7 +69,8 @@ impl Review<'_> {
                 let such = likely
                     .map_or(String::new(), |likely| format!(", such as `dice = \"{likely}\"`"));
                 format!(
-                    "name the dice that the game's rules give{such}{under}; if they are {dice}, add the row, or \
+                    "name the dice that the game's rules give{such}{under}; if they are {dice}, \
+                     add the row, or \
          head the outer rows `{} or less` and `{}+`",
                     rolls.from, rolls.to
                 )
@@ -139,7 +140,8 @@ impl Review<'_> {
                 chunk.code
             ),
             None => format!(
-                "say under [results] what the game's rules make of each, as `{:?} = {{ ... }}` with keys such as `attacker`, `defender` and `defender_retreats`",
+                "say under [results] what the game's rules make of each, as `{:?} = {{ ... }}` \
+                 with keys such as `attacker`, `defender` and `defender_retreats`",
                 first.code
             ),
         };
@@ -150,7 +152,8 @@ impl Review<'_> {
             && table.usual().scale(Measure::Strength).is_some()
             && codes.iter().any(|own| printed_loss(&own.code).is_some())
         {
-            cure += ". On a fire table, which `columns = \"strength\"` makes it, numbers need no definition";
+            cure += ". On a fire table, which `columns = \"strength\"` makes it, numbers need \
+                no definition";
         }
         cure += ". `crtlab new --from TABLE` writes a line for each code";
         self.tell(
@@ -178,14 +181,17 @@ impl Review<'_> {
                 Flaw::OutOfPlace(code) => (
                     format!("in `{cell}`, `{code}` is printed where the other side's result goes"),
                     format!(
-                        "if `{code}` falls on whichever side of the slash it is printed on, define it with `own`; if the table's sides are the other way round, write {}",
+                        "if `{code}` falls on whichever side of the slash it is printed on, \
+                         define it with `own`; if the table's sides are the other way round, \
+                         write {}",
                         self.settings.other_order()
                     ),
                 ),
                 Flaw::NoPair => (
                     format!("`{cell}` is not one result for the attacker and one for the defender"),
                     format!(
-                        "if its codes fall on whichever side of the slash they are printed on, define them with `own`; if not, {whole}"
+                        "if its codes fall on whichever side of the slash they are printed on, \
+                         define them with `own`; if not, {whole}"
                     ),
                 ),
             };
