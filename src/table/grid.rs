@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::wording::is_dash;
 use crate::model::{Fault, Place, grouped};
 
 /// The most cells in a sheet, leaving out its blank rows and columns.
@@ -31,6 +32,11 @@ impl Cell {
 
     pub fn is_blank(&self) -> bool {
         self.text.is_empty()
+    }
+
+    /// Blank, or only a dash.
+    pub fn is_nothing(&self) -> bool {
+        self.is_blank() || is_dash(&self.text)
     }
 
     /// As a spreadsheet names it: `E7`.

@@ -11,10 +11,6 @@ use super::span::Span;
 use super::wording::{DICE, has_word, is_dash};
 use crate::model::Error;
 
-fn is_empty(cell: &Cell) -> bool {
-    cell.is_blank() || is_dash(&cell.text)
-}
-
 pub fn has_range(line: &[Cell]) -> bool {
     line.iter().any(|cell| readings(&cell.text).iter().any(|span| span.from < span.to))
 }
@@ -33,7 +29,7 @@ fn close_ends<'a>(printed: impl DoubleEndedIterator<Item = &'a mut Span>, order:
 
 /// Those of a d66, if nearly all of the cells could be.
 fn roll_order(sheet: &Sheet) -> RollOrder {
-    let cells = sheet.cells.iter().flatten().filter(|cell| !is_empty(cell));
+    let cells = sheet.cells.iter().flatten().filter(|cell| !cell.is_nothing());
     let d66 = |cell: &Cell| readings(&cell.text).into_iter().find(|&span| RollOrder::D66.has(span));
     let spans: Vec<Span> = cells.clone().filter_map(d66).collect();
     if 8 * spans.len() >= 7 * cells.count() { RollOrder::of(&spans) } else { RollOrder::Plain }
@@ -45,7 +41,7 @@ pub fn are_in_cells(sheet: &Sheet) -> bool {
     let order = roll_order(sheet);
     let run = |line: &Vec<Cell>| {
         let span = |cell: &Cell| readings(&cell.text).into_iter().find(|&span| order.has(span));
-        let cells = line.iter().filter(|cell| !is_empty(cell));
+        let cells = line.iter().filter(|cell| !cell.is_nothing());
         let mut spans: Vec<Span> = cells.map(span).collect::<Option<_>>()?;
         close_ends(spans.iter_mut(), order);
         spans.sort_unstable();
@@ -53,14 +49,14 @@ pub fn are_in_cells(sheet: &Sheet) -> bool {
         let rise = spans.windows(2).all(|pair| pair[0].from < pair[1].from);
         Some((Span { from: spans.first()?.from, to: spans.last()?.to }, meet)).filter(|_| rise)
     };
-    let lines = sheet.cells.iter().filter(|line| !line.iter().all(is_empty));
+    let lines = sheet.cells.iter().filter(|line| !line.iter().all(Cell::is_nothing));
     let (runs, meet): (Vec<Span>, Vec<bool>) = lines.clone().filter_map(run).unzip();
     let sharing = |end: fn(&Span) -> i64| {
         runs.iter().map(|run| runs.iter().filter(|other| end(other) == end(run)).count()).max()
     };
     let agreeing = sharing(|run| run.from).max(sharing(|run| run.to)).unwrap_or(0);
     let (ranged, count) = (lines.clone().filter(|line| has_range(line)).count(), lines.count());
-    let cells = || sheet.cells.iter().flatten().filter(|cell| !is_empty(cell));
+    let cells = || sheet.cells.iter().flatten().filter(|cell| !cell.is_nothing());
     let unread = cells().filter(|cell| readings(&cell.text).is_empty()).count();
     let is_result = |cell: &Cell| !cell.is_blank() && !has_word(&cell.text, &DICE);
     let tops: Vec<i64> = runs.iter().map(|run| run.to).collect();
@@ -83,7 +79,7 @@ pub fn are_in_cells(sheet: &Sheet) -> bool {
 
 /// Each range of a line, lowest first, with the place of its result.
 fn ranges(sheet: &Sheet, row: usize, order: RollOrder) -> Vec<(Span, usize)> {
-    let filled = (0..sheet.width()).filter(|&column| !is_empty(&sheet.cells[row][column]));
+    let filled = (0..sheet.width()).filter(|&column| !sheet.cells[row][column].is_nothing());
     let read = |column| Some((sheet.span(row, column, |span| order.has(span))?, column));
     let mut ranges: Vec<(Span, usize)> = filled.filter_map(read).collect();
     close_ends(ranges.iter_mut().map(|(span, _)| span), order);

@@ -28,7 +28,7 @@ impl<'a> Stack<'a> {
     pub fn around(grid: &'a [Vec<Cell>], top: usize, stub: usize, shape: Shape) -> Stack<'a> {
         let fits = |cell: &&Cell| shape.columns.fits.is_some_and(|fits| fits(&cell.text));
         let is_tier = |line: &&Vec<Cell>| {
-            let filled = || line.iter().filter(|cell| !cell.is_blank() && !is_dash(&cell.text));
+            let filled = || line.iter().filter(|cell| !cell.is_nothing());
             let fitting = filled().filter(fits).count();
             shape.tiers
                 && !shape.rows.fits.is_some_and(|fits| fits(&line[stub].text))
@@ -66,7 +66,7 @@ impl<'a> Stack<'a> {
         let last = self.lines[self.lines.len() - 1];
         let cell = |at: usize| {
             let mut cells = self.lines.iter().rev().map(|line| &line[at]);
-            let filled = cells.find(|cell| !cell.is_blank() && !is_dash(&cell.text));
+            let filled = cells.find(|cell| !cell.is_nothing());
             filled.filter(|_| at != self.stub).unwrap_or(&last[at]).clone()
         };
         (0..last.len()).map(cell).collect()

@@ -11,9 +11,9 @@ use super::legend::{Code, Legend, spelling};
 use super::results::{Marks, Meaning};
 use super::review::Review;
 use super::switches::{OF_A_BATTLE, Settings};
-use super::table::{KIND, LONGEST, ResultsTable};
+use super::table::{LONGEST, ResultsTable};
 use crate::model::limits::MODIFIER;
-use crate::model::{Builder, Error, Fault, Faults, nearest, same};
+use crate::model::{Builder, Fault, Faults, nearest, same};
 use crate::scenario::{Node, Setup, Step, cells, changes};
 use crate::table::{Loaded, clean};
 
@@ -26,6 +26,8 @@ pub struct Charts<'a> {
     legend: Legend,
     /// The variant's own, in the order of its `results`.
     codes: Vec<Code>,
+    /// What any rule set changes with `set`, which may be a step's table.
+    changes: Vec<Node>,
     made: HashMap<Wanted, Option<Arc<Chart>>>,
     /// The spelling of each code that some table has; `None` if a table could not be read whole.
     used: Option<BTreeSet<String>>,
@@ -40,7 +42,9 @@ impl<'a> Charts<'a> {
         for rules in rule_sets(setup) {
             Legend::read(rules.get("results"), marks, &Faults::default());
         }
-        Charts { setup, legend, codes, made: HashMap::new(), used: Some(BTreeSet::new()) }
+        let sets = rule_sets(setup).iter().filter_map(|rules| changes(rules.get("set")?).ok());
+        let changes = sets.flatten().collect();
+        Charts { setup, legend, codes, changes, made: HashMap::new(), used: Some(BTreeSet::new()) }
     }
 
     /// `is_mutual`: both sides fire. It gives up only after keeping a fault.
@@ -50,7 +54,9 @@ impl<'a> Charts<'a> {
         is_mutual: bool,
         plan: &mut Builder,
     ) -> Option<Arc<Chart>> {
-        let others = self.other_tables(step);
+        let table_key = format!("steps.{}.table", step.id);
+        let others = self.changes.iter().filter(|change| change.name() == table_key);
+        let others: Vec<Node> = others.cloned().collect();
         let own = OF_A_BATTLE.iter().map(|key| step.keys.get(key)).chain(others.iter().map(Some));
         let key = (is_mutual, own.map(|node| node.map(Node::to_string)).collect());
         if !self.made.contains_key(&key) {
@@ -69,7 +75,7 @@ impl<'a> Charts<'a> {
         plan: &mut Builder,
     ) -> Option<Chart> {
         let faults = self.setup.faults;
-        let dice = faults.keep(settings.node("dice").map_or(Ok(Dice::d6(1)), Dice::read));
+        let dice = faults.keep(Dice::read(settings.node("dice")));
         let Loaded { mut table, used, warnings, .. } = table(settings)?;
         plan.uses(&used);
         plan.plan.warnings.extend(warnings);
@@ -126,19 +132,12 @@ impl<'a> Charts<'a> {
         })
     }
 
-    /// The tables that any rule set gives this step with `set`.
-    fn other_tables(&self, step: &Step) -> Vec<Node> {
-        let sets = rule_sets(self.setup).iter().filter_map(|rules| changes(rules.get("set")?).ok());
-        sets.flatten()
-            .filter(|change| change.name() == format!("steps.{}.table", step.id))
-            .collect()
-    }
-
     /// The cells that this battle could have under other rule sets. Their faults are their own.
     fn other_cells(&self, settings: Settings, others: &[Node]) -> Vec<String> {
         let (mut texts, ignored) = (Vec::new(), Faults::default());
         let cells_of = |named: &Node| {
-            let table = load(self.setup, named).map(|loaded| loaded.table);
+            let table = ResultsTable::load(self.setup.library, self.setup.folder, named)
+                .map(|loaded| loaded.table);
             table.iter().flat_map(|table| table.texts()).map(String::from).collect::<Vec<_>>()
         };
         for rules in rule_sets(self.setup) {
@@ -191,16 +190,12 @@ fn edge(node: &Node, texts: &[&str], reader: &Reader) -> Result<Edge, Fault> {
             "a number such as 1, or a code such as \"DE\"",
         ),
     };
+    if node.whole().is_some() {
+        return node.integer(-MODIFIER..=MODIFIER).map(Edge::Roll);
+    }
     let Some(code) = result_code(node) else {
-        return match node.word(
-            &[("first", Edge::Roll(0)), ("cancel", Edge::Cancel)]
-                .each_ref()
-                .map(|(word, edge)| (*word, edge)),
-        ) {
-            _ if node.whole().is_some() => node.integer(-MODIFIER..=MODIFIER).map(Edge::Roll),
-            Ok(edge) if is_below => Ok(edge.clone()),
-            _ => Err(mismatch()),
-        };
+        let cancels = node.word(&[("first", false), ("cancel", true)]).ok().filter(|_| is_below);
+        return Ok(if cancels.ok_or_else(mismatch)? { Edge::Cancel } else { Edge::Roll(0) });
     };
     let spelled = |text: &str| spelling(text).to_lowercase();
     let printed = texts.iter().find(|&&text| text == code);
@@ -220,10 +215,6 @@ fn edge(node: &Node, texts: &[&str], reader: &Reader) -> Result<Edge, Fault> {
     is_sound.then_some(Edge::Result(code)).ok_or_else(mismatch)
 }
 
-fn load(setup: &Setup, named: &Node) -> Result<Loaded<ResultsTable>, Error> {
-    setup.library.named(&KIND, &named.text()?, setup.folder, &named.place)
-}
-
 /// A step's own table, or the variant's with its edits.
 fn table(settings: Settings) -> Option<Loaded<ResultsTable>> {
     let setup @ &Setup { variant, faults, .. } = settings.setup;
@@ -236,7 +227,7 @@ fn table(settings: Settings) -> Option<Loaded<ResultsTable>> {
         faults.add(Fault::new(place, format!("the variant `{}` has no table", variant.name), cure));
         return None;
     };
-    let loaded = faults.keep(load(setup, named))?;
+    let loaded = faults.keep(ResultsTable::load(setup.library, setup.folder, named))?;
     faults.keep(setup.library.edit(loaded, &edits, "edited", ResultsTable::edit))
 }
 

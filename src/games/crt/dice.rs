@@ -53,7 +53,9 @@ impl Dice {
         Dice::Sum { count: 1, sides, from_zero, keep: None }
     }
 
-    pub fn read(node: &Node) -> Result<Dice, Fault> {
+    /// A d6, if none are given.
+    pub fn read(node: Option<&Node>) -> Result<Dice, Fault> {
+        let Some(node) = node else { return Ok(Dice::d6(1)) };
         Dice::parse(&node.to_string()).ok_or_else(|| {
             let cure = match node.to_string().contains(['k', 'K']) {
                 true => format!(

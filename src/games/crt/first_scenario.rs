@@ -8,10 +8,10 @@ use super::conventions::guess;
 use super::legend::{Code, Legend, spelling};
 use super::results::{Marks, Meaning, printed_loss};
 use super::review::on_both_sides;
-use super::table::{KIND, ResultsTable};
+use super::table::{ResultsTable, short_name};
 use super::trend::decline;
-use crate::model::{Error, Faults, Place, limits, listed};
-use crate::scenario::assignment;
+use crate::model::{Error, Faults, limits, listed};
+use crate::scenario::{assignment, node};
 use crate::table::{Library, is_dash};
 
 const UNKNOWN: &str = "\"?\"";
@@ -21,7 +21,7 @@ type Lines = Vec<(String, String)>;
 
 /// `path` leads to the table from here, and `written` from the scenario.
 pub fn write(library: &Library, path: &str, written: &str) -> Result<String, Error> {
-    let table = library.named::<ResultsTable>(&KIND, path, Path::new(""), &Place::Nowhere)?.table;
+    let table = ResultsTable::load(library, Path::new(""), &node(path))?.table;
     let (measure, is_sure) = measure(&table);
     let is_fire = measure == Measure::Strength;
     let columns = table.usual().scale(measure).map(|columns| columns.all).unwrap_or_default();
@@ -60,8 +60,8 @@ pub fn write(library: &Library, path: &str, written: &str) -> Result<String, Err
         };
         line(&toml_edit::Key::new(code).to_string(), meaning.clone(), why)
     });
-    let name = Path::new(path.rsplit('#').next().unwrap_or(path)).file_stem().unwrap_or_default();
-    let title = quoted(&format!("{}, with guessed rules", name.to_string_lossy()));
+
+    let title = quoted(&format!("{}, with guessed rules", short_name(path).unwrap_or_default()));
     let everything =
         line("metrics", "[\"*\"]".into(), "without this, only the headlines are shown");
     let [red, blue] = strengths(&columns, measure);
@@ -115,6 +115,7 @@ fn step(table: &ResultsTable, is_fire: bool) -> Vec<String> {
 fn measure(table: &ResultsTable) -> (Measure, bool) {
     let usual = table.usual();
     let texts = table.texts();
+    let has_pairs = !has_few_slashes(&texts);
     let is_number = |text: &&str| {
         chunks(text)
             .first()
@@ -122,8 +123,7 @@ fn measure(table: &ResultsTable) -> (Measure, bool) {
     };
     let names_attacker = |text: &&str| {
         let guesses = chunks(text).into_iter().filter_map(|chunk| guess(&chunk, false));
-        text.contains('/') && !has_few_slashes(&texts)
-            || guesses.collect::<String>().contains("attacker")
+        has_pairs && text.contains('/') || guesses.collect::<String>().contains("attacker")
     };
     let has_numbers = texts.iter().any(is_number);
     let begins_at_0 = usual.columns.first().is_some_and(|column| column.from == whole(0));
@@ -163,6 +163,7 @@ fn legend(lines: &Lines) -> Legend {
 /// A line for each code, such that every cell can be read.
 fn definitions(table: &ResultsTable, is_fire: bool) -> Lines {
     let texts = table.texts();
+    let has_no_pairs = is_fire && has_few_slashes(&texts);
     let mut lines = Lines::new();
     let add = |lines: &mut Lines, code: &str, meaning: Option<String>| match lines
         .iter_mut()
@@ -175,8 +176,7 @@ fn definitions(table: &ResultsTable, is_fire: bool) -> Lines {
     for &text in texts.iter().filter(|text| !is_dash(text)) {
         let whole = Chunk::whole(text);
         let is_one = text.contains(char::is_alphabetic) && guess(&whole, is_fire).is_some();
-        let is_no_pair = is_fire && text.contains('/') && has_few_slashes(&texts);
-        if is_no_pair {
+        if has_no_pairs && text.contains('/') {
             add(&mut lines, text, (text == "1/2").then(|| "{ defender = 0.5 }".into()));
             continue;
         }

@@ -20,7 +20,7 @@ pub fn def() -> StepDef {
 }
 
 pub fn write(step: &Step, plan: &mut Builder) {
-    let dice = step.keys.read("dice", Dice::read).unwrap_or(Dice::d6(1));
+    let dice = step.keys.faults.keep(Dice::read(step.keys.get("dice"))).unwrap_or(Dice::d6(1));
     let modifier = Amount::read(step.keys.get("modifier"), step.keys.faults);
     let counters = step.counters(plan, dice.to_string());
     let (ran, total, sum) = (counters["ran"], counters["total"], plan.scratch());

@@ -3,7 +3,7 @@
 use super::codes::Codes;
 use crate::games::crt::battle::SIDES;
 use crate::games::crt::column::Measure;
-use crate::games::crt::table::{KIND, ResultsTable};
+use crate::games::crt::table::ResultsTable;
 use crate::model::{Answer, Error, Item, Kind, Metric, Sheet};
 use crate::scenario::{Checked, Keys, Played};
 
@@ -69,12 +69,7 @@ fn printed_order(played: &dyn Played, column: &str) -> Result<Vec<String>, Error
     let mut downs = Vec::new();
     for (variant, result) in scenario.variants.iter().zip(&results) {
         let Some(named) = variant.node("table") else { continue };
-        let loaded = scenario.library.named::<ResultsTable>(
-            &KIND,
-            &named.text()?,
-            scenario.folder(),
-            &named.place,
-        )?;
+        let loaded = ResultsTable::load(&scenario.library, scenario.folder(), named)?;
         let table =
             loaded.table.completed(loaded.table.guessed_dice()).map_or(loaded.table, Into::into);
         for at in 0..table.width() {

@@ -5,13 +5,11 @@ use std::sync::Arc;
 
 use super::codes::Codes;
 use crate::games::crt::battle::SIDES;
-
 use crate::games::crt::charts::result_code;
 use crate::games::crt::column::{Measure, whole};
 use crate::games::crt::dice::Dice;
 use crate::games::crt::forces::figure;
-
-use crate::games::crt::table::{KIND, ResultsTable};
+use crate::games::crt::table::{ResultsTable, short_name};
 use crate::model::{Error, Fault, counted, limits, same};
 use crate::scenario::{Checked, Draft, Entries, Keys, Node, entry, flag_for, list};
 use crate::table::{Library, decimal};
@@ -108,9 +106,7 @@ fn tables<'a>(inputs: Keys<'a>, library: &Library) -> Result<Vec<Given<'a>>, Err
     };
     let mut tables = Vec::new();
     for (at, named) in all.iter().enumerate() {
-        let table = library
-            .named::<ResultsTable>(&KIND, &named.text()?, Path::new(""), &named.place)?
-            .table;
+        let table = ResultsTable::load(library, Path::new(""), named)?.table;
         let mut given =
             Given { named, table, dice: own("dice", at)?, columns: own("columns", at)? };
         // One `--columns` for several tables is for those that can be read so.
@@ -131,7 +127,7 @@ fn tables<'a>(inputs: Keys<'a>, library: &Library) -> Result<Vec<Given<'a>>, Err
 fn check_dice(tables: &[Given]) -> Result<(), Fault> {
     let (mut first, mut cures) = (None, Vec::new());
     for Given { named, table, dice, .. } in tables {
-        let own = dice.map_or(Ok(Dice::d6(1)), Dice::read)?;
+        let own = Dice::read(*dice)?;
         let misfit = table.misfit(own, dice.is_some());
         cures.push(if misfit.is_some() { table.guessed_dice() } else { own }.to_string());
         first =
@@ -231,8 +227,7 @@ fn knows_losses(inputs: Keys, tables: &[Given]) -> Result<bool, Error> {
 
 /// That of the table's file or sheet, unless it is `taken`.
 fn variant_name(table: &str, taken: &[String]) -> String {
-    let own = table.rsplit('#').next().and_then(|end| Path::new(end).file_stem());
-    let own = own.map_or("table".into(), |stem| stem.to_string_lossy());
+    let own = short_name(table).unwrap_or("table".into());
     let mut name = own.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
     while taken.iter().any(|known| same(known, &name)) {
         name += &format!("-{}", taken.len() + 1);

@@ -103,21 +103,17 @@ fn texts(sheet: &Sheet) -> impl Iterator<Item = &str> + Clone {
     (0..sheet.width()).map(|at| sheet.heading(Along::Columns, at))
 }
 
-/// The first reading that is sound.
+/// The first reading that is sound; or else the faults of the likeliest.
 fn scale(sheet: &Sheet) -> Option<Headings> {
     let all: Vec<usize> = (0..sheet.width()).collect();
     let is_signed = |text: &str| text == "0" || Limit::split(text).1.starts_with(['-', '+']);
     let is_mixed = texts(sheet).any(is_signed) && all.iter().any(|&at| is_odds(sheet, at));
     let is_sound = |read: fn(&Sheet) -> Option<Headings>| read(&sheet.part(&all)).is_some();
     let has_odds = |&at: &usize| is_odds(sheet, at) && sheet.ranges_over(at).is_empty();
-    if is_sound(of_one_sort) {
-        of_one_sort(sheet)
-    } else if is_sound(with_fractions) {
-        with_fractions(sheet)
-    } else if is_mixed && (is_sound(mixed) || all.iter().any(has_odds)) {
-        mixed(sheet)
-    } else {
-        of_one_sort(sheet)
+    match [of_one_sort, with_fractions].into_iter().find(|&read| is_sound(read)) {
+        Some(read) => read(sheet),
+        None if is_mixed && (is_sound(mixed) || all.iter().any(has_odds)) => mixed(sheet),
+        None => of_one_sort(sheet),
     }
 }
 

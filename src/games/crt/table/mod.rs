@@ -7,13 +7,18 @@ mod rolls;
 pub use headings::Headings;
 pub use rolls::{Cure, Misfit};
 
+use std::borrow::Cow;
 use std::collections::HashSet;
+use std::path::Path;
 
 use super::column::{Column, Measure, called};
 use super::dice::Dice;
 use crate::games::d66;
-use crate::model::{Fault, FaultKind, Place, counted, same};
-use crate::table::{Edit, Finding, Kind, Others, Printed, Sheet, Span, Summary, Table};
+use crate::model::{Error, Fault, FaultKind, Place, counted, same};
+use crate::scenario::Node;
+use crate::table::{
+    Edit, Finding, Kind, Library, Loaded, Others, Printed, Sheet, Span, Summary, Table,
+};
 
 pub static KIND: Kind = Kind::of::<ResultsTable>(
     "crt",
@@ -57,7 +62,17 @@ struct Blank {
     place: Place,
 }
 
+/// What a table is called: its sheet, or else its file without the ending.
+pub fn short_name(path: &str) -> Option<Cow<'_, str>> {
+    Some(Path::new(path.rsplit('#').next()?).file_stem()?.to_string_lossy())
+}
+
 impl ResultsTable {
+    /// The table that `named` names, from `folder`.
+    pub fn load(library: &Library, folder: &Path, named: &Node) -> Result<Loaded<Self>, Error> {
+        library.named(&KIND, &named.text()?, folder, &named.place)
+    }
+
     /// The line of headings that is nearest to the cells.
     pub fn usual(&self) -> &Headings {
         &self.lines[self.lines.len() - 1]
