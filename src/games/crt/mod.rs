@@ -98,7 +98,8 @@ fn fire_in_turn(steps: &[Step], battles: &[Option<Arc<Orders>>]) -> Option<Fault
     })?;
     let cause =
         format!("two forces fire at each other in turn, so `{}` is fired after losses", reply.id);
-    let cure = "if they fire at once, remove this step and give the first `fire = \"both\"`; if \
+    let cure = "if they fire at once, remove this step and give the first `fire = \"both\"`, \
+                with any modifier of this one as `modifier.defender`, and a shift likewise; if \
                 not, confirm it here with `fire = \"attacker\"`";
     Some(reply.keys.node.fault(cause, cure))
 }
