@@ -121,7 +121,7 @@ pub type SheetRow = (Item, Vec<Option<Figure>>);
 impl Sheet {
     /// With a column for each variant.
     pub fn of(results: &[VariantResult]) -> Self {
-        Sheet::named(results.iter().map(|result| result.rules.name.clone()).collect(), results)
+        Sheet::named(results.iter().map(|result| result.rules.label.clone()).collect(), results)
     }
 
     pub fn named(names: Vec<String>, results: &[VariantResult]) -> Self {

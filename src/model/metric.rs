@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::name::Id;
 use super::slot::{Slot, Stored};
 use super::words::Text;
 
@@ -86,7 +87,7 @@ impl MetricDef {
 /// What a metric is about: a step, or a thing such as a leader.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Subject {
-    pub id: String,
+    pub id: Id,
     /// The kind of step or thing: "battle", "leader", "questions".
     pub noun: Text,
     /// More about it, or empty: "prussians attack austrians".

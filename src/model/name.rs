@@ -1,6 +1,34 @@
 //! Names as people type them.
 
+use std::fmt;
+
 use unicode_normalization::UnicodeNormalization;
+
+/// What a scenario calls a thing or a step. It displays as it was typed, for people to read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Id {
+    key: String,
+    /// `None` where it is the key.
+    typed: Option<String>,
+}
+
+impl Id {
+    pub fn new(typed: &str) -> Id {
+        let (key, typed) = (canonical(typed), typed.trim());
+        Id { typed: (typed != key).then(|| typed.to_owned()), key }
+    }
+
+    /// Its [`canonical`] spelling: for metrics' names, dice and all comparisons.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.typed.as_ref().unwrap_or(&self.key))
+    }
+}
 
 /// The one spelling under which a name is compared: lower case, `_` for `-`, American
 /// spelling, composed accents, no typographic forms.

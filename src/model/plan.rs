@@ -166,7 +166,7 @@ impl Builder {
     pub fn metric(&mut self, subject: &Arc<Subject>, def: &MetricDef, gauge: Gauge) -> &mut Metric {
         self.plan.gauges.push(gauge);
         self.plan.metrics.push_mut(Metric {
-            name: [&subject.id, ".", &def.name].concat(),
+            name: [subject.id.key(), ".", &def.name].concat(),
             subject: subject.clone(),
             label: def.label.clone(),
             kind: def.kind(),

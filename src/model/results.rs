@@ -102,7 +102,10 @@ pub struct Measure {
 /// A rule set as it was played.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RuleSet {
+    /// As the files have it, in lower case.
     pub name: String,
+    /// As it was typed.
+    pub label: String,
     /// Every switch with its value, then any other settings, such as `set.forces.red.strength`.
     pub switches: Vec<(String, String)>,
     pub tables: Vec<TableUse>,
@@ -156,6 +159,8 @@ impl fmt::Display for AxisValue {
 pub struct Axis {
     /// The scenario key, which also names its column.
     pub key: String,
+    /// The key as it was typed.
+    pub label: String,
     /// All of one type.
     pub values: Vec<AxisValue>,
 }

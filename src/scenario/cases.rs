@@ -54,7 +54,7 @@ impl Cases {
             if cases.axes.iter().any(|twin| twin.key == key) {
                 key.clone_from(&axis.key.written);
             }
-            cases.axes.push(Axis { key, values: typed(&values) });
+            cases.axes.push(Axis { key, label: axis.key.written.clone(), values: typed(&values) });
             cases.changes.push(values);
         }
         cases

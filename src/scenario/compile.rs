@@ -174,7 +174,7 @@ fn count_down(left: Slot, going: Flag, plan: &mut Builder) {
 /// Counts the runs of a step that has no metrics, to warn if there are none.
 fn watch(step: &Step, plan: &mut Builder) {
     let subject = Subject {
-        id: step.id.into(),
+        id: step.id.clone(),
         noun: step.def.name.clone(),
         caption: String::new(),
         is_step: true,

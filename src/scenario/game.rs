@@ -14,7 +14,7 @@ use super::quick::QuickQuestion;
 use super::variant::Variant;
 use crate::model::limits::MODIFIER;
 use crate::model::{
-    Builder, Error, Fault, Faults, Gauge, Kind, Metric, MetricDef, Place, Slot, Subject, Text,
+    Builder, Error, Fault, Faults, Gauge, Id, Kind, Metric, MetricDef, Place, Slot, Subject, Text,
     chance, grouped, nearest,
 };
 use crate::table::{self, BuiltIn, Library, Loaded, Table};
@@ -220,20 +220,15 @@ pub fn check_id(id: &str, place: &Place) -> Result<(), Fault> {
 }
 
 /// What the metrics of a thing, such as a leader, are about.
-pub fn thing(id: &str, noun: &'static str) -> Arc<Subject> {
-    Arc::new(Subject {
-        id: id.to_owned(),
-        noun: noun.into(),
-        caption: String::new(),
-        is_step: false,
-    })
+pub fn thing(id: &Id, noun: &'static str) -> Arc<Subject> {
+    Arc::new(Subject { id: id.clone(), noun: noun.into(), caption: String::new(), is_step: false })
 }
 
 /// One of the game's own steps.
 pub struct Step<'a> {
     /// Its place in [`Setup::steps`].
     pub index: usize,
-    pub id: &'a str,
+    pub id: &'a Id,
     pub def: &'a StepDef,
     pub keys: Keys<'a>,
     /// The most times that it can run in a trial.
@@ -253,7 +248,7 @@ impl Step<'_> {
     /// Declares the step's metrics. `caption` says who does what: "prussians attack austrians".
     pub fn counters(&self, plan: &mut Builder, caption: String) -> Counters {
         let subject =
-            Subject { id: self.id.into(), noun: self.def.name.clone(), caption, is_step: true };
+            Subject { id: self.id.clone(), noun: self.def.name.clone(), caption, is_step: true };
         let first = plan.plan.metrics.len();
         let mut counters =
             Counters { subject: Arc::new(subject), once: self.passes <= 1, first, slots: vec![] };
@@ -282,7 +277,7 @@ impl Counters {
             metric.kind = Kind::Amount;
         }
         if def.name != def.per {
-            metric.per = Some([&self.subject.id, ".", &def.per].concat());
+            metric.per = Some([self.subject.id.key(), ".", &def.per].concat());
         }
         (slot, metric)
     }

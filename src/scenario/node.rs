@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::model::{Fault, Place, canonical, grouped, same, suggest};
+use crate::model::{Fault, Id, Place, canonical, grouped, same, suggest};
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -72,6 +72,11 @@ impl Node {
     /// The canonical spelling of its key.
     pub fn name(&self) -> &str {
         &self.key.canonical
+    }
+
+    /// Its key, where that names a thing.
+    pub fn id(&self) -> Id {
+        Id::new(&self.key.written)
     }
 
     /// Its key as a value, where the key is itself a name to look up.

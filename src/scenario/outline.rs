@@ -6,7 +6,7 @@ use super::game::{Game, StepDef};
 use super::key_def::{Checked, KeyDef, key};
 use super::keys::{Keys, Record};
 use super::node::Node;
-use crate::model::{Fault, Faults, Place, canonical, grouped, limits};
+use crate::model::{Fault, Faults, Id, Place, grouped, limits};
 
 /// The keys that any step may have.
 pub static COMMON_KEYS: LazyLock<[KeyDef; 3]> = LazyLock::new(|| {
@@ -80,7 +80,7 @@ pub struct Times {
 
 /// One of the game's own steps.
 pub struct GameStep {
-    pub id: String,
+    pub id: Id,
     /// Index into the game's kinds of step.
     pub kind: usize,
     pub record: Record,
@@ -140,12 +140,13 @@ impl Reader<'_> {
         };
         let kind = faults.keep(kind.choice("step", &kinds))?;
         let (record, named) = (record(node, defs[kind]), node.get("id")?);
-        let id = canonical(&faults.keep(named.text())?);
+        let name = Id::new(&faults.keep(named.text())?);
+        let id = name.key().to_owned();
         self.ids.push((id.clone(), named.place.clone()));
         let body = if kind < self.game.steps.len() {
             self.count(node, self.played + passes)?;
             self.played += passes;
-            self.steps.push(Arc::new(GameStep { id: id.clone(), kind, record, passes }));
+            self.steps.push(Arc::new(GameStep { id: name, kind, record, passes }));
             Body::Game(self.steps.len() - 1)
         } else {
             self.flow(kinds[kind], record.open(faults), passes, depth)?

@@ -6,7 +6,7 @@ use super::expression::Guarded;
 use super::game::{check_id, thing};
 use super::keys::Keys;
 use super::node::Node;
-use crate::model::{Builder, Faults, Gauge, MetricDef, Scale, Topic, amount, limits};
+use crate::model::{Builder, Faults, Gauge, Id, MetricDef, Scale, Topic, amount, limits};
 
 pub fn ask(root: &Node, faults: &Faults, plan: &mut Builder) {
     let questions = root.get("questions").and_then(|all| faults.keep(all.entries()));
@@ -30,10 +30,13 @@ fn question(node: &Node, faults: &Faults, plan: &mut Builder) -> Option<()> {
     let def = MetricDef { yes_no: ask.expression.is_chance(), ..amount("", "", "") };
     let scale = if given.is_some() { Scale::Given } else { Scale::Plain };
     let gauge = Gauge { slots: vec![answer], scale };
-    let metric =
-        plan.metric(&thing("questions", "questions"), &def.headline(Topic::Question), gauge);
+    let metric = plan.metric(
+        &thing(&Id::new("questions"), "questions"),
+        &def.headline(Topic::Question),
+        gauge,
+    );
     metric.name.push_str(node.name());
-    let words = node.name().replace('_', " ");
+    let words = node.id().to_string().replace('_', " ");
     metric.label =
         given_node.map_or(words.clone(), |given| format!("{words}, given {given}")).into();
 

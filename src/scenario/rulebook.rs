@@ -56,14 +56,19 @@ impl<'a> Rulebook<'a> {
         }
         let parts: Vec<_> = text.split('+').map(|part| self.part(part.trim(), name)).collect();
         let parts: Vec<Variant> = parts.into_iter().collect::<Option<_>>()?;
-        let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
+        let names: Vec<&str> = parts.iter().map(|part| part.label.as_str()).collect();
         let mut joined = self.empty(names.join("+"));
         parts.into_iter().flat_map(|part| part.settings).for_each(|setting| joined.apply(setting));
         Some(joined)
     }
 
-    pub fn empty(&self, name: String) -> Variant {
-        Variant { name, switches: self.game.switches.clone(), settings: Vec::new() }
+    pub fn empty(&self, label: String) -> Variant {
+        Variant {
+            name: label.to_lowercase(),
+            label,
+            switches: self.game.switches.clone(),
+            settings: Vec::new(),
+        }
     }
 
     fn part(&mut self, name: &str, named_at: &Node) -> Option<Variant> {
@@ -139,7 +144,7 @@ impl<'a> Rulebook<'a> {
         let known: Vec<&str> =
             switches.iter().map(|switch| &*switch.name).chain(["extends", "set"]).collect();
         let keys = Keys::of(rules, "a rule set", &known, faults);
-        let extended = self.extend(rules.key.written.trim().to_lowercase(), keys.items("extends"));
+        let extended = self.extend(rules.key.written.trim().to_owned(), keys.items("extends"));
         let mut settings = Vec::new();
         for (switch, node) in switches.iter().filter_map(|s| Some((s, keys.get(&s.name)?))) {
             if let Values::Entries = switch.values {

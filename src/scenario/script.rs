@@ -66,10 +66,10 @@ impl Script {
         let [_, id, key, ..] = path else { return None };
         let is_own = !["do", "id", "when"].contains(&&**key) && !BODIES.contains(&&**key);
         let is_sound = is_own && self.outline.ids.iter().filter(|(own, _)| own == id).count() == 1;
-        let step = self.outline.steps.iter_mut().find(|step| is_sound && step.id == *id)?;
+        let step = self.outline.steps.iter_mut().find(|step| is_sound && step.id.key() == id)?;
         let node = assign::find_step(&mut self.written, id, &mut Vec::new())?;
         let record = outline::record(node, &game.steps[step.kind]);
-        *step = Arc::new(GameStep { id: id.clone(), record, ..**step });
+        *step = Arc::new(GameStep { id: step.id.clone(), record, ..**step });
         Some(())
     }
 }

@@ -19,8 +19,9 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
     let mut whole = !scenario.variants.is_empty();
     if !whole && !scenario.game.variants.is_empty() {
         // No variant could be read. The rest of the file may have faults of its own.
-        let switches = scenario.game.switches.clone();
-        scenario.variants.push(Variant { name: String::new(), switches, settings: Vec::new() });
+        let (switches, (name, label, settings)) =
+            (scenario.game.switches.clone(), Default::default());
+        scenario.variants.push(Variant { name, label, switches, settings });
     }
     for index in scenario.cases.probes() {
         let Some(situation) = faults.keep(scenario.situation(index)) else {

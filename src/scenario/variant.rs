@@ -20,7 +20,10 @@ pub const SET: &str = "set.";
 /// A named rule set.
 #[derive(Clone, Debug)]
 pub struct Variant {
+    /// As the files have it, in lower case.
     pub name: String,
+    /// As it was typed.
+    pub label: String,
     pub switches: Arc<[KeyDef]>,
     /// Checked, and in the order in which they were last set.
     pub settings: Vec<Setting>,

@@ -27,6 +27,7 @@ impl CasePlans {
 pub fn rule_set(variant: &Variant, plan: &Plan) -> RuleSet {
     RuleSet {
         name: variant.name.clone(),
+        label: variant.label.clone(),
         switches: variant.describe(),
         tables: plan.tables.clone(),
     }

@@ -20,7 +20,8 @@ pub fn search(
     // A pooled case follows the named ones, in which a force may play different parts.
     let played = scenario.cases.group();
     let at_a_point = played + usize::from(scenario.cases.are_named());
-    for (axis, Axis { key, values }) in axes.iter().enumerate().filter(|(_, a)| a.values.len() > 1)
+    for (axis, Axis { key, values, .. }) in
+        axes.iter().enumerate().filter(|(_, a)| a.values.len() > 1)
     {
         let is_defeat = |metric: &Metric| metric.defeat_of.as_ref().is_some_and(|of| same(of, key));
         for metric in scenario.metrics.iter().filter(|metric| is_defeat(metric)) {

@@ -264,9 +264,9 @@ impl Study<'_> {
         let runs = || measures(cases).filter(|measure| counts_runs(&measure.metric));
         let ran = runs().filter(|measure| measure.shares.iter().any(|share| share.value > 0));
         let mut passed: HashSet<&str> =
-            ran.map(|measure| measure.metric.subject.id.as_str()).collect();
+            ran.map(|measure| measure.metric.subject.id.key()).collect();
         let idle =
-            runs().map(|measure| measure.metric.subject.id.as_str()).filter(|id| passed.insert(id));
+            runs().map(|measure| measure.metric.subject.id.key()).filter(|id| passed.insert(id));
         let warning = |id| {
             let cure =
                 "check its `when`, and what makes such a step be skipped: `crtlab replay` tells";

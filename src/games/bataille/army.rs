@@ -1,7 +1,9 @@
 //! Commanders and units, as a scenario gives them.
 
 use crate::games::d66;
-use crate::model::{Builder, Gauge, MetricDef, Slot, Topic, amount, chance, limits, stored_enum};
+use crate::model::{
+    Builder, Gauge, Id, MetricDef, Slot, Topic, amount, chance, limits, stored_enum,
+};
 use crate::scenario::{Checked, Form, Keys, SectionDef, Setup, key, thing};
 
 pub const BEST_RATING: i64 = 4;
@@ -64,12 +66,12 @@ pub enum Fatigue {
 }
 
 pub struct Commander {
-    pub id: String,
+    pub id: Id,
     pub rating: i64,
 }
 
 pub struct Unit {
-    pub id: String,
+    pub id: Id,
     /// A d66 roll, which a check must beat.
     pub morale: i64,
     pub full_steps: i64,
@@ -95,10 +97,8 @@ pub struct Army {
 impl Army {
     /// One with a fault is kept, so that the steps that name it add none.
     pub fn read(setup: &Setup, plan: &mut Builder) -> Army {
-        let commander = |keys: Keys| Commander {
-            id: keys.node.name().to_owned(),
-            rating: keys.integer("rating"),
-        };
+        let commander =
+            |keys: Keys| Commander { id: keys.node.id(), rating: keys.integer("rating") };
         Army {
             commanders: setup.things("commanders").map(commander).collect(),
             units: setup.things("units").map(|keys| Unit::read(keys, plan)).collect(),
@@ -107,13 +107,13 @@ impl Army {
 
     /// The commander that a step's `key` names.
     pub fn commander(&self, keys: Keys, key: &str) -> Option<&Commander> {
-        let ids: Vec<&str> = self.commanders.iter().map(|one| one.id.as_str()).collect();
+        let ids: Vec<&str> = self.commanders.iter().map(|one| one.id.key()).collect();
         Some(&self.commanders[keys.choice(key, "commander", &ids)?])
     }
 
     /// The index of the unit that a step's `key` names.
     pub fn unit(&self, keys: Keys, key: &str) -> Option<usize> {
-        keys.choice(key, "unit", &self.units.iter().map(|unit| &unit.id).collect::<Vec<_>>())
+        keys.choice(key, "unit", &self.units.iter().map(|unit| unit.id.key()).collect::<Vec<_>>())
     }
 }
 
@@ -131,7 +131,7 @@ impl Unit {
             keys.refuse("lost", cause, "give `steps` at full strength");
         }
         let unit = Unit {
-            id: keys.node.name().to_owned(),
+            id: keys.node.id(),
             morale,
             full_steps,
             is_cavalry: keys.word("arm") == "cavalry",

@@ -39,7 +39,7 @@ pub fn stoppage() -> StepDef {
 }
 
 fn two_dice(step: &Step, commander: &Commander, plan: &mut Builder) -> [Die; 2] {
-    let purpose = |die| format!("{} of {}, {die} die", step.def.name, commander.id);
+    let purpose = |die| format!("{} of {}, {die} die", step.def.name, commander.id.key());
     ["first", "second"].map(|die| plan.die(6, purpose(die)))
 }
 
@@ -49,7 +49,7 @@ pub fn write_initiative(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) -
     plan.uses(&battle.tables.initiative.used);
     let (rating, number) =
         (commander.rating, battle.tables.initiative.table.number(commander.rating));
-    let counters = step.counters(plan, commander.id.clone());
+    let counters = step.counters(plan, commander.id.to_string());
     let [ran, success, loose] = ["ran", "success", "loose_cannon"].map(|name| counters[name]);
     let dice = two_dice(step, commander, plan);
     plan.phase().changes([ran, success, loose]).rolls(dice).rule(move |play| {

@@ -53,7 +53,7 @@ pub struct Check {
 impl Check {
     pub fn new(battle: &Battle, unit: usize, plan: &mut Builder) -> Check {
         plan.uses(&battle.tables.morale.used);
-        let id = &battle.army.units[unit].id;
+        let id = battle.army.units[unit].id.key();
         Check {
             unit,
             dice: ["tens", "units"].map(|die| plan.die(6, format!("morale of {id}, {die}"))),
@@ -132,7 +132,7 @@ pub fn write(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) -> Option<()
     let (modifier, is_rally) = (step.keys.integer("modifier"), step.def.name == "rally");
     let unit = battle.army.unit(step.keys, "unit")?;
     let Unit { ref id, state, .. } = battle.army.units[unit];
-    let counters = step.counters(plan, id.clone());
+    let counters = step.counters(plan, id.to_string());
     let (ran, passed) = (counters["ran"], counters[&*step.def.metrics[0].name]);
     let check = Check::new(battle, unit, plan);
     check.phase(battle, plan).changes([ran, passed]).rule_on(battle, move |battle, play| {

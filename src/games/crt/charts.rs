@@ -54,7 +54,7 @@ impl<'a> Charts<'a> {
         is_mutual: bool,
         plan: &mut Builder,
     ) -> Option<Arc<Chart>> {
-        let table_key = format!("steps.{}.table", step.id);
+        let table_key = format!("steps.{}.table", step.id.key());
         let others = self.changes.iter().filter(|change| change.name() == table_key);
         let others: Vec<Node> = others.cloned().collect();
         let own = OF_A_BATTLE.iter().map(|key| step.keys.get(key)).chain(others.iter().map(Some));

@@ -3,8 +3,8 @@
 use super::column::whole;
 use super::results::Marks;
 use crate::model::{
-    Builder, Fault, Flag, Gauge, MetricDef, Play, Slot, Topic, amount, canonical, chance, grouped,
-    limits, nearest,
+    Builder, Fault, Flag, Gauge, Id, MetricDef, Play, Slot, Topic, amount, canonical, chance,
+    grouped, limits, nearest,
 };
 use crate::scenario::{Checked, Form, Keys, Node, SectionDef, Setup, key, thing};
 use crate::table::{Fraction, clean, fraction};
@@ -42,7 +42,7 @@ pub fn metrics() -> [MetricDef; 2] {
 }
 
 pub struct Force {
-    pub id: String,
+    pub id: Id,
     /// What it has to lose: steps if it counts them, or else strength.
     pub left: Slot,
     /// Its strength and steps at the start, with the slot of its strength now, if it counts steps.
@@ -126,7 +126,7 @@ fn force(keys: Keys, own_marks: &[usize], marks: &Marks, plan: &mut Builder) -> 
     let strength = keys.integer("strength");
     let steps = keys.given("steps").filter(|_| strength > 0);
     let force = Force {
-        id: keys.node.name().to_owned(),
+        id: keys.node.id(),
         left: plan.slot(steps.unwrap_or(strength)),
         stepped: steps.map(|steps| (strength, steps, plan.slot(strength))),
         rating: keys.read("rating", figure),
@@ -136,8 +136,8 @@ fn force(keys: Keys, own_marks: &[usize], marks: &Marks, plan: &mut Builder) -> 
     plan.metric(&subject, &of_strength, Gauge::sum([force.strength_slot()]));
     for (mark, &slot) in marks.0.iter().zip(&force.marks) {
         let metric = plan.metric(&subject, &of_mark, Gauge::sum([slot]));
-        metric.name = format!("{}.{mark}", force.id);
-        metric.label = format!("{} at the end", mark.replace('_', " ")).into();
+        metric.name = format!("{}.{}", force.id.key(), mark.key());
+        metric.label = format!("{} at the end", mark.to_string().replace('_', " ")).into();
     }
     force
 }
@@ -151,9 +151,10 @@ fn modifier(keys: Keys, marks: &mut Marks, plan: &mut Builder) -> Modifier {
     }
     let mut mark = |node: &Node| {
         // A case may give a force the mark, so it is an error only if none does.
-        if !marks.0.contains(&canonical(&node.to_string())) {
+        let known: Vec<&str> = marks.0.iter().map(Id::key).collect();
+        if !known.contains(&&*canonical(&node.to_string())) {
             let cause = format!("no result or force has the mark `{node}`");
-            let cure = match nearest(&node.to_string(), &marks.0) {
+            let cure = match nearest(&node.to_string(), &known) {
                 Some(known) => format!("did you mean `{known}`?"),
                 None => {
                     format!("give it with `defender_becomes = \"{node}\"`, or a force's `marks`")

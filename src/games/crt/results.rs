@@ -1,7 +1,7 @@
 //! What a result does, as `[results]` defines it.
 
 use super::column::whole;
-use crate::model::{Fault, Faults, canonical, limits};
+use crate::model::{Fault, Faults, Id, limits};
 use crate::scenario::{Keys, Node, Value, check_id};
 use crate::table::{Fraction, fraction};
 
@@ -180,17 +180,17 @@ pub fn printed_loss(text: &str) -> Option<Effect> {
 
 /// The names of the marks that a force can have.
 #[derive(Default)]
-pub struct Marks(pub Vec<String>);
+pub struct Marks(pub Vec<Id>);
 
 impl Marks {
     /// The index of the mark that `node` names, which may be new.
     pub fn add(&mut self, node: &Node) -> Result<usize, Fault> {
-        let name = canonical(&node.text()?);
-        if let Some(known) = self.0.iter().position(|known| *known == name) {
+        let name = Id::new(&node.text()?);
+        if let Some(known) = self.0.iter().position(|known| known.key() == name.key()) {
             return Ok(known);
         }
-        check_id(&name, &node.place)?;
-        if name == "strength" {
+        check_id(name.key(), &node.place)?;
+        if name.key() == "strength" {
             return Err(node.fault("`strength` is a metric already", "give the mark another name"));
         }
         if self.0.len() == limits::THINGS {

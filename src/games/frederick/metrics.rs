@@ -2,7 +2,7 @@
 
 use super::nation::Side;
 use super::war::War;
-use crate::model::{Builder, Gauge, MetricDef, Text, Topic, amount, chance, texts};
+use crate::model::{Builder, Gauge, Id, MetricDef, Text, Topic, amount, chance, texts};
 use crate::scenario::thing;
 
 fn of_leader() -> [MetricDef; 6] {
@@ -59,9 +59,9 @@ pub fn things() -> Vec<(Text, Vec<MetricDef>)> {
 }
 
 /// `absent` leaders get metrics too, all 0, so that "with him" can be compared with "without".
-pub fn declare(war: &War, absent: &[String], plan: &mut Builder) {
+pub fn declare(war: &War, absent: &[Id], plan: &mut Builder) {
     let mut declare =
-        |id: &str, noun, defs: &[MetricDef], gauges: &mut dyn Iterator<Item = Gauge>| {
+        |id: &Id, noun, defs: &[MetricDef], gauges: &mut dyn Iterator<Item = Gauge>| {
             let subject = thing(id, noun);
             for (def, gauge) in defs.iter().zip(gauges) {
                 plan.metric(&subject, def, gauge);
@@ -85,7 +85,7 @@ pub fn declare(war: &War, absent: &[String], plan: &mut Builder) {
         let gauges = [Gauge::sum([fortress.fallen]), Gauge::sum([fortress.changed_hands])];
         declare(&fortress.id, "fortress", &of_fortress(), &mut gauges.into_iter());
     }
-    declare("war", "war", &of_war(), &mut [Gauge::sum([war.turn])].into_iter());
+    declare(&Id::new("war"), "war", &of_war(), &mut [Gauge::sum([war.turn])].into_iter());
     for side in Side::BOTH {
         let held =
             war.prisoners.iter().filter(|(nation, _)| nation.side() == side).map(|&(_, slot)| slot);
@@ -94,6 +94,6 @@ pub fn declare(war: &War, absent: &[String], plan: &mut Builder) {
             Gauge::sum(held),
             Gauge::sum([war.points[side as usize]]),
         ];
-        declare(side.name(), "side", &of_side(), &mut gauges.into_iter());
+        declare(&Id::new(side.name()), "side", &of_side(), &mut gauges.into_iter());
     }
 }

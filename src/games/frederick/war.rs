@@ -5,7 +5,7 @@ use super::cast::{Cast, ForceEntry, FortressEntry, LeaderEntry, Ratings};
 use super::nation::{Nation, Side};
 use super::switches::Rules;
 use super::tables::Tables;
-use crate::model::{Builder, Flag, Slot, Stored};
+use crate::model::{Builder, Flag, Id, Slot, Stored};
 
 pub struct War {
     pub rules: Rules,
@@ -36,7 +36,7 @@ pub struct War {
 }
 
 pub struct Force {
-    pub id: String,
+    pub id: Id,
     pub index: usize,
     pub side: Side,
     pub first_declared: Nation,
@@ -48,7 +48,7 @@ pub struct Force {
 }
 
 pub struct Leader {
-    pub id: String,
+    pub id: Id,
     pub nation: Nation,
     pub rank: i64,
     pub ratings: Ratings,
@@ -97,7 +97,7 @@ impl Stored for Post {
 }
 
 pub struct Fortress {
-    pub id: String,
+    pub id: Id,
     pub country: Nation,
     /// Who holds it at the start.
     pub first_side: Side,
@@ -173,7 +173,7 @@ impl War {
         let mut seniority: Vec<usize> = (0..cast.leaders.len()).collect();
         seniority.sort_by_key(|&index| {
             let leader = &cast.leaders[index];
-            (leader.rank, leader.place, &leader.id)
+            (leader.rank, leader.place, leader.id.key())
         });
         let forces = cast.forces.iter().enumerate().map(|(index, entry)| {
             let leaders =

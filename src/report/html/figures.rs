@@ -50,9 +50,9 @@ pub fn variants(case: &CaseResult) -> Section {
         let dropped = baseline.switches.iter().map(|(key, _)| key).filter(is_dropped);
         let changes: Vec<String> = own.chain(dropped.map(|key| format!("no {key}"))).collect();
         let mut text = match variant {
-            0 => format!("{} is the baseline.", rules.name),
-            _ if changes.is_empty() => format!("{} has the baseline's settings.", rules.name),
-            _ => format!("{}: {}.", rules.name, changes.join(", ")),
+            0 => format!("{} is the baseline.", rules.label),
+            _ if changes.is_empty() => format!("{} has the baseline's settings.", rules.label),
+            _ => format!("{}: {}.", rules.label, changes.join(", ")),
         };
         let stand_ins: Vec<&str> = rules.stand_ins().collect();
         if !stand_ins.is_empty() {

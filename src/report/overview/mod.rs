@@ -41,7 +41,7 @@ impl Section {
     pub fn heading(&self) -> String {
         let Subject { id, noun, caption, .. } = &*self.subject;
         let mut heading = capitalized(noun);
-        if id != noun {
+        if id.key() != noun {
             heading += &format!(" {id}");
         }
         if caption.is_empty() { heading } else { format!("{heading}: {caption}") }
@@ -83,7 +83,7 @@ impl<'a> Overview<'a> {
 
     /// Their names, the baseline first.
     pub fn variants(&self) -> Vec<&'a str> {
-        self.results.cases[0].variants.iter().map(|variant| variant.rules.name.as_str()).collect()
+        self.results.cases[0].variants.iter().map(|variant| variant.rules.label.as_str()).collect()
     }
 
     /// What `row` shows for one variant in one case.
@@ -105,7 +105,7 @@ impl<'a> Overview<'a> {
 
     /// The axes by the ends of their keys, as far as those tell them apart: `prussians.strength`.
     pub fn axis_names(&self) -> Vec<&'a str> {
-        let keys = || self.results.axes.iter().map(|axis| axis.key.as_str());
+        let keys = || self.results.axes.iter().map(|axis| axis.label.as_str());
         let short =
             |key: &'a str| key.split_once('.').map(|(_, rest)| rest).filter(|r| r.contains('.'));
         let name = |key: &'a str| match short(key) {
@@ -200,7 +200,7 @@ fn survey(results: &Results) -> Vec<Survey<'_>> {
 fn sections(told: &[&Survey], all: &[Survey], chosen: bool) -> Vec<Section> {
     let (mut groups, mut known): (Vec<Vec<&Survey>>, HashMap<&str, usize>) = Default::default();
     for &survey in told {
-        let index = *known.entry(&survey.metric.subject.id).or_insert(groups.len());
+        let index = *known.entry(survey.metric.subject.id.key()).or_insert(groups.len());
         groups.resize_with(groups.len().max(index + 1), Vec::new);
         groups[index].push(survey);
     }

@@ -85,7 +85,7 @@ impl Row {
         let subject = &self.metric.subject;
         match subject.is_step {
             _ if self.metric.topic == Topic::Question => format!("\"{}\"", self.label()),
-            true if subject.id == subject.noun => {
+            true if subject.id.key() == subject.noun => {
                 format!("\"{}\" in the {}", self.label(), subject.id)
             }
             true => format!("\"{}\" in {}", self.label(), subject.id),

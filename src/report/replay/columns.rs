@@ -26,7 +26,7 @@ pub fn blocks(replay: &Replay) -> Vec<Block> {
     let evenly = columns.len().div_ceil(columns.len().div_ceil(ABREAST));
     let board = |columns: &[Vec<&Account>]| {
         let name = |column: &Vec<&Account>| {
-            column.iter().map(|account| account.rules.name.as_str()).collect::<Vec<_>>().join(", ")
+            column.iter().map(|account| account.rules.label.as_str()).collect::<Vec<_>>().join(", ")
         };
         let accounts: Vec<&Account> = columns.iter().map(|column| column[0]).collect();
         Block::Columns(columns.iter().map(name).collect(), passages(&accounts))
@@ -61,7 +61,7 @@ fn passages(accounts: &[&Account]) -> Vec<Passage> {
 fn heading(accounts: &[&Account], cue: &Cue) -> String {
     let changes = accounts.iter().flat_map(|account| &account.changes);
     let subject =
-        changes.map(|change| &change.metric.subject).find(|subject| subject.id == cue.step);
+        changes.map(|change| &change.metric.subject).find(|subject| subject.id.key() == cue.step);
     let name = match subject {
         Some(subject) => Section { subject: subject.clone(), rows: Vec::new() }.heading(),
         None => capitalized(&cue.step.replace('_', " ")),

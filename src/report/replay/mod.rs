@@ -47,7 +47,7 @@ fn opening(replay: &Replay) -> Vec<Block> {
 
 fn closing(replay: &Replay) -> Vec<Block> {
     let cut: Vec<&str> =
-        replay.accounts.iter().filter(|own| own.is_cut).map(|own| &*own.rules.name).collect();
+        replay.accounts.iter().filter(|own| own.is_cut).map(|own| &*own.rules.label).collect();
     let notice = format!(
         "Under {} the trial is too long to tell: a replay has a limit of {} lines. It was played on \
          to its end.",
@@ -59,7 +59,7 @@ fn closing(replay: &Replay) -> Vec<Block> {
     let mut blocks = Vec::from_iter(notice.into_iter().chain(end_state(replay).map(Block::Grid)));
     let DiceSource::Table { used, unused } = &replay.source else { return blocks };
     let faces = |faces: &[i64]| faces.iter().map(|face| format!("{face},")).collect::<String>();
-    let wanting = replay.accounts.iter().find_map(|t| Some((&t.rules.name, t.wants.as_ref()?)));
+    let wanting = replay.accounts.iter().find_map(|t| Some((&t.rules.label, t.wants.as_ref()?)));
     if let Some((variant, (cue, die))) = wanting {
         blocks.push(Block::Paragraph(format!(
             "The dice have run out. The next one needed is a d{} for {}, in {} under {variant}. \
@@ -112,7 +112,7 @@ fn end_state(replay: &Replay) -> Option<Grid> {
             Line { label, indented: false, cells: ended.iter().map(cell).collect() }
         })
         .collect();
-    let names = ended.iter().map(|account| account.rules.name.clone());
+    let names = ended.iter().map(|account| account.rules.label.clone());
     (!lines.is_empty()).then(|| Grid {
         header: ["At the end".to_owned()].into_iter().chain(names).collect(),
         repeated: 0,

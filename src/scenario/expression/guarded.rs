@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::Expression;
-use crate::model::{Builder, Fault, Gauge, Metric, Play, Slot, Subject, Topic, chance};
+use crate::model::{Builder, Fault, Gauge, Id, Metric, Play, Slot, Subject, Topic, chance};
 use crate::scenario::node::Node;
 
 pub struct Guarded {
@@ -42,7 +42,7 @@ impl Guarded {
 pub fn alarm(node: &Node, fault: Fault, plan: &mut Builder) -> Slot {
     let alarm = plan.slot(0);
     let nobody =
-        Subject { id: String::new(), noun: "".into(), caption: String::new(), is_step: false };
+        Subject { id: Id::default(), noun: "".into(), caption: String::new(), is_step: false };
     let def = chance("", "", "").topic(Topic::Question);
     let name = format!("{} {} in {node}", Metric::OVERFLOW, plan.plan.overflows.len());
     plan.metric(&Arc::new(nobody), &def, Gauge::any([alarm])).name.clone_from(&name);

@@ -156,7 +156,11 @@ mod tests {
             [("red", "strength", 7_i64), ("old_guard", "strength", 2), ("olmütz", "falls", 1)]
         {
             let gauge = Gauge::sum([builder.slot(value)]);
-            builder.metric(&thing(id, "force"), &amount(name, "", ""), gauge);
+            builder.metric(
+                &thing(&crate::model::Id::new(id), "force"),
+                &amount(name, "", ""),
+                gauge,
+            );
         }
         let plan = builder.plan;
         let expression =

@@ -20,7 +20,7 @@ pub struct Record {
 pub fn record(plan: &Plan, dice: &mut dyn Roller, room: usize) -> Record {
     let mut of_step: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, metric) in plan.metrics.iter().enumerate().filter(|(_, own)| own.subject.is_step) {
-        of_step.entry(&metric.subject.id).or_default().push(index);
+        of_step.entry(metric.subject.id.key()).or_default().push(index);
     }
     let of_step = |id: &String| of_step.get(id.as_str()).cloned().unwrap_or_default();
     let mut recorder = Recorder {

@@ -151,7 +151,7 @@ fn record(
         0 => counters[&def.name],
         _ => {
             let (slot, metric) = counters.extra(plan, &def);
-            metric.name = format!("{}.{prefix}{}", step.id, def.name);
+            metric.name = format!("{}.{prefix}{}", step.id.key(), def.name);
             metric.label = format!("{whose}{}", def.label).into();
             slot
         }
@@ -159,7 +159,7 @@ fn record(
     let result = |(text, _): &(String, _)| {
         let topic = if side == 0 { Topic::Outcome } else { Topic::Detail };
         let (slot, metric) = counters.extra(plan, &chance("result", "", "").topic(topic));
-        metric.name = format!("{}.{prefix}result.{text}", step.id);
+        metric.name = format!("{}.{prefix}result.{text}", step.id.key());
         metric.label = format!("{whose}result {text}").into();
         if orders.rounds > 1 {
             // Several can come up in one battle, and one more than once.

@@ -58,7 +58,7 @@ impl Orders {
         plan: &mut Builder,
     ) -> Option<Orders> {
         let (keys, faults) = (step.keys, setup.faults);
-        let ids: Vec<&str> = forces.iter().map(|force| force.id.as_str()).collect();
+        let ids: Vec<&str> = forces.iter().map(|force| force.id.key()).collect();
         let [attacker, defender] = SIDES.map(|side| keys.choice(side, "force", &ids));
         if attacker.is_some() && attacker == defender {
             keys.refuse("defender", "a force cannot attack itself", "name another force");

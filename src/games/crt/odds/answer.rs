@@ -11,7 +11,7 @@ pub fn answer(inputs: Keys, played: &dyn Played) -> Result<Answer, Error> {
     let scenario = played.scenario();
     let mut reasons = Vec::new();
     for variant in &scenario.variants {
-        reasons.push(format!("{}: {}.", variant.name, played.opening(variant)?.lines.join("; ")));
+        reasons.push(format!("{}: {}.", variant.label, played.opening(variant)?.lines.join("; ")));
     }
     let metric = |name: &str| scenario.metrics.iter().find(|metric| metric.name == name);
     let item = |label: &str, metric: &Metric| match metric.kind {

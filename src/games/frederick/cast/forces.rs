@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use super::Cast;
 use super::opening::nation;
 use crate::games::frederick::{Nation, Side};
-use crate::model::{grouped, limits};
+use crate::model::{Id, grouped, limits};
 use crate::scenario::{Checked, Keys, Node};
 
 pub struct ForceEntry {
-    pub id: String,
+    pub id: Id,
     /// Its nation at the start.
     pub nation: Nation,
     /// Its nation whenever it has no SP.
@@ -23,7 +23,7 @@ pub struct ForceEntry {
 }
 
 pub struct FortressEntry {
-    pub id: String,
+    pub id: Id,
     pub country: Nation,
     /// Who holds it at the start.
     pub side: Side,
@@ -43,7 +43,7 @@ impl Cast<'_> {
         let [nation, first_declared] = [largest, contingents.first_key_value()]
             .map(|entry| *entry.expect("a force has a nation").0);
         let demoralized = keys.flag("demoralized") && contingents.values().any(|&sp| sp > 0);
-        let id = keys.node.name().to_owned();
+        let id = keys.node.id();
         self.forces.push(ForceEntry {
             id,
             nation,
@@ -63,7 +63,7 @@ impl Cast<'_> {
             keys.require("garrison");
         }
         self.fortresses.push(FortressEntry {
-            id: keys.node.name().to_owned(),
+            id: keys.node.id(),
             country: country.or(holder).unwrap_or(Nation::Prussia),
             side: holder.or(country).map_or(Side::PrussianAllied, Nation::side),
             points: keys.integer("points"),

@@ -6,7 +6,7 @@ use super::Cast;
 use super::opening::nation;
 use crate::games::frederick::Nation;
 use crate::games::frederick::tables::RosterEntry;
-use crate::model::{Builder, Fault, canonical, limits, nearest};
+use crate::model::{Builder, Fault, Id, canonical, limits, nearest};
 use crate::scenario::{Checked, Keys, Node, Setup};
 
 const BRING_IN: &str =
@@ -21,7 +21,7 @@ pub struct Ratings {
 }
 
 pub struct LeaderEntry {
-    pub id: String,
+    pub id: Id,
     pub nation: Nation,
     pub rank: i64,
     /// From 1, in the list that brings him in.
@@ -59,7 +59,7 @@ impl Cast<'_> {
         let first = self.leaders.len();
         for (node, place) in list.iter().zip(1..) {
             if let Some(Some(entry)) = self.setup.faults.keep(self.entry(node, place, force)) {
-                self.uses_roster |= self.listed(&entry.id).is_some();
+                self.uses_roster |= self.listed(entry.id.key()).is_some();
                 self.leaders.push(LeaderEntry { arrives_later, ..entry });
             }
         }
@@ -95,7 +95,7 @@ impl Cast<'_> {
     /// `None` if the roster that he would come from could not be read.
     fn entry(&self, node: &Node, place: i64, force: usize) -> Result<Option<LeaderEntry>, Fault> {
         let id = self.known(node)?;
-        if self.leaders.iter().any(|leader| leader.id == id) {
+        if self.leaders.iter().any(|leader| leader.id.key() == id) {
             let cure = "list him once; a `transfer` moves him between forces";
             return Err(node.fault(format!("`{id}` is brought in twice"), cure));
         }
@@ -134,7 +134,7 @@ impl Cast<'_> {
             forces: [force].into(),
             arrives_later: false,
             captive: false,
-            id,
+            id: own.map_or_else(|| Id::new(&node.to_string()), |own| own.node.id()),
             nation,
             place,
             force,
@@ -145,7 +145,7 @@ impl Cast<'_> {
     /// him in: which is a fault too, unless another variant does. `role` says what he is here.
     pub fn leader(&mut self, node: &Node, role: &str) -> Option<usize> {
         let id = self.setup.faults.keep(self.known(node))?;
-        let found = self.leaders.iter().position(|leader| leader.id == id);
+        let found = self.leaders.iter().position(|leader| leader.id.key() == id);
         if found.is_none() {
             let cause = format!("`{id}` is {role}, but is brought in under no variant");
             self.unused.push(node.fault(cause, BRING_IN));
@@ -162,11 +162,11 @@ impl Cast<'_> {
         }
         plan.plan.unused.append(&mut self.unused);
         for Definition { node, .. } in &self.defined {
-            if self.leaders.iter().all(|leader| leader.id != node.name()) {
+            if self.leaders.iter().all(|leader| leader.id.key() != node.name()) {
                 let cause =
                     format!("`{}` is defined, but is brought in under no variant", node.name());
                 plan.plan.unused.push(node.key_fault(cause, BRING_IN));
-                self.absent.push(node.name().to_owned());
+                self.absent.push(node.id());
             }
         }
     }

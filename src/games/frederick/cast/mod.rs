@@ -7,7 +7,7 @@ mod opening;
 
 use super::nation::Side;
 use super::tables::Roster;
-use crate::model::{Builder, Fault, limits};
+use crate::model::{Builder, Fault, Id, limits};
 use crate::scenario::{Form, KeyDef, Keys, SectionDef, Setup, key};
 
 pub use forces::{ForceEntry, FortressEntry};
@@ -54,7 +54,7 @@ pub struct Cast<'a> {
     /// Those who are brought in, in the order in which they are.
     pub leaders: Vec<LeaderEntry>,
     /// The ids of leaders who are defined, but not brought in under this variant.
-    pub absent: Vec<String>,
+    pub absent: Vec<Id>,
     /// The ways in which troops and leaders can pass from one force to another.
     pub moves: Vec<Move>,
     /// The most turns that can end in a trial.
@@ -92,12 +92,12 @@ impl<'a> Cast<'a> {
 
     /// The force that `key` names, if the step has that key.
     pub fn force(&self, keys: Keys, key: &str) -> Option<usize> {
-        let ids: Vec<&str> = self.forces.iter().map(|force| force.id.as_str()).collect();
+        let ids: Vec<&str> = self.forces.iter().map(|force| force.id.key()).collect();
         keys.choice(key, "force", &ids)
     }
 
     pub fn fortress(&self, keys: Keys, key: &str) -> Option<usize> {
-        let ids: Vec<&str> = self.fortresses.iter().map(|fortress| fortress.id.as_str()).collect();
+        let ids: Vec<&str> = self.fortresses.iter().map(|fortress| fortress.id.key()).collect();
         keys.choice(key, "fortress", &ids)
     }
 

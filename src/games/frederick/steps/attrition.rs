@@ -70,7 +70,7 @@ pub fn suffer(war: &Arc<War>, step: &Step, plan: &mut Builder, wear: Wear) {
         use_loss_table(war, step, plan, &[percent], "`attrition_percent` is");
     }
     let d100 = (percent.is_some() && rules.percentile_losses)
-        .then(|| plan.die(100, format!("{} of {}", wear.purpose, force.id)));
+        .then(|| plan.die(100, format!("{} of {}", wear.purpose, force.id.key())));
     let phase = plan.phase().needs(wear.due).updates(force.troop_slots()).rolls(d100);
     phase.changes(war.loss_slots(force)).changes([wear.losses]).rule_on(war, move |war, play| {
         let force = &war.forces[wear.force];

@@ -156,7 +156,7 @@ fn write_leader_exchange(war: &Arc<War>, group: &[Nation], plan: &mut Builder) {
 /// A demoralized force recovers on a d6 plus its commander's printed initiative, or a natural 6.
 fn write_recovery(war: &Arc<War>, index: usize, plan: &mut Builder) {
     let force = &war.forces[index];
-    let die = plan.die(6, format!("morale of {}", force.id));
+    let die = plan.die(6, format!("morale of {}", force.id.key()));
     let phase = plan.phase().needs([force.demoralized]).reads(war.leader_slots(force)).rolls([die]);
     phase.changes([force.demoralized]).rule_on(war, move |war, play| {
         let force = &war.forces[index];

@@ -100,7 +100,7 @@ impl Orders for March {
         let march =
             Arc::new(MarchInPlay { war: war.clone(), orders: *self, counters, worn, owing, there });
 
-        let die = plan.die(6, format!("march of {}", force.id));
+        let die = plan.die(6, format!("march of {}", force.id.key()));
         (plan.phase().reads(war.initiative_slots(force)).reads([war.season]).rolls([die]))
             .reads(force.strength_slots().filter(|_| march.passes_on_attrition()))
             .changes(["ran", "arrived", "movement"].map(|name| march.counters[name]))
@@ -191,7 +191,7 @@ impl MarchInPlay {
         play.say(|| format!("declares {}", words()));
         play.chose(|| Choice {
             key: "initiative",
-            by: by.clone(),
+            by: by.key().into(),
             value: declared,
             words: words(),
         });

@@ -26,7 +26,7 @@ impl Restore {
         let Some(named) = step.keys.get("force") else {
             return Some(Restore { forces: (0..cast.forces.len()).collect() });
         };
-        let ids: Vec<&str> = cast.forces.iter().map(|force| force.id.as_str()).collect();
+        let ids: Vec<&str> = cast.forces.iter().map(|force| force.id.key()).collect();
         let forces =
             named.items().iter().map(|node| step.keys.faults.keep(node.choice("force", &ids)));
         Some(Restore { forces: forces.collect::<Option<_>>()? })

@@ -39,7 +39,7 @@ pub fn write_losses(battle: &Arc<BattleInPlay>, plan: &mut Builder) {
     let dice = [0, 1].map(|index| {
         war.rules
             .percentile_losses
-            .then(|| plan.die(100, format!("losses of {}", battle.force(index).id)))
+            .then(|| plan.die(100, format!("losses of {}", battle.force(index).id.key())))
     });
     // Losses that depend on the enemy's strength are both reckoned before either is taken.
     let tolls = war.rules.losses_of_enemy.then(|| {
@@ -199,7 +199,7 @@ impl BattleInPlay {
         }
         let words = || format!("column {heading}, at {:+} to the roll (9.23)", -way);
         play.say(|| format!("{who}: shift to {}", words()));
-        play.chose(|| Choice { key: "shift", by: who.clone(), value: way, words: words() });
+        play.chose(|| Choice { key: "shift", by: who.key().into(), value: way, words: words() });
         shifted
     }
 

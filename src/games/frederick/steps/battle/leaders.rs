@@ -21,11 +21,11 @@ pub fn write_risk(battle: &Arc<BattleInPlay>, index: usize, plan: &mut Builder) 
     let rolling = war.staff(force).rev().filter(|_| war.rules.leaders_roll);
     let has_ranges = war.tables.combat.table.has_risk_rolls();
     let hazards = Hazards {
-        risk: has_ranges.then(|| plan.die(6, format!("leader risk of {}", force.id))),
+        risk: has_ranges.then(|| plan.die(6, format!("leader risk of {}", force.id.key()))),
         fates: (rolling.clone())
             .map(|leader| {
                 ["fate", "recovery"]
-                    .map(|purpose| plan.die(6, format!("{purpose} of {}", leader.id)))
+                    .map(|purpose| plan.die(6, format!("{purpose} of {}", leader.id.key())))
             })
             .collect(),
     };

@@ -70,7 +70,7 @@ impl SiegeInPlay {
             Some((fortress, self.war.garrison(play, fortress, self.defender())?))
         });
         let mut havens: Vec<_> = held.filter(|(_, garrison)| garrison.strength(play) > 0).collect();
-        havens.sort_by(|(a, _), (b, _)| a.id.nfd().cmp(b.id.nfd()));
+        havens.sort_by(|(a, _), (b, _)| a.id.key().nfd().cmp(b.id.key().nfd()));
         havens
     }
 
@@ -143,7 +143,7 @@ impl SiegeInPlay {
         }
         for leader in self.war.present(play, garrison) {
             let refuge = refuges[leader.nation as usize];
-            let place = refuge.map_or("safety", |(place, _)| &place.id);
+            let place = refuge.map_or("safety".into(), |(place, _)| place.id.to_string());
             play.say(|| format!("{} withdraws to {place}", leader.id));
             play.set(leader.post, refuge.map_or(Post::Away, |(_, hosts)| hosts.post()));
         }
