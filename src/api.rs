@@ -56,7 +56,7 @@ impl Scenario {
     ///
     /// If a case of a sweep is invalid, or the scenario is too large for the exact method.
     pub fn run(&self) -> Result<Report, Error> {
-        Ok(Report(study::run(&self.0, Effort::default(), Control::NONE)?))
+        self.report(Control::NONE)
     }
 
     /// As [`Scenario::run`], telling `progress` the share that is done, from 0 to 1. Once `stop`
@@ -74,13 +74,23 @@ impl Scenario {
         let progress =
             |more| progress((done.fetch_add(more, Ordering::Relaxed) + more) as f64 / total);
         let control = Control { stop, progress: &progress, ..Control::NONE };
-        Ok(Report(study::run(&self.0, Effort::default(), control)?))
+        self.report(control)
+    }
+
+    fn report(&self, control: Control) -> Result<Report, Error> {
+        Ok(Report(study::run(&self.0, Effort::default(), control)?, self.clone()))
     }
 }
 
 /// What a run found.
-#[derive(Clone, Debug)]
-pub struct Report(Results);
+#[derive(Clone)]
+pub struct Report(Results, #[cfg_attr(not(feature = "files"), expect(dead_code))] Scenario);
+
+impl std::fmt::Debug for Report {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Report").field(&self.0).finish_non_exhaustive()
+    }
+}
 
 impl Report {
     /// How the numbers were found.
@@ -115,14 +125,14 @@ impl Report {
         self.0.warnings.iter().map(ToString::to_string)
     }
 
-    /// Writes the tables, the manifest and the page into `out/STEM/`, as `crtlab run` does.
+    /// Writes the tables, the manifest, the page and the scenario into `out/STEM/`, as `crtlab run` does.
     ///
     /// # Errors
     ///
     /// If they cannot be written. An earlier report there is then left as it was.
     #[cfg(feature = "files")]
     pub fn write(&self, out: impl AsRef<Path>) -> Result<(), Error> {
-        crate::store::Folder::prepare(out.as_ref(), &self.0.scenario)?.save(&self.0)?;
+        crate::store::Folder::prepare(out.as_ref(), &self.0.scenario)?.save(&self.0, &self.1.0)?;
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod aid;
 mod check;
 mod completions;
 mod console;
@@ -40,6 +41,7 @@ enum Command {
     /// A player's odds, at once and with no file
     Odds,
     Replay(replay::Args),
+    Aid(aid::Args),
     Table(table::Args),
     Validate(validate::Args),
     Rules(rules::Args),
@@ -63,6 +65,7 @@ pub fn command_line() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Odds => odds::run(matches.subcommand_matches("odds").expect("it is the command")),
         Command::Replay(args) => replay::run(&args),
+        Command::Aid(args) => aid::run(&args),
         Command::Table(args) => table::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Rules(args) => rules::run(&args),

@@ -73,7 +73,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     for scenario in &scenarios {
         let saved = args
             .study(scenario)
-            .and_then(|(results, folder)| args.save(all.push_mut(results), folder));
+            .and_then(|(results, folder)| args.save(scenario, all.push_mut(results), folder));
         let is_whole = all.last().is_some_and(|results| results.finished);
         match unless_stopped(saved) {
             Ok(Some(path)) => written.push(path),
@@ -122,7 +122,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 }
 
 /// The results are safe by now, so a missing browser is no failure.
-fn open_page(page: &Path) {
+pub(super) fn open_page(page: &Path) {
     if let Err(error) = open::that_detached(page) {
         let cause = format!("cannot open {}: {error}", page.display());
         console::warn(&[Fault::general(cause, "open it from your browser")]);
@@ -186,7 +186,12 @@ impl Args {
 
     /// A run that was stopped is written all the same, beside the last report. One that was not
     /// may yet be, and then replaces nothing.
-    fn save(&self, results: &mut Results, mut folder: Folder) -> Result<PathBuf, Error> {
+    fn save(
+        &self,
+        scenario: &Scenario,
+        results: &mut Results,
+        mut folder: Folder,
+    ) -> Result<PathBuf, Error> {
         if results.finished {
             folder = folder.stopping(signals::is_interrupted);
         } else {
@@ -200,6 +205,6 @@ impl Args {
             drop(all);
             results.warnings.extend(warnings);
         }
-        Ok(folder.save(results)?)
+        Ok(folder.save(results, scenario)?)
     }
 }

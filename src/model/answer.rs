@@ -1,5 +1,6 @@
 //! The answer to a player's quick question, and the advice that goes with it.
 
+use super::digits::Digits;
 use super::fault::Fault;
 use super::figure::{Figure, settled};
 use super::results::VariantResult;
@@ -83,11 +84,11 @@ impl Item {
         self.figure(result).map_or(0.0, |figure| figure.value)
     }
 
-    pub fn text(&self, figure: Option<Figure>) -> String {
+    pub fn text(&self, figure: Option<Figure>, digits: Digits) -> String {
         let Some(figure) = figure else { return "-".to_owned() };
         match if self.is_risk { figure.one_in() } else { figure.rarity() } {
-            Some(one_in) => format!("{} ({one_in})", figure.short()),
-            None => figure.short(),
+            Some(one_in) => format!("{} ({one_in})", digits.text(figure)),
+            None => digits.text(figure),
         }
     }
 

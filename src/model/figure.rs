@@ -7,9 +7,12 @@ use super::words::{counted, grouped};
 /// Exact probabilities that should add up to 1 may miss it by this much.
 pub const ROUNDING: f64 = 1e-12;
 /// Below this a chance is also given as "1 in N".
-const RARE: f64 = 0.01;
+pub(super) const RARE: f64 = 0.01;
 /// Below this a percentage has too many zeros to read.
 const TINY: f64 = 1e-6;
+
+/// Stands for a number with too many zeros to read.
+const A_TRACE: &str = "a trace";
 
 /// A mean, or a difference of means. It displays in full: `0.04% (1 in 2,500)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,24 +31,31 @@ impl Figure {
         Figure { value, std_error: Some(0.0), is_chance, trials: None }
     }
 
+    /// A chance that was found in this many `trials`, or exactly.
+    pub fn share(chance: f64, trials: Option<f64>) -> Self {
+        let value = if chance > 1.0 - ROUNDING { 1.0 } else { chance };
+        let std_error = Some(trials.map_or(0.0, |trials| (value * (1.0 - value) / trials).sqrt()));
+        Figure { value, std_error, is_chance: true, trials: trials.map(|n| n.round() as u64) }
+    }
+
     /// For a table's cell: `16.7%`, `0.04%`, `not seen`, `2.83`.
     pub fn short(&self) -> String {
         let (value, sampled) = (self.value, self.trials.is_some());
         match self.is_chance {
             true if value <= 0.0 => if sampled { "not seen" } else { "never" }.to_owned(),
             true if value >= 1.0 => if sampled { "every time" } else { "always" }.to_owned(),
-            true if value < TINY => "<0.0001%".to_owned(),
-            true if value > 1.0 - TINY => ">99.9999%".to_owned(),
+            true if value < TINY => "almost never".to_owned(),
+            true if value > 1.0 - TINY => "almost always".to_owned(),
             // Nearly always needs the digits that its opposite does.
             true => digits(100.0 * value, self.decimals(value.min(1.0 - value))) + "%",
             false => self.amount(value),
         }
     }
 
-    /// `1 in 2,500`, for a chance that is neither 0 nor 1.
+    /// `1 in 2,500`, for a chance of up to one in two.
     pub fn one_in(&self) -> Option<String> {
         const NAMES: [(f64, &str); 3] = [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")];
-        if !self.is_chance || self.is_certain() {
+        if !self.is_chance || self.value <= 0.0 || self.value > 0.5 + ROUNDING {
             return None;
         }
         let is_rough = self.std_error.is_none_or(|error| error > 0.1 * self.value);
@@ -91,7 +101,7 @@ impl Figure {
     pub fn signed(&self) -> String {
         let size = self.value.abs();
         let size = match self.is_chance {
-            true if size < TINY => format!("{:.0e}", 100.0 * size),
+            true if size < TINY => A_TRACE.to_owned(),
             true => digits(100.0 * size, self.decimals(size)),
             false => self.amount(size),
         };
@@ -100,7 +110,7 @@ impl Figure {
 
     /// As [`Figure::signed`], with its unit: `+16.7 points`.
     pub fn change(&self) -> String {
-        self.signed() + if self.is_chance { " points" } else { "" }
+        self.signed() + if self.is_chance && self.value.abs() >= TINY { " points" } else { "" }
     }
 
     /// With as many more digits as it takes not to read as one of `bounds`.
@@ -135,7 +145,7 @@ impl Figure {
         trimmed(scale * self.value, 10) + unit
     }
 
-    fn unit(&self) -> (f64, &'static str) {
+    pub(super) fn unit(&self) -> (f64, &'static str) {
         if self.is_chance { (100.0, "%") } else { (1.0, "") }
     }
 
@@ -143,7 +153,7 @@ impl Figure {
         if value.fract() == 0.0 && self.std_error.is_none_or(|error| error == 0.0) {
             digits(value, 0)
         } else if value != 0.0 && value.abs() < TINY {
-            format!("{value:.0e}")
+            format!("{}{A_TRACE}", if value < 0.0 { "-" } else { "" })
         } else {
             digits(value, self.decimals(value.abs()))
         }
@@ -151,7 +161,7 @@ impl Figure {
 
     /// The last digit is worth at least a fifth of the interval's half-width, and is no finer
     /// than a glance needs. Something of this `size` never rounds to 0.
-    fn decimals(&self, size: f64) -> i32 {
+    pub(super) fn decimals(&self, size: f64) -> i32 {
         let scale = self.unit().0;
         let first = if size > 0.0 { first_digit(scale * size) } else { 0 };
         let (fewest, usual) = if self.is_chance { (first.max(0), 1) } else { (first, 2) };
@@ -192,12 +202,12 @@ fn first_digit(number: f64) -> i32 {
     -((number * (1.0 + 1e-12)).log10().floor() as i32)
 }
 
-fn rounded(number: f64, decimals: i32) -> f64 {
+pub(super) fn rounded(number: f64, decimals: i32) -> f64 {
     let step = 10_f64.powi(decimals.abs());
     if decimals < 0 { (number / step).round() * step } else { (number * step).round() / step }
 }
 
-fn digits(number: f64, decimals: i32) -> String {
+pub(super) fn digits(number: f64, decimals: i32) -> String {
     let number = rounded(number, decimals);
     let text = format!("{:.*}", decimals.max(0) as usize, number.abs());
     let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
@@ -257,7 +267,8 @@ mod tests {
     fn nearly_always_is_never_100_percent() {
         assert_eq!(chance(999_960, 1_000_000).short(), "99.996%");
         assert_eq!(chance(999, 1_000).short(), "99.9%");
-        assert_eq!(Figure::exact(1.0 - 1e-9, true).short(), ">99.9999%");
+        assert_eq!(Figure::exact(1.0 - 1e-9, true).short(), "almost always");
+        assert_eq!(Figure::exact(0.9, true).one_in(), None);
         assert_eq!(chance(50, 50).to_string(), "every time in 50 trials");
     }
 
@@ -265,7 +276,7 @@ mod tests {
     fn a_difference_has_a_sign_and_a_digit() {
         assert_eq!(Figure::exact(1.0 / 6.0, true).change(), "+16.7 points");
         assert_eq!(Figure::exact(-1.0, true).signed(), "-100.0");
-        assert_eq!(Figure::exact(-3e-11, true).signed(), "-3e-9");
+        assert_eq!(Figure::exact(-3e-11, true).signed(), "-a trace");
         assert_eq!(amount(-0.0031, 0.0004).change(), "-0.003");
     }
 

@@ -41,6 +41,19 @@ pub enum Topic {
     Detail,
 }
 
+/// How a metric hurts one side of its step, the gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Harm {
+    /// It was too weak to attack at all.
+    Cancelled,
+    Defeat,
+    /// Counted in its strength, so that a larger force has more to lose.
+    Losses,
+    /// Counted in steps, whatever its strength.
+    Steps,
+    Retreat,
+}
+
 /// A metric as a game declares it, once, for its rules and for `crtlab rules`.
 #[derive(Clone, Debug)]
 pub struct MetricDef {
@@ -54,11 +67,14 @@ pub struct MetricDef {
     pub headline: bool,
     /// For a step: the metric that counts the occasions of this one.
     pub per: Text,
+    /// Which of the step's [`Subject::sides`] it hurts, and how.
+    pub harm: Option<(usize, Harm)>,
 }
 
 pub fn chance(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
     let [name, label, meaning, per] = [name, label, meaning, "ran"].map(Text::from);
-    MetricDef { name, label, meaning, yes_no: true, topic: Topic::Detail, headline: false, per }
+    let (topic, harm) = (Topic::Detail, None);
+    MetricDef { name, label, meaning, yes_no: true, topic, headline: false, per, harm }
 }
 
 pub fn amount(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
@@ -82,10 +98,14 @@ impl MetricDef {
     pub fn per(self, per: &'static str) -> Self {
         MetricDef { per: per.into(), ..self }
     }
+
+    pub fn hurts(self, side: usize, harm: Harm) -> Self {
+        MetricDef { harm: Some((side, harm)), ..self }
+    }
 }
 
 /// What a metric is about: a step, or a thing such as a leader.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Subject {
     pub id: Id,
     /// The kind of step or thing: "battle", "leader", "questions".
@@ -93,6 +113,8 @@ pub struct Subject {
     /// More about it, or empty: "prussians attack austrians".
     pub caption: String,
     pub is_step: bool,
+    /// In a fight: the scenario key of each side's strength, the attacker's first.
+    pub sides: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -108,13 +130,18 @@ pub struct Metric {
     pub headline: bool,
     /// The metric that counts this one's occasions, such as `leuthen.fought`.
     pub per: Option<String>,
-    /// Where this metric means that a force lost: the scenario key of that force's strength.
-    pub defeat_of: Option<String>,
+    /// As [`MetricDef::harm`].
+    pub harm: Option<(usize, Harm)>,
 }
 
 impl Metric {
     /// How the name of a hidden metric that notes an overflow begins. No id is empty, so no other does.
     pub const OVERFLOW: &str = ".overflow";
+
+    /// The name of the hidden metric that says whether the `given` of a question held.
+    pub fn condition_of(question: &str) -> String {
+        format!(".given {question}")
+    }
 
     pub fn is_overflow(&self) -> bool {
         self.name.starts_with(Metric::OVERFLOW)

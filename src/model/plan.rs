@@ -6,6 +6,7 @@ use super::fault::Fault;
 use super::metric::{Gauge, Metric, MetricDef, Subject};
 use super::play::{Die, Phase, Play};
 use super::program::{Op, Program, Role, mix_text};
+use super::ratio::Ratio;
 use super::slot::{Slot, Stored};
 
 /// A table that a plan reads, as the manifest has it too.
@@ -39,6 +40,8 @@ pub struct Plan {
     pub hidden: Vec<String>,
     /// Hidden metrics that are 1 where an expression has passed its limit, each with the refusal.
     pub overflows: Vec<(String, Fault)>,
+    /// Those of the first battle, where nothing before it can change them.
+    pub odds: Option<Ratio>,
     /// Each question's slot, in order, with how low and how high its answer could be.
     pub answers: Vec<(Slot, Arc<Ends>)>,
 }
@@ -103,6 +106,11 @@ impl Builder {
     pub fn slot<T: Stored>(&mut self, start: T) -> Slot<T> {
         self.plan.program.start.push(start.number());
         Slot::at(self.plan.program.start.len() - 1)
+    }
+
+    /// What a slot holds when a trial begins.
+    pub fn start(&self, slot: Slot) -> i64 {
+        self.plan.program.start[slot.index()]
     }
 
     /// A slot that passes something between phases. It is empty when the innermost step or loop
@@ -174,7 +182,7 @@ impl Builder {
             topic: def.topic,
             headline: def.headline,
             per: None,
-            defeat_of: None,
+            harm: def.harm,
         })
     }
 

@@ -1,6 +1,9 @@
 //! Keeps users' text as text, wherever it is shown.
 
 use std::borrow::Cow;
+use std::fmt;
+
+use askama::filters::{Escaper, Html};
 
 use crate::model::printable;
 
@@ -55,9 +58,65 @@ pub fn markdown_paragraph(text: &str) -> String {
     escaped
 }
 
+/// What the templates put all text through.
+#[derive(Clone, Copy)]
+pub struct ForPage;
+
+impl Escaper for ForPage {
+    fn write_escaped_str<W: fmt::Write>(&self, out: W, text: &str) -> fmt::Result {
+        Html.write_escaped_str(out, &directed(text))
+    }
+}
+
+/// Puts a left-to-right mark on each side of every run of right-to-left letters. Without them a
+/// Hebrew or Arabic name turns round the figures and names that follow it.
+pub fn directed(text: &str) -> String {
+    const MARK: &str = "\u{200e}";
+    let mut marked = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find(is_right_to_left) {
+        let mut end = start;
+        // A name may have several words, and a number among them.
+        for word in rest[start..].split_inclusive(' ') {
+            let is_in_name =
+                |c: char| is_right_to_left(c) || c.is_ascii_digit() || c == '_' || c == '-';
+            let own = word.find(|c| !is_in_name(c)).unwrap_or(word.len());
+            let is_figure =
+                word[own..].starts_with(['%', '.', '/']) && !word[own..].starts_with(". ");
+            let is_number = word.starts_with(|c: char| c.is_ascii_digit()) && !is_figure;
+            if !word.starts_with(is_right_to_left) && !is_number {
+                break;
+            }
+            end += usize::from(end > start) + own;
+            if &word[own..] != " " {
+                break;
+            }
+        }
+        marked.extend([&rest[..start], MARK, &rest[start..end], MARK]);
+        rest = &rest[end..];
+    }
+    marked + rest
+}
+
+/// The blocks of Unicode that are set aside for such scripts.
+fn is_right_to_left(letter: char) -> bool {
+    matches!(letter, '\u{590}'..='\u{8ff}' | '\u{200c}' | '\u{200f}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefe}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_right_to_left_name_is_set_apart() {
+        let marks = |text| directed(text).replace('\u{200e}', "|");
+        assert_eq!(
+            marks("גולני 7, צנחנים: 33% of לואי 12.5%  אב  4"),
+            "|גולני 7|, |צנחנים|: 33% of |לואי| 12.5%  |אב|  4"
+        );
+        assert_eq!(marks("בן-ארי -3, אב 4"), "|בן-ארי| -3, |אב 4|");
+        assert_eq!(marks("XIV Korps"), "XIV Korps");
+    }
 
     #[test]
     fn formulas_get_an_apostrophe_and_numbers_do_not() {

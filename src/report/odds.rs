@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::comparison;
 use super::document::{Block, Cell, Document, Grid, Group, Line};
-use crate::model::{Advice, Answer, Figure, Results, Sheet, SheetRow};
+use crate::model::{Advice, Answer, Digits, Figure, Results, Sheet, SheetRow};
 
 pub fn document(results: &Results, answer: &Answer, advice: &[Advice]) -> Document {
     let mut blocks = comparison::opening(results).0;
@@ -20,8 +20,10 @@ pub fn document(results: &Results, answer: &Answer, advice: &[Advice]) -> Docume
 
 /// The table, unless it is empty, and a word on any figure that is not exact.
 fn table(sheet: &Sheet) -> Vec<Block> {
+    let figures = || sheet.parts().flat_map(|(_, rows)| rows).flat_map(|row| &row.1).flatten();
+    let digits = Digits::of(figures().copied());
     let line = |(item, figures): &SheetRow| {
-        let cells = figures.iter().map(|&figure| Cell::from(item.text(figure))).collect();
+        let cells = figures.iter().map(|&figure| Cell::from(item.text(figure, digits))).collect();
         Line { label: item.label.clone(), indented: item.indented, cells }
     };
     let groups = sheet.parts().map(|(heading, rows)| Group {
@@ -29,12 +31,12 @@ fn table(sheet: &Sheet) -> Vec<Block> {
         lines: rows.iter().map(line).collect(),
     });
     let header = [String::new()].into_iter().chain(sheet.names.clone()).collect();
-    let grid = Grid { header, repeated: 0, groups: groups.collect() };
-    let mut figures = sheet.parts().flat_map(|(_, rows)| rows).flat_map(|row| &row.1).flatten();
-    let note = figures.find(|figure| figure.trials.is_some()).map(|&Figure { trials, .. }| {
-        let unseen = Figure { trials, ..Figure::exact(0.0, true) };
-        format!("This table has sampled figures. What was {unseen} may still be possible.")
-    });
+    let grid = Grid { header, repeated: 0, groups: groups.collect(), is_dense: false };
+    let note =
+        figures().find(|figure| figure.trials.is_some()).map(|&Figure { trials, .. }| {
+            let unseen = Figure { trials, ..Figure::exact(0.0, true) };
+            format!("This table has sampled figures. What was {unseen} may still be possible.")
+        });
     let grid = (!grid.groups.is_empty()).then_some(Block::Grid(grid));
     grid.into_iter().chain(note.map(Block::Paragraph)).collect()
 }

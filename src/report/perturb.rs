@@ -1,29 +1,34 @@
 //! How far each difference rests on the stand-ins, in sentences and as a table.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
 
 use super::document::{Block, Cell, Grid, Group, Line};
-use super::overview::{self, Overview, Row};
+use super::overview::{self, LUCK, Overview, Row};
 use super::rows::{Keys, ResultTable, RowSink, Type, Value, ends, stand_ins};
 use crate::model::{
-    Figure, Kind, POOLED, Perturbation, Results, Robustness, Sign, SignVerdict, counted, for_count,
-    grouped, listed,
+    CaseResult, Digits, Figure, POOLED, Perturbation, Results, Robustness, Sign, SignVerdict,
+    Signs, counted, for_count, grouped, listed,
 };
 
-pub const TITLE: &str = "On other plausible tables";
+/// The most rows in the table of differences.
+const ROWS: usize = 80;
 
 pub fn blocks(overview: &Overview) -> Vec<Block> {
     let Some(summary) = summary(overview) else { return Vec::new() };
-    let mut blocks = vec![Block::Heading(TITLE.to_owned()), Block::Paragraph(summary)];
-    blocks.extend(grid(overview).map(Block::Grid));
-    let findings = findings(overview);
-    blocks.extend((!findings.is_empty()).then_some(Block::Bullets(findings)));
+    let mut blocks =
+        vec![Block::Heading("On other plausible tables".into()), Block::Paragraph(summary)];
+    if overview.results.perturbation.as_ref().is_some_and(|found| !found.differences.is_empty()) {
+        let told = told(overview);
+        let has_room = overview.cases.len() == 1 && told.len() <= ROWS;
+        blocks.extend((has_room && !told.is_empty()).then(|| Block::Grid(grid(overview, &told))));
+        blocks.push(Block::Bullets(findings(overview, told, has_room)));
+    }
     blocks
 }
 
 /// What was redrawn, and within what bounds, or why nothing was. `None` if it was not asked for.
-pub fn summary(overview: &Overview) -> Option<String> {
+fn summary(overview: &Overview) -> Option<String> {
     let found = overview.results.perturbation.as_ref()?;
     let (draws, unchanged) = (counted(found.draws, "time"), listed(&found.unchanged));
     let stand_ins = overview::stand_ins(overview.results).len();
@@ -47,115 +52,153 @@ pub fn summary(overview: &Overview) -> Option<String> {
     })
 }
 
-/// The differences that the overview tells of, without those that are 0 on every table.
-fn told<'a>(overview: &Overview<'a>) -> Vec<&'a Robustness> {
-    let results = overview.results;
-    let shown: HashSet<&str> = overview.rows().map(|row| row.metric.name.as_str()).collect();
-    let is_told = |row: &&Robustness| {
-        let has_row = row.metric.headline || shown.contains(row.metric.name.as_str());
-        (results.chosen_metrics || has_row)
-            && (!results.named_cases || results.cases[row.case].name == POOLED)
-            && row.verdict() != SignVerdict::NoDifference
-    };
-    results.perturbation.iter().flat_map(|found| &found.differences).filter(is_told).collect()
+/// One difference, on the basis of its row.
+struct Told<'a> {
+    row: Row,
+    case: &'a CaseResult,
+    variant: usize,
+    signs: &'a Signs,
 }
 
-/// How many differences hold, then the largest that do and that do not, in sentences.
-pub fn findings(overview: &Overview) -> Vec<String> {
-    const EACH: usize = 3;
-    if overview.results.perturbation.as_ref().is_none_or(|found| found.differences.is_empty()) {
-        return Vec::new();
+impl Told<'_> {
+    fn figure(&self, value: f64, std_error: Option<f64>) -> Figure {
+        Figure { std_error, ..Figure::exact(value, self.row.is_chance) }
     }
-    let mut rows = told(overview);
-    if rows.is_empty() {
+
+    fn ours(&self) -> Figure {
+        self.figure(self.signs.ours.value, self.signs.ours.std_error)
+    }
+
+    fn range(&self) -> Option<[Figure; 2]> {
+        self.signs
+            .range
+            .map(|ends| <[f64; 2]>::from(ends).map(|end| self.figure(end, Some(self.signs.noise))))
+    }
+
+    fn name(&self) -> String {
+        self.row.name() + &self.row.basis().map(|basis| format!(", {basis}")).unwrap_or_default()
+    }
+}
+
+/// The differences that the overview tells of, or would on another table. Not those that are 0 on all.
+fn told<'a>(overview: &Overview<'a>) -> Vec<Told<'a>> {
+    let results = overview.results;
+    let rows: HashMap<&str, &Row> =
+        overview.rows().map(|row| (row.metric.name.as_str(), row)).collect();
+    let tell = |own: &'a Robustness| {
+        let (case, is_wanted) =
+            (&results.cases[own.case], results.chosen_metrics || own.metric.headline);
+        let row = rows.get(&*own.metric.name).map(|&row| row.clone());
+        let row =
+            row.or_else(|| (own.is_reported && is_wanted).then(|| Row::whole(&own.metric)))?;
+        let signs = if row.per_occasion { own.each.as_ref()? } else { &own.whole };
+        let speaks = !results.named_cases || case.name == POOLED;
+        (speaks && signs.verdict() != SignVerdict::NoDifference).then_some(Told {
+            row,
+            case,
+            variant: own.variant,
+            signs,
+        })
+    };
+    results.perturbation.iter().flat_map(|found| &found.differences).filter_map(tell).collect()
+}
+
+/// How many differences hold, then the widest that do not, in sentences.
+fn findings(overview: &Overview, mut told: Vec<Told>, has_table: bool) -> Vec<String> {
+    const EXAMPLES: usize = 3;
+    if told.is_empty() {
         return vec!["No difference in these figures was found on any table.".into()];
     }
-    let size = |row: &Robustness| match (row.verdict(), row.range) {
-        (SignVerdict::Depends, Some((low, high))) => high - low,
-        _ => row.ours.value.abs(),
-    };
-    rows.sort_by_key(|row| (row.metric.kind != Kind::Chance, -(size(row) * 1e6).round() as i128));
-    let with = |verdict| rows.iter().filter(move |row| row.verdict() == verdict);
+    let width = |own: &Told| own.signs.range.map_or(0.0, |(low, high)| high - low);
+    told.sort_by_key(|own| (!own.row.is_chance, -(width(own) * 1e6).round() as i128));
+    let with = |verdict| told.iter().filter(move |own| own.signs.verdict() == verdict);
+    let unclear = format!("lost in {LUCK} on some (more --trials would tell)");
     let kinds = [
-        (SignVerdict::Holds, "the same sign on every table"),
-        (SignVerdict::Depends, "a sign that depends on the table"),
-        (SignVerdict::Unclear, "a sign that noise hides on some (more --trials would tell)"),
+        (SignVerdict::Holds, ["goes", "go"], "the same way on every table"),
+        (SignVerdict::Depends, ["depends", "depend"], "on the table"),
+        (SignVerdict::Unclear, ["is", "are"], &unclear),
     ];
-    let counts = kinds.map(|(verdict, words)| (with(verdict).count(), words));
-    let counts = counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, words)| {
-        format!("{} {} {words}", grouped(count), for_count(count, "has", "have"))
+    let counts = kinds.into_iter().filter_map(|(verdict, [one, several], words)| {
+        let count = Some(with(verdict).count()).filter(|&count| count > 0)?;
+        Some(format!("{} {} {words}", grouped(count), for_count(count, one, several)))
     });
-    let (all, counts) = (counted(rows.len(), "difference"), counts.collect::<Vec<_>>());
-    let mut sentences = vec![format!("Of {all}, {}. perturb.csv has them all.", listed(&counts))];
-    for verdict in [SignVerdict::Holds, SignVerdict::Depends] {
-        let mut seen = HashSet::new();
-        let largest = with(verdict).filter(|row| seen.insert(&row.metric.name)).take(EACH);
-        sentences.extend(largest.map(|row| sentence(overview, row)));
-    }
-    sentences
+    let (all, counts) = (counted(told.len(), "difference"), listed(&counts.collect::<Vec<_>>()));
+    let rest = if has_table {
+        "perturb.csv has them all"
+    } else {
+        "Their table is left out for its size: perturb.csv has it"
+    };
+    let mut seen = HashSet::new();
+    let widest = with(SignVerdict::Depends)
+        .filter(|own| seen.insert(&own.row.metric.name))
+        .take(if has_table { EXAMPLES } else { 1 });
+    [format!("Of {all}, {counts}. {rest}.")]
+        .into_iter()
+        .chain(widest.map(|own| sentence(overview, own)))
+        .collect()
 }
 
-/// `Under smith, "killed" for keith is lower (-22.2 points): holds in 200 of 200 plausible ...`
-pub fn sentence(overview: &Overview, row: &Robustness) -> String {
-    let what = match row.sign {
-        Sign::Above => format!("is higher ({})", ours(row).change()),
-        Sign::Below => format!("is lower ({})", ours(row).change()),
+/// For one that depends on the table.
+fn sentence(overview: &Overview, told: &Told) -> String {
+    let what = match told.signs.sign {
+        Sign::Above => format!("is higher ({})", told.ours().change()),
+        Sign::Below => format!("is lower ({})", told.ours().change()),
         Sign::Zero => "is no different on our tables".to_owned(),
-        Sign::Unclear => "differs by no more than noise".to_owned(),
+        Sign::Unclear => format!("differs by no more than {LUCK}"),
     };
-    let place = overview.place(&overview.results.cases[row.case]);
+    let place = overview.place(told.case);
     let place = if place.is_empty() { place } else { format!(" where {place}") };
     let ends = [Sign::Above, Sign::Below, Sign::Zero, Sign::Unclear].into_iter();
-    let ends = ends.zip(["higher", "lower", "no different", "unclear"]);
-    let ends = ends.filter(|&(sign, _)| row.count(sign) > 0);
+    let ends = ends
+        .zip(["higher", "lower", "no different", "unclear"])
+        .filter(|&(sign, _)| told.signs.count(sign) > 0);
     let ends: Vec<_> =
-        ends.map(|(s, word)| format!("{word} in {}", grouped(row.count(s)))).collect();
-    let verdict = match row.verdict() {
-        SignVerdict::Holds => format!("holds in {} plausible tables", held(row)),
-        SignVerdict::Depends => format!("depends on the table ({})", ends.join(", ")),
-        SignVerdict::Unclear => format!("is unclear on other tables ({})", ends.join(", ")),
-        SignVerdict::NoDifference => "is so on every table".to_owned(),
-    };
-    let unit = if row.metric.kind == Kind::Chance { " points" } else { "" };
-    let range = range(row).map(|[low, high]| format!(", from {low} to {high}{unit}"));
+        ends.map(|(sign, word)| format!("{word} on {}", grouped(told.signs.count(sign)))).collect();
+    let unit = if told.row.is_chance { " points" } else { "" };
+    let range =
+        told.range().map(|[low, high]| format!(", from {} to {}{unit}", signed(low), signed(high)));
     format!(
-        "Under {}, {} {what}{place}. That {verdict}{}.",
-        overview.variants()[row.variant],
-        Row::whole(&row.metric).name(),
+        "Under {}, {} {what}{place}. That depends on the table ({}){}.",
+        overview.variants()[told.variant],
+        told.name(),
+        ends.join(", "),
         range.unwrap_or_default()
     )
 }
 
-/// Every difference that the overview tells of, if it has one case and they are not too many.
-pub fn grid(overview: &Overview) -> Option<Grid> {
-    const MOST: usize = 80;
-    let rows = told(overview);
-    if overview.cases.len() > 1 || rows.is_empty() || rows.len() > MOST {
-        return None;
-    }
-    let line = |row: &&Robustness| {
-        let own = if row.sign == Sign::Unclear { "noise".to_owned() } else { signed(ours(row)) };
-        let [low, high] = range(row).unwrap_or_default();
-        let verdict = match (row.verdict(), row.sign) {
-            (SignVerdict::Holds, _) => format!("holds in {}", held(row)),
-            (SignVerdict::Unclear, Sign::Above | Sign::Below) => format!("clear in {}", held(row)),
+fn grid(overview: &Overview, told: &[Told]) -> Grid {
+    let digits = Digits::of(
+        told.iter()
+            .flat_map(|own| [own.ours()].into_iter().chain(own.range().into_iter().flatten())),
+    );
+    let even = |figure: Figure| digits.signed(figure, figure);
+    let line = |own: &Told| {
+        let Signs { sign, signs, .. } = own.signs;
+        let ours = if *sign == Sign::Unclear { "unclear".to_owned() } else { even(own.ours()) };
+        let [low, high] = own.range().map(|ends| ends.map(even)).unwrap_or_default();
+        let held = format!(
+            "{} of {}",
+            grouped(own.signs.count(*sign)),
+            grouped(signs.iter().sum::<u64>())
+        );
+        let verdict = match (own.signs.verdict(), sign) {
+            (SignVerdict::Holds, _) => format!("holds on {held}"),
+            (SignVerdict::Unclear, Sign::Above | Sign::Below) => format!("clear on {held}"),
             (verdict, _) => verdict_words(verdict).to_owned(),
         };
-        let cells = [own, low, high, verdict].map(Cell::from).into();
-        Line { label: Row::whole(&row.metric).name(), cells, ..Line::default() }
+        Line {
+            label: own.name(),
+            cells: [ours, low, high, verdict].map(Cell::from).into(),
+            indented: false,
+        }
     };
     let names = overview.variants();
-    let groups = rows.chunk_by(|a, b| a.variant == b.variant).map(|rows| Group {
-        heading: format!("{} minus {}", names[rows[0].variant], names[0]),
-        lines: rows.iter().map(line).collect(),
+    let groups = told.chunk_by(|a, b| a.variant == b.variant).map(|own| Group {
+        heading: format!("From {} to {}", names[0], names[own[0].variant]),
+        lines: own.iter().map(line).collect(),
     });
-    let header = ["for each trial", "our tables", "lowest", "highest", "its sign"];
-    Some(Grid { header: header.map(String::from).into(), repeated: 0, groups: groups.collect() })
-}
-
-/// `200 of 200`
-fn held(row: &Robustness) -> String {
-    format!("{} of {}", grouped(row.count(row.sign)), grouped(row.signs.iter().sum::<u64>()))
+    let header = ["the change", "on our tables", "lowest", "highest", "which way it goes"];
+    Grid { header: header.map(String::from).into(), groups: groups.collect(), ..Grid::default() }
 }
 
 fn verdict_words(verdict: SignVerdict) -> &'static str {
@@ -165,16 +208,6 @@ fn verdict_words(verdict: SignVerdict) -> &'static str {
         SignVerdict::Unclear => "unclear",
         SignVerdict::NoDifference => "no difference",
     }
-}
-
-fn ours(row: &Robustness) -> Figure {
-    let is_chance = row.metric.kind == Kind::Chance;
-    Figure { std_error: row.ours.std_error, ..Figure::exact(row.ours.value, is_chance) }
-}
-
-fn range(row: &Robustness) -> Option<[String; 2]> {
-    let end = |value| signed(Figure { value, std_error: Some(row.noise), ..ours(row) });
-    row.range.map(|(low, high)| [end(low), end(high)])
 }
 
 /// As [`Figure::signed`], for a difference that may be none.
@@ -215,14 +248,14 @@ pub const TABLE: ResultTable = ResultTable {
 
 fn rows(results: &Results, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
     let Some(found) = &results.perturbation else { return Ok(()) };
-    for row in &found.differences {
-        let case = &results.cases[row.case];
-        let sides = [&case.variants[0], &case.variants[row.variant]];
+    for own in found.differences.iter().filter(|own| own.is_reported) {
+        let (case, row) = (&results.cases[own.case], &own.whole);
+        let sides = [&case.variants[0], &case.variants[own.variant]];
         let stand_ins = stand_ins(&sides);
         let holds = (row.sign != Sign::Unclear).then(|| row.count(row.sign));
         let mut values = keys.values(results, case);
         values.extend(sides.map(|side| Value::Text(&side.rules.name)));
-        values.extend([Value::Text(&row.metric.name), Some(row.ours.value).into()]);
+        values.extend([Value::Text(&own.metric.name), Some(row.ours.value).into()]);
         values.extend(ends(row.range));
         values.extend([Some(found.draws), holds].map(Value::from));
         values.extend(row.signs.map(|count| Value::from(Some(count))));

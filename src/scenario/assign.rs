@@ -40,9 +40,9 @@ pub fn changes(set: &Node) -> Result<Vec<Node>, Fault> {
 
 /// Refuses a change to a key that holds for the whole run. `who` is "a variant", "a case"...
 pub fn check_scope(change: &Node, who: &str, also: &[&str]) -> Result<(), Fault> {
-    const WHOLE_RUN: [&str; 12] = [
-        "title", "game", "variants", "trials", "seed", "method", "metrics", "tables", "sweep",
-        "cases", "expect", "check",
+    const WHOLE_RUN: [&str; 13] = [
+        "title", "note", "game", "variants", "trials", "seed", "method", "metrics", "tables",
+        "sweep", "cases", "expect", "check",
     ];
     let section = change.name().split('.').next().unwrap_or_default();
     if WHOLE_RUN.contains(&section) || also.contains(&section) {

@@ -20,7 +20,7 @@ pub fn compile(
     script: &Script,
     variant: &Variant,
     faults: &Faults,
-) -> Option<Plan> {
+) -> Option<(Plan, Box<dyn World>)> {
     let Scenario { game, library, folder, .. } = scenario;
     let Script { written: root, outline, .. } = script;
     faults.extend(&script.faults);
@@ -54,7 +54,7 @@ pub fn compile(
     plan.plan.gauges.rotate_left(things);
     formulas.read_all(&mut plan, faults);
     questions::ask(root, faults, &mut plan);
-    Some(plan.plan)
+    Some((plan.plan, flow.world))
 }
 
 fn too_long(scenario: &Scenario, program: &Program) -> Fault {
@@ -176,8 +176,8 @@ fn watch(step: &Step, plan: &mut Builder) {
     let subject = Subject {
         id: step.id.clone(),
         noun: step.def.name.clone(),
-        caption: String::new(),
         is_step: true,
+        ..Subject::default()
     };
     let runs = plan.slot(0);
     let name = plan.metric(&Arc::new(subject), &ran(), Gauge::any([runs])).name.clone();

@@ -152,7 +152,7 @@ fn sections(table: &Node, depth: usize) -> impl Fn(&Node) -> bool + use<> {
     let are_tables = |nodes: &[Node]| !nodes.is_empty() && nodes.iter().all(Node::is_table);
     let nests = depth == 0 || (depth == 1 && table.written_entries().is_ok_and(are_tables));
     move |entry| match &entry.value {
-        Value::List(items) => entry.name() == "steps" && are_tables(items),
+        Value::List(items) => (depth == 0 || entry.name() == "steps") && are_tables(items),
         _ => nests && entry.is_table(),
     }
 }

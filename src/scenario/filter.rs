@@ -43,6 +43,13 @@ impl Filter {
         self.patterns.is_empty()
     }
 
+    /// Its patterns, if they came from the command line.
+    #[cfg(feature = "files")]
+    pub fn chosen_by_flag(&self) -> Option<impl Iterator<Item = &str>> {
+        self.patterns.first().filter(|own| own.node.is_argument())?;
+        Some(self.patterns.iter().map(|own| own.text.as_str()))
+    }
+
     pub fn keeps(&self, metric: &str) -> bool {
         let matches = |own: &Pattern| {
             own.matcher.matches(&canonical(metric)) && own.twins.iter().all(|twin| twin != metric)

@@ -17,7 +17,7 @@ use crate::model::{
     Builder, Error, Fault, Faults, Gauge, Id, Kind, Metric, MetricDef, Place, Slot, Subject, Text,
     chance, grouped, nearest,
 };
-use crate::table::{self, BuiltIn, Library, Loaded, Table};
+use crate::table::{self, Aid, BuiltIn, Library, Loaded, Table};
 
 /// All that the rest of the program knows of a game.
 pub struct Game {
@@ -55,6 +55,9 @@ type FirstScenario = fn(&Library, &str, &str) -> Result<String, Error>;
 pub trait World {
     /// Reads a step's keys and writes its phases.
     fn step(&self, step: &Step, plan: &mut Builder);
+
+    /// Its tables as a player has them, under the variant's rules. Those that no step reads may be among them.
+    fn aids(&self) -> Vec<Aid>;
 }
 
 /// A built-in variant.
@@ -221,7 +224,7 @@ pub fn check_id(id: &str, place: &Place) -> Result<(), Fault> {
 
 /// What the metrics of a thing, such as a leader, are about.
 pub fn thing(id: &Id, noun: &'static str) -> Arc<Subject> {
-    Arc::new(Subject { id: id.clone(), noun: noun.into(), caption: String::new(), is_step: false })
+    Arc::new(Subject { id: id.clone(), noun: noun.into(), ..Subject::default() })
 }
 
 /// One of the game's own steps.
@@ -247,8 +250,19 @@ impl Step<'_> {
 
     /// Declares the step's metrics. `caption` says who does what: "prussians attack austrians".
     pub fn counters(&self, plan: &mut Builder, caption: String) -> Counters {
-        let subject =
-            Subject { id: self.id.clone(), noun: self.def.name.clone(), caption, is_step: true };
+        self.counters_of_fight(plan, caption, Vec::new())
+    }
+
+    /// As [`Step::counters`], with the [`Subject::sides`], so that a sweep can find where more
+    /// troops do worse.
+    pub fn counters_of_fight(
+        &self,
+        plan: &mut Builder,
+        caption: String,
+        sides: Vec<String>,
+    ) -> Counters {
+        let (id, noun) = (self.id.clone(), self.def.name.clone());
+        let subject = Subject { id, noun, caption, is_step: true, sides };
         let first = plan.plan.metrics.len();
         let mut counters =
             Counters { subject: Arc::new(subject), once: self.passes <= 1, first, slots: vec![] };
@@ -285,12 +299,6 @@ impl Counters {
     /// One of the step's metrics, to adjust.
     pub fn metric<'b>(&self, plan: &'b mut Builder, name: &str) -> &'b mut Metric {
         &mut plan.plan.metrics[self.first + self.position(name)]
-    }
-
-    /// Marks the metric `name` as the defeat of the force whose strength is at the scenario
-    /// key `strength`, so that a sweep can find where more troops do worse.
-    pub fn defeat(&self, plan: &mut Builder, name: &str, strength: String) {
-        self.metric(plan, name).defeat_of = Some(strength);
     }
 
     fn position(&self, name: &str) -> usize {

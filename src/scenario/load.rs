@@ -19,6 +19,10 @@ use super::{Scenario, assign, survey};
 use crate::model::{Error, Faults, Method, Source, Text, grouped, limits};
 use crate::table::Library;
 
+/// Unless the scenario or the command line says otherwise.
+pub(super) const TRIALS: u64 = 1_000_000;
+pub(super) const SEED: u64 = 1;
+
 /// Changes to a scenario as it is loaded: the library's form of the command line's flags.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -134,13 +138,14 @@ impl Scenario {
 
         let mut scenario = Scenario {
             title: keys.text("title").unwrap_or_else(|| stem.clone()),
+            note: keys.text("note").filter(|note| !note.trim().is_empty()),
             stem,
             game: game.clone(),
             redrawing: games.iter().map(|game| &*game.redrawing).collect(),
             hash: hash(&root, &twins),
             method: options.method.or(method).unwrap_or(Method::MonteCarlo),
-            trials: trials.or(own_trials).unwrap_or(1_000_000),
-            seed: options.seed.or(own_seed).unwrap_or(1),
+            trials: trials.or(own_trials).unwrap_or(TRIALS),
+            seed: options.seed.or(own_seed).unwrap_or(SEED),
             filter: if chosen.is_empty() { own_filter } else { Filter::read(&chosen, &faults) },
             cases: Arc::new(Cases::read(keys, &pinned, &twins)),
             expectations: Expectation::read_all(keys, &mut rulebook, &known_variants),

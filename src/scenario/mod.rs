@@ -4,6 +4,8 @@ mod assign;
 mod cases;
 pub mod cells;
 mod compile;
+#[cfg(feature = "files")]
+mod copy;
 mod document;
 mod draft;
 mod expression;
@@ -46,7 +48,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::model::{Error, Fault, Faults, Method, Metric, Place, Plan};
-use crate::table::Library;
+use crate::table::{Aid, Library};
 use cases::Cases;
 use rulebook::Rulebook;
 use script::Script;
@@ -58,6 +60,7 @@ pub struct Scenario {
     /// The file's name without its ending.
     pub(crate) stem: String,
     pub(crate) title: String,
+    pub(crate) note: Option<String>,
     pub(crate) game: Arc<Game>,
     pub(crate) hash: String,
     pub(crate) method: Method,
@@ -117,6 +120,15 @@ impl Scenario {
         faults.finish(Some(Situation { case, variants, script }))
     }
 
+    /// Plays only the variant `name`, which was given with `flag`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn choose_variant(&mut self, flag: &str, name: &str) -> Result<(), Error> {
+        let (name, faults) = (argument(flag, name), Faults::default());
+        let variant = Rulebook::new(&self.game, self.written(), &faults).variant(&name);
+        (self.variants, self.names) = (vec![faults.finish(variant)?], vec![name]);
+        Ok(())
+    }
+
     /// What a run's progress comes to: trials of each case, or cases if it is exact.
     pub(crate) fn workload(&self) -> u64 {
         let each = if self.method == Method::Exact { 1 } else { self.trials };
@@ -148,6 +160,20 @@ impl Scenario {
 
     /// The plan of a situation under any variant of the game, with all of its metrics.
     pub(crate) fn plan(&self, situation: &Situation, variant: &Variant) -> Result<Plan, Error> {
+        Ok(self.compile(situation, variant)?.0)
+    }
+
+    /// The tables that a situation's steps read under a variant, as a player has them.
+    pub(crate) fn aids(&self, situation: &Situation, variant: &Variant) -> Result<Vec<Aid>, Error> {
+        let (plan, world) = self.compile(situation, variant)?;
+        Ok(world.aids().into_iter().filter(|aid| plan.tables.contains(&aid.used)).collect())
+    }
+
+    fn compile(
+        &self,
+        situation: &Situation,
+        variant: &Variant,
+    ) -> Result<(Plan, Box<dyn World>), Error> {
         let faults = Faults::default();
         let mut script = Cow::Borrowed(&situation.script);
         for (_, change) in variant.under(SET) {

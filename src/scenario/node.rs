@@ -128,6 +128,12 @@ impl Node {
         }
     }
 
+    /// Whether it is a flag's value.
+    #[cfg(feature = "files")]
+    pub fn is_argument(&self) -> bool {
+        self.key.written.starts_with("--")
+    }
+
     pub fn is_table(&self) -> bool {
         matches!(self.value, Value::Table(_))
     }

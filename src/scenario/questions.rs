@@ -6,7 +6,9 @@ use super::expression::Guarded;
 use super::game::{check_id, thing};
 use super::keys::Keys;
 use super::node::Node;
-use crate::model::{Builder, Faults, Gauge, Id, MetricDef, Scale, Topic, amount, limits};
+use crate::model::{
+    Builder, Faults, Gauge, Id, Metric, MetricDef, Scale, Topic, amount, chance, limits,
+};
 
 pub fn ask(root: &Node, faults: &Faults, plan: &mut Builder) {
     let questions = root.get("questions").and_then(|all| faults.keep(all.entries()));
@@ -39,6 +41,15 @@ fn question(node: &Node, faults: &Faults, plan: &mut Builder) -> Option<()> {
     let words = node.id().to_string().replace('_', " ");
     metric.label =
         given_node.map_or(words.clone(), |given| format!("{words}, given {given}")).into();
+
+    if given.is_some() {
+        let (subject, name) = (metric.subject.clone(), Metric::condition_of(&metric.name));
+        let label =
+            format!("how often {} holds", given_node.map(Node::to_string).unwrap_or_default());
+        let def = MetricDef { label: label.into(), ..chance("", "", "").topic(Topic::Question) };
+        plan.metric(&subject, &def, Gauge::any([answer])).name.clone_from(&name);
+        plan.plan.hidden.push(name);
+    }
 
     let asked = ask.expression.clone();
     plan.plan.answers.push((answer, Arc::new(move |of| asked.ends(of))));

@@ -97,8 +97,9 @@ impl Section {
     }
 }
 
-const COMMON_KEYS: [&str; 15] = [
+const COMMON_KEYS: [&str; 16] = [
     "title",
+    "note",
     "game",
     "variants",
     "trials",

@@ -20,7 +20,7 @@ pub use noise::Noise;
 pub use normal::interval;
 pub use paired::{difference, exact_difference};
 pub use pool::{pool_differences, pool_estimates};
-pub use rate::Rate;
+pub use rate::{Rate, tested};
 pub use shift::{change_interval, mean_test, smallest_seen};
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::frames::FrameWriter;
+use super::inputs::{self, Files};
 use super::record::{self, RUN, RUN_FILES, Record};
 use super::staging::Staging;
 use super::turn::Turn;
@@ -13,12 +14,15 @@ use crate::model::{Fault, FaultKind, Results};
 use crate::report::manifest::{self, Manifest};
 use crate::report::rows::Rows;
 use crate::report::{html, tables};
+use crate::scenario::Scenario;
 
 /// Files on their way to `OUT/NAME/`. Dropped before [`Folder::commit`], it leaves no trace.
 pub struct Folder {
     path: PathBuf,
     set: &'static str,
     staging: Staging,
+    /// Those of its files, or folders, that are copies of the run's input.
+    copies: Vec<String>,
     pub(super) is_stopped: fn() -> bool,
 }
 
@@ -40,7 +44,7 @@ impl Folder {
         }
         let staging = Staging::new(out).map_err(|error| write_fault(out, &error))?;
         check_writable(&path).map_err(|error| write_fault(&path, &error))?;
-        Ok(Folder { path, set, staging, is_stopped: || false })
+        Ok(Folder { path, set, staging, copies: Vec::new(), is_stopped: || false })
     }
 
     /// From now on writing gives up, with nothing replaced, once `is_stopped` says so.
@@ -74,7 +78,7 @@ impl Folder {
     }
 
     /// Writes and commits a run's files. One that was cut short goes to `NAME.partial`.
-    pub fn save(mut self, results: &Results) -> Result<PathBuf, Fault> {
+    pub fn save(mut self, results: &Results, scenario: &Scenario) -> Result<PathBuf, Fault> {
         if !results.finished {
             self.path.set_file_name(format!("{}.partial", results.scenario));
         }
@@ -82,8 +86,46 @@ impl Folder {
             self.write_table(&table.of(std::slice::from_ref(results)))?;
         }
         self.write(manifest::FILE, |out| Manifest::of(results).write(out))?;
-        self.write(html::FILE, |out| html::write_page(results, out))?;
+
+        let (_, tables) = scenario.copy("", results.trials);
+        let tables: Files =
+            tables.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
+        let (text, _) = scenario.copy(&self.add_copy("tables", "", &tables)?, results.trials);
+        let copy = self.add_copy(&results.scenario, ".toml", &vec![("", text.as_bytes())])?;
+        self.write(html::FILE, |out| html::write_page(results, scenario, &copy, out))?;
         self.commit()
+    }
+
+    /// Writes `files` under the first name that no file of the user's has, and gives that name. If
+    /// one of theirs has just this content, it serves.
+    fn add_copy(&mut self, stem: &str, ending: &str, files: &Files) -> Result<String, Fault> {
+        for number in 1.. {
+            let name = if number == 1 {
+                [stem, ending].concat()
+            } else {
+                format!("{stem}-{number}{ending}")
+            };
+            if files.is_empty() {
+                return Ok(name);
+            }
+            if self.check_free(&[&name]).is_ok() {
+                for (path, bytes) in files {
+                    let file =
+                        if path.is_empty() { name.clone() } else { format!("{name}/{path}") };
+                    let folder = self.staging.files().join(&file).with_file_name("");
+                    fs::create_dir_all(folder).map_err(|error| self.fault(&file, &error))?;
+                    let mut out = self.create(&file)?;
+                    io::Write::write_all(&mut out, bytes)
+                        .and_then(|()| sync(&out))
+                        .map_err(|error| self.fault(&file, &error))?;
+                }
+                self.copies.push(name.clone());
+                return Ok(name);
+            } else if inputs::digest_at(&self.path(&name)) == Some(inputs::digest(files)) {
+                return Ok(name);
+            }
+        }
+        unreachable!("a folder cannot hold every name")
     }
 
     /// Where `file` will be.
@@ -95,7 +137,8 @@ impl Folder {
     /// when one is open in Excel, the new ones are kept beside them, and the fault says where.
     pub fn commit(self) -> Result<PathBuf, Fault> {
         let staged = self.staging.files();
-        for file in swap::names_in(&staged).map_err(|error| self.fault("", &error))? {
+        let files = swap::names_in(&staged).map_err(|error| self.fault("", &error))?;
+        for file in files.into_iter().filter(|file| !self.copies.contains(file)) {
             let synced =
                 File::options().write(true).open(staged.join(&file)).and_then(|own| sync(&own));
             synced.map_err(|error| self.fault(&file, &error))?;
@@ -103,13 +146,17 @@ impl Folder {
                 return Err(Fault::stopped());
             }
         }
-        let Err(error) = swap::install(&staged, &self.path, self.set) else { return Ok(self.path) };
+        let Err(error) = swap::install(&staged, &self.path, self.set, &self.copies) else {
+            return Ok(self.path);
+        };
         let mut fault = write_fault(&self.path, &error);
         let endings = (1..1000).map(|n| if n == 1 { "new".into() } else { format!("new-{n}") });
         let spare = endings
             .map(|ending| self.path.with_added_extension(ending))
             .find(|path| path.symlink_metadata().is_err());
-        if let Some(spare) = spare.filter(|spare| swap::install(&staged, spare, self.set).is_ok()) {
+        if let Some(spare) =
+            spare.filter(|spare| swap::install(&staged, spare, self.set, &self.copies).is_ok())
+        {
             fault.cause += &format!(
                 ". Nothing there has changed, and the new results are kept in {}",
                 spare.display()

@@ -4,6 +4,7 @@ pub mod baseline;
 mod file;
 mod folder;
 mod frames;
+mod inputs;
 mod record;
 mod staging;
 mod swap;

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
+use super::inputs;
 use crate::report::manifest::{self, Manifest};
 
 pub const NAME: &str = ".crtlab";
 
 /// The set of files that replaces every other set.
 pub const RUN: &str = "run";
+
+const COPY: &str = "copy ";
 
 /// What every run writes.
 pub const RUN_FILES: [&str; 8] = [
@@ -23,7 +26,7 @@ pub const RUN_FILES: [&str; 8] = [
     manifest::FILE,
 ];
 
-/// Each file, with the set that it belongs to.
+/// Each file, with the set that it belongs to; or for a copy of the run's input, [`COPY`] and its digest.
 #[derive(Debug, Default)]
 pub struct Record(BTreeMap<String, String>);
 
@@ -34,7 +37,15 @@ impl Record {
             Some(files) => Record(files),
             None => Record::from_manifest(folder),
         };
-        record.0.retain(|file, _| is_plain_name(file) && folder.join(file).is_file());
+        record.0.retain(|file, owner| {
+            is_plain_name(file)
+                && match owner.strip_prefix(COPY) {
+                    Some(digest) => {
+                        inputs::digest_at(&folder.join(file)).is_some_and(|own| own == digest)
+                    }
+                    None => folder.join(file).is_file(),
+                }
+        });
         record
     }
 
@@ -74,6 +85,14 @@ impl Record {
         let old = self.0.extract_if(.., goes).map(|(file, _)| file).collect();
         self.0.extend(files.iter().map(|file| (file.as_ref().to_owned(), set.to_owned())));
         old
+    }
+
+    /// Notes the content of each of `copies`, which are in `folder`.
+    pub fn note_copies(&mut self, folder: &Path, copies: &[String]) {
+        for copy in copies {
+            let digest = inputs::digest_at(&folder.join(copy)).unwrap_or_default();
+            self.0.insert(copy.clone(), format!("{COPY}{digest}"));
+        }
     }
 }
 

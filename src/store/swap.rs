@@ -26,12 +26,14 @@ const LEFT: &str = "left";
 const LIST: &str = "list";
 
 /// Makes the files in `staged` the `set` of `folder`. If it cannot, they are in `staged` still.
-pub fn install(staged: &Path, folder: &Path, set: &str) -> io::Result<()> {
+/// `copies` are those of the run's input, and may be folders.
+pub fn install(staged: &Path, folder: &Path, set: &str, copies: &[String]) -> io::Result<()> {
     let files = names_in(staged)?;
 
     if folder.symlink_metadata().is_err() {
         let mut record = Record::default();
         record.replace(set, &files);
+        record.note_copies(staged, copies);
         fs::write(staged.join(record::NAME), record.to_json()?)?;
         match fs::rename(staged, folder) {
             Err(_) if folder.is_dir() => fs::remove_file(staged.join(record::NAME))?,
@@ -39,7 +41,7 @@ pub fn install(staged: &Path, folder: &Path, set: &str) -> io::Result<()> {
         }
     }
     let swap = Swap::open(folder)?;
-    let moves = swap.load(staged, &files, set);
+    let moves = swap.load(staged, &files, set, copies);
     let done = moves.and_then(|moves| moves.iter().try_for_each(|(from, to)| rename(from, to)));
     let done = done.and_then(|()| fs::remove_dir(swap.path.join(NEW)));
     // What cannot be cleared away now is left to the next run.
@@ -85,17 +87,17 @@ impl<'a> Swap<'a> {
         staged: &Path,
         files: &[String],
         set: &str,
+        copies: &[String],
     ) -> io::Result<Vec<(PathBuf, PathBuf)>> {
         let (new, leaving) = (self.path.join(NEW), self.path.join(LEAVING));
         let mut record = Record::read(self.folder);
         record.check_free(self.folder, files)?;
         let mut old = record.replace(set, files);
+        record.note_copies(staged, copies);
         fs::create_dir(&new)?;
         fs::create_dir(&leaving)?;
         for file in files {
-            let (from, to) = (staged.join(file), new.join(file));
-            // The folder may be on another disk, or on one that has no links.
-            fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop))?;
+            duplicate(&staged.join(file), &new.join(file))?;
         }
         fs::write(new.join(record::NAME), record.to_json()?)?;
         let files = manifest_last(names_in(&new)?);
@@ -115,7 +117,7 @@ impl<'a> Swap<'a> {
         if new.is_dir() && left.is_dir() {
             let list = fs::read_to_string(self.path.join(LIST))?;
             for file in list.lines().rev().filter(|file| record::is_plain_name(file)) {
-                if !new.join(file).exists() && self.folder.join(file).is_file() {
+                if !new.join(file).exists() && self.folder.join(file).exists() {
                     fs::rename(self.folder.join(file), new.join(file))?;
                 }
             }
@@ -128,6 +130,17 @@ impl<'a> Swap<'a> {
         }
         fs::remove_dir_all(&self.path)
     }
+}
+
+fn duplicate(from: &Path, to: &Path) -> io::Result<()> {
+    if from.is_dir() {
+        fs::create_dir(to)?;
+        return names_in(from)?
+            .iter()
+            .try_for_each(|name| duplicate(&from.join(name), &to.join(name)));
+    }
+    // The folder may be on another disk, or on one that has no links.
+    fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
 }
 
 fn manifest_last(mut files: Vec<String>) -> Vec<String> {
@@ -153,12 +166,12 @@ mod tests {
             let desk = tempfile::tempdir().unwrap();
             let folder = desk.path().join("s");
             let old = stage(desk.path().join("1"), &["a", "manifest.json", "z"], "old");
-            install(&old, &folder, record::RUN).unwrap();
+            install(&old, &folder, record::RUN, &[]).unwrap();
             let before = listing(&folder);
 
             let new = stage(desk.path().join("2"), &["a", "manifest.json", "y"], "new");
             let swap = Swap::open(&folder).unwrap();
-            let moves = swap.load(&new, &names_in(&new).unwrap(), record::RUN).unwrap();
+            let moves = swap.load(&new, &names_in(&new).unwrap(), record::RUN, &[]).unwrap();
             assert_eq!(moves.len(), 9);
             moves[..done].iter().for_each(|(from, to)| fs::rename(from, to).unwrap());
             drop(swap);

@@ -1,6 +1,7 @@
 //! One case with a plan for each variant, ready for an engine.
 
-use crate::model::{Error, Metric, Plan, RuleSet};
+use super::perverse;
+use crate::model::{Error, Metric, Plan, RuleSet, Topic};
 use crate::scenario::{Case, RAN, Scenario, Variant};
 
 pub struct CasePlans {
@@ -43,17 +44,25 @@ pub fn counts_runs(metric: &Metric) -> bool {
     metric.subject.is_step && metric.name.split_once('.').is_some_and(|(_, name)| name == RAN)
 }
 
-/// Leaves in the plan what is reported or has a target, and how often the steps of those ran.
+/// Leaves in the plan what is reported or has a target, and what those are read against.
 fn narrow(plan: &mut Plan, scenario: &Scenario) {
     if scenario.filter.is_empty() {
         return;
     }
     let has_target =
         |metric: &Metric| scenario.expectations.iter().any(|e| e.target.metric == metric.name);
-    let mut kept: Vec<String> = Vec::new();
     let is_wanted = |metric: &&Metric| is_reported(scenario, plan, metric) || has_target(metric);
-    for metric in plan.metrics.iter().filter(is_wanted) {
+    let mut wanted: Vec<&Metric> = plan.metrics.iter().filter(is_wanted).collect();
+    let swept =
+        |metric: &&Metric| metric.subject.sides.iter().any(|key| scenario.cases.sweeps(key));
+    let weighs =
+        |other: &&Metric| wanted.iter().any(|own| perverse::is_weighed_against(own, other));
+    let weights: Vec<&Metric> = plan.metrics.iter().filter(weighs).filter(swept).collect();
+    wanted.extend(weights);
+    let mut kept: Vec<String> = Vec::new();
+    for metric in wanted {
         kept.extend(metric.per.iter().chain([&metric.name]).cloned());
+        kept.extend((metric.topic == Topic::Question).then(|| Metric::condition_of(&metric.name)));
     }
     kept.extend(plan.overflows.iter().map(|(metric, _)| metric.clone()));
     plan.retain(|metric| kept.contains(&metric.name));

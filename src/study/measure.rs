@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::case_plans::{CasePlans, is_reported};
 use crate::engine::exact::Odds;
 use crate::model::{
-    CaseResult, Counts, Fault, Histogram, Kind, Measure, Metric, Plan, Possible, Remark, RuleSet,
-    Scale, Share, VariantResult,
+    CaseResult, Counts, Fault, Histogram, Kind, Measure, Metric, Plan, Possible, Ratio, Remark,
+    RuleSet, Scale, Share, VariantResult,
 };
 use crate::scenario::Scenario;
 use crate::stats;
@@ -19,6 +19,7 @@ use crate::stats;
 pub struct Described {
     name: String,
     point: Vec<usize>,
+    odds: Option<Ratio>,
     variants: Vec<(Arc<RuleSet>, Vec<Arc<Metric>>)>,
     /// For each variant and metric, if it is sampled.
     possible: Vec<Vec<Possible>>,
@@ -45,6 +46,12 @@ fn shared<T: Clone + Eq + Hash>(known: &mut FxHashSet<Arc<T>>, value: &T) -> Arc
     })
 }
 
+/// The odds, if all have the same.
+pub fn agreed(mut all: impl Iterator<Item = Option<Ratio>>) -> Option<Ratio> {
+    let first = all.next()?;
+    first.filter(|_| all.all(|other| other == first))
+}
+
 impl Catalog {
     pub fn describe(
         &mut self,
@@ -66,6 +73,7 @@ impl Catalog {
         Described {
             name: case.case.name.clone(),
             point: case.case.point.clone(),
+            odds: agreed(case.plans.iter().map(|plan| plan.odds)),
             variants: variants.collect(),
             possible,
         }
@@ -113,11 +121,12 @@ impl Described {
                 let occasions = metric.per.as_deref().and_then(count).map(|count| count.mean);
                 measures.push(Measure { occasions, ..measure(variant, index, metric.clone()) });
             }
-            VariantResult { rules: rules.clone(), measures }
+            VariantResult { rules: rules.clone(), measures, background: Vec::new() }
         });
         CaseResult {
             name: self.name.clone(),
             point: self.point.clone(),
+            odds: self.odds,
             variants: variants.collect(),
         }
     }

@@ -9,10 +9,11 @@ use super::run::{Effort, run};
 use crate::engine::Control;
 use crate::engine::exact::Budget;
 use crate::model::{
-    Difference, Fault, FaultKind, Method, Perturbation, Results, Robustness, Sign, TableUse,
-    grouped,
+    CaseResult, Difference, Fault, FaultKind, Measure, Method, Perturbation, Results, Robustness,
+    Sign, Signs, TableUse, grouped,
 };
 use crate::scenario::Scenario;
+use crate::stats::Rate;
 
 /// About what sampling a redrawing would cost.
 const CHEAP: Budget = Budget { work: 20_000_000, ..Budget::FULL };
@@ -67,7 +68,8 @@ fn redraw(
     let ours: HashSet<&str> = tables(results).map(|table| table.hash.as_str()).collect();
     let stand_ins = tables(results).filter(|table| table.stand_in);
     let mut unchanged: BTreeSet<&str> = stand_ins.map(|table| table.name.as_str()).collect();
-    let (stand_ins, tests) = (unchanged.len(), draws as f64 * results.cases.len() as f64);
+    let (stand_ins, tests) =
+        (unchanged.len(), (draws as usize).saturating_mul(results.cases.len()));
     // A sweep keeps every thread busy by itself, and its results are large.
     let at_once = (4 * rayon::current_num_threads()).div_ceil(results.cases.len());
     let batches = (0..draws).step_by(at_once).map(|first| first..draws.min(first + at_once as u64));
@@ -110,53 +112,63 @@ fn tables(results: &Results) -> impl Iterator<Item = &TableUse> {
 
 /// Each difference on our own tables, with no redrawing counted yet.
 fn differences(ours: &Results) -> Vec<Robustness> {
+    let signs = |difference: Difference| {
+        let sign = sign(difference, ours.cases.len());
+        Signs { ours: difference, sign, range: None, noise: 0.0, signs: [0; 4] }
+    };
     let mut rows = Vec::new();
     for (case, result) in ours.cases.iter().enumerate() {
-        for (variant, result) in result.variants.iter().enumerate() {
-            rows.extend(result.measures.iter().filter_map(|measure| {
-                let (metric, difference) = (measure.metric.clone(), measure.difference?);
-                let sign = sign(difference, ours.cases.len() as f64);
-                let (range, noise, signs) = (None, 0.0, [0; 4]);
-                Some(Robustness {
-                    case,
-                    variant,
-                    metric,
-                    ours: difference,
-                    sign,
-                    range,
-                    noise,
-                    signs,
-                })
+        for (variant, own) in result.variants.iter().enumerate() {
+            rows.extend(own.all().enumerate().filter_map(|(place, measure)| {
+                let (metric, is_reported) = (measure.metric.clone(), place < own.measures.len());
+                let (whole, each) =
+                    (signs(measure.difference?), per_occasion(result, variant, measure).map(signs));
+                Some(Robustness { case, variant, metric, whole, each, is_reported })
             }));
         }
     }
     rows
 }
 
+fn per_occasion(case: &CaseResult, variant: usize, measure: &Measure) -> Option<Difference> {
+    measure.metric.per.as_ref()?;
+    let (baseline, own) = (&case.variants[0], &case.variants[variant]);
+    let before = Rate::of(baseline, baseline.any_near(0, &measure.metric.name)?);
+    Rate::of(own, measure).minus(&before, (case.variants.len() - 1) * own.measures.len())
+}
+
 /// Counts one redrawing, which is one of `tests` chances for noise to pass as a sign.
-fn count(row: &mut Robustness, redrawn: &Results, tests: f64) {
+fn count(row: &mut Robustness, redrawn: &Results, tests: usize) {
+    let case = &redrawn.cases[row.case];
+    let measure = case.variants[row.variant].any_near(0, &row.metric.name);
+    let trials = measure.and_then(|measure| measure.trials);
+    tally(&mut row.whole, measure.and_then(|own| own.difference), trials, tests);
+    if let Some(each) = &mut row.each {
+        tally(each, measure.and_then(|own| per_occasion(case, row.variant, own)), trials, tests);
+    }
+}
+
+fn tally(signs: &mut Signs, difference: Option<Difference>, trials: Option<u64>, tests: usize) {
     /// Trials that our difference would be expected to show in, for none at all to mean 0.
     const TELLING: f64 = 20.0;
-    let measure = redrawn.cases[row.case].variants[row.variant].measure(&row.metric.name);
-    let Some((measure, difference)) = measure.and_then(|m| Some((m, m.difference?))) else {
-        row.signs[Sign::Unclear as usize] += 1;
+    let Some(difference) = difference else {
+        signs.signs[Sign::Unclear as usize] += 1;
         return;
     };
-    let (value, ours) = (difference.value, row.ours.value.abs());
-    let too_rare = measure.trials.is_some_and(|n| ours > 0.0 && ours * (n as f64) < TELLING);
+    let (value, ours) = (difference.value, signs.ours.value.abs());
+    let too_rare = trials.is_some_and(|n| ours > 0.0 && ours * (n as f64) < TELLING);
     let sign = match sign(difference, tests) {
         Sign::Zero if too_rare => Sign::Unclear,
         sign => sign,
     };
-    row.signs[sign as usize] += 1;
-    let (low, high) = row.range.unwrap_or((value, value));
-    row.range = Some((low.min(value), high.max(value)));
-    row.noise = row.noise.max(difference.std_error.unwrap_or(1.0));
+    signs.signs[sign as usize] += 1;
+    let (low, high) = signs.range.unwrap_or((value, value));
+    signs.range = Some((low.min(value), high.max(value)));
+    signs.noise = signs.noise.max(difference.std_error.unwrap_or(1.0));
 }
 
-fn sign(difference: Difference, tests: f64) -> Sign {
-    let p_adjusted = difference.p_adjusted.map(|p| p * tests);
-    match (Difference { p_adjusted, ..difference }).is_real() {
+fn sign(difference: Difference, tests: usize) -> Sign {
+    match difference.is_real_among(tests) {
         true if difference.value > 0.0 => Sign::Above,
         true => Sign::Below,
         false if difference.value == 0.0 && difference.std_error == Some(0.0) => Sign::Zero,
@@ -175,9 +187,9 @@ mod tests {
 
     #[test]
     fn noise_is_no_sign() {
-        assert_eq!(sign(sampled(-0.01, 0.003, 0.001), 1.0), Sign::Below);
-        assert_eq!(sign(sampled(-0.01, 0.003, 0.001), 200.0), Sign::Unclear);
-        assert_eq!(sign(sampled(0.0, 0.003, 1.0), 1.0), Sign::Unclear);
-        assert_eq!(sign(sampled(0.0, 0.0, 1.0), 1.0), Sign::Zero);
+        assert_eq!(sign(sampled(-0.01, 0.003, 0.001), 1), Sign::Below);
+        assert_eq!(sign(sampled(-0.01, 0.003, 0.001), 200), Sign::Unclear);
+        assert_eq!(sign(sampled(0.0, 0.003, 1.0), 1), Sign::Unclear);
+        assert_eq!(sign(sampled(0.0, 0.0, 1.0), 1), Sign::Zero);
     }
 }

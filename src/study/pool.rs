@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::measure::agreed;
 use crate::model::{
     CaseResult, Difference, Kind, Measure, Metric, POOLED, RuleSet, Share, VariantResult,
 };
@@ -30,9 +31,11 @@ pub fn pool(cases: &[CaseResult], weights: &[f64]) -> CaseResult {
         variants.push(VariantResult {
             rules: all_rules(results().map(|result| &result.rules)),
             measures,
+            background: Vec::new(),
         });
     }
-    CaseResult { name: POOLED.to_owned(), point: cases[0].point.clone(), variants }
+    let odds = agreed(cases.iter().map(|case| case.odds));
+    CaseResult { name: POOLED.to_owned(), point: cases[0].point.clone(), odds, variants }
 }
 
 /// The first case's rules, with every table that any case reads.

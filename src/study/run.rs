@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::case_plans::{CasePlans, counts_runs};
 use super::measure::Catalog;
@@ -16,7 +17,7 @@ use crate::engine::exact::{self, Budget, Unsolved};
 use crate::engine::possible::possible;
 use crate::model::{
     CaseResult, Error, Fault, FaultKind, Faults, Kind, Measure, Method, Plan, Possible, Results,
-    Topic, grouped, limits,
+    Topic, VariantResult, grouped, limits,
 };
 use crate::scenario::Scenario;
 use crate::stats;
@@ -119,6 +120,25 @@ pub fn run_keeping(
     }
 }
 
+/// Moves what is not reported into the background, and corrects the differences for their number.
+fn settle(case: &mut CaseResult, unreported: &FxHashSet<String>) {
+    for VariantResult { measures, background, .. } in &mut case.variants {
+        background.extend(measures.extract_if(.., |own| unreported.contains(&own.metric.name)));
+        background.shrink_to_fit();
+        measures.shrink_to_fit();
+    }
+    let tests =
+        case.variants[1..].iter().map(|variant| variant.all().count()).sum::<usize>() as f64;
+    for measure in case.variants.iter_mut().flat_map(|variant| &mut variant.background) {
+        measure.shares = Vec::new();
+        if let Some(difference) = &mut measure.difference {
+            difference.p_adjusted = difference.p_value.map(|p| (p * tests).min(1.0));
+        }
+    }
+    let measures = case.variants.iter_mut().flat_map(|variant| &mut variant.measures);
+    stats::holm(&mut measures.filter_map(|own| own.difference.as_mut()).collect::<Vec<_>>());
+}
+
 /// The largest half-width among the intervals of chances and of their differences.
 fn widest_chance(results: &Results) -> f64 {
     let chances = measures(&results.cases).filter(|measure| measure.metric.kind == Kind::Chance);
@@ -203,18 +223,11 @@ impl Study<'_> {
         );
         let warnings = scenario.warnings.iter().cloned().chain(self.idle_steps(&cases)).collect();
         let unreported = self.catalog().unreported.clone();
-        cases.par_iter_mut().for_each(|case| {
-            for variant in &mut case.variants {
-                variant.measures.retain(|measure| !unreported.contains(&measure.metric.name));
-            }
-            let measures = case.variants.iter_mut().flat_map(|variant| &mut variant.measures);
-            stats::holm(
-                &mut measures.filter_map(|measure| measure.difference.as_mut()).collect::<Vec<_>>(),
-            );
-        });
+        cases.par_iter_mut().for_each(|case| settle(case, &unreported));
         Ok(Results {
             scenario: scenario.stem.clone(),
             title: scenario.title.clone(),
+            note: scenario.note.clone(),
             game: scenario.game.name.to_string(),
             scenario_hash: scenario.hash.clone(),
             method: scenario.method,
@@ -224,7 +237,7 @@ impl Study<'_> {
             chosen_metrics: !scenario.filter.is_empty(),
             axes: scenario.cases.axes.clone(),
             named_cases: scenario.cases.are_named(),
-            perversity: perverse::search(scenario, &cases, trials),
+            perversity: perverse::search(scenario, &cases),
             perturbation: None,
             cases,
             judgments,

@@ -1,7 +1,7 @@
 //! The built-in tables as files to type over.
 
 use super::grid::Cell;
-use super::kind::BuiltIn;
+use super::kind::{BuiltIn, Printed};
 use super::span::whole;
 
 /// A table as CSV in which a spreadsheet finds no date, time or formula.
@@ -13,7 +13,12 @@ pub fn csv(table: &BuiltIn) -> Vec<u8> {
     [if text.is_ascii() { "" } else { "\u{feff}" }, &text].concat().into_bytes()
 }
 
-pub fn csv_text(lines: impl Iterator<Item = Vec<String>>) -> String {
+/// A table as it was understood, in the same manner.
+pub fn printed_csv(table: &Printed) -> String {
+    csv_text(table.lines().map(|line| line.into_iter().map(unmistakable).collect()))
+}
+
+fn csv_text(lines: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
     for line in lines {
         writer.write_record(line).expect("memory can be written to");

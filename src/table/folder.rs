@@ -43,16 +43,28 @@ pub struct TableFile {
     source: Source,
     pub path: PathBuf,
     stem: String,
+    bytes: OnceLock<Result<Vec<u8>, Fault>>,
     grids: OnceLock<Result<Vec<Grid>, Fault>>,
 }
 
 impl TableFile {
     pub fn new(source: &Source, path: PathBuf) -> TableFile {
-        TableFile { source: source.clone(), stem: stem(&path), path, grids: OnceLock::new() }
+        let (bytes, grids) = Default::default();
+        TableFile { source: source.clone(), stem: stem(&path), path, bytes, grids }
+    }
+
+    pub fn bytes(&self) -> Result<&[u8], Fault> {
+        self.bytes
+            .get_or_init(|| file::read(&self.source, &self.path))
+            .as_deref()
+            .map_err(Fault::clone)
     }
 
     pub fn grids(&self) -> Result<&[Grid], Fault> {
-        let grids = self.grids.get_or_init(|| file::open(&self.source, &self.path));
+        let grids = self.grids.get_or_init(|| {
+            file::grids(&self.path.display().to_string(), self.bytes()?)
+                .map_err(|fault| fault.of(FaultKind::Table))
+        });
         grids.as_deref().map_err(Fault::clone)
     }
 

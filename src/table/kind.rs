@@ -116,7 +116,7 @@ pub struct Finding {
 }
 
 /// Figures for each column of a table.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
     pub title: String,
     /// What each figure is, with its unit.

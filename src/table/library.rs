@@ -6,6 +6,7 @@ use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::export;
 use super::folder::{self, Folder, TableFile};
 use super::grid::Grid;
 use super::kind::{BuiltIn, Draw, Edit, Kind, Table};
@@ -15,6 +16,8 @@ use crate::model::{
     Error, Fault, FaultKind, Memo, Place, Source, TableUse, backslash_cure, nearest, same,
 };
 
+const BUILT_IN: &str = "built-in";
+
 /// A table ready for use.
 pub struct Loaded<T: ?Sized> {
     pub table: Arc<T>,
@@ -22,6 +25,8 @@ pub struct Loaded<T: ?Sized> {
     pub warnings: Vec<Fault>,
     /// The stand-in that it was most like before any edits.
     pub(super) likeness: Option<Likeness>,
+    /// As it was read, if it has been edited since.
+    pub(super) unedited: Option<Arc<dyn Table>>,
 }
 
 impl<T: ?Sized> Clone for Loaded<T> {
@@ -31,6 +36,7 @@ impl<T: ?Sized> Clone for Loaded<T> {
             used: self.used.clone(),
             warnings: self.warnings.clone(),
             likeness: self.likeness,
+            unedited: self.unedited.clone(),
         }
     }
 }
@@ -39,7 +45,13 @@ impl Loaded<dyn Table> {
     fn typed<T: Table>(self) -> Loaded<T> {
         let table: Arc<dyn Any + Send + Sync> = self.table;
         let table = table.downcast().expect("a game asks for a table as the type of its kind");
-        Loaded { table, used: self.used, warnings: self.warnings, likeness: self.likeness }
+        Loaded {
+            table,
+            used: self.used,
+            warnings: self.warnings,
+            likeness: self.likeness,
+            unedited: self.unedited,
+        }
     }
 
     /// The stand-in that it equals in every cell, if any.
@@ -145,11 +157,35 @@ impl Library {
             let (path, tab) = folder::locate(source, folder, written)
                 .ok_or_else(|| missing(source, written, folder, place))?;
             let name = tab.map_or_else(|| folder::stem(&path), str::to_owned);
-            let open = || Ok::<_, Error>(Arc::new(TableFile::new(source, path.clone())));
-            let file = self.shared.files.get(path.clone(), open)?;
+            let file = self.file(&path)?;
             let grid = tab.map_or_else(|| file.grid(kind), |tab| file.sheet(tab))?;
             self.understood(kind, grid, name, written.to_owned())
         })
+    }
+
+    fn file(&self, path: &Path) -> Result<Arc<TableFile>, Error> {
+        self.shared
+            .files
+            .get(path.into(), || Ok(Arc::new(TableFile::new(self.source(), path.into()))))
+    }
+
+    /// The file that `written` names from `folder`, as it was when it was first read, and its sheet.
+    /// `None` for a built-in table.
+    pub fn original<'a>(
+        &self,
+        written: &'a str,
+        folder: &Path,
+    ) -> Option<(PathBuf, Vec<u8>, Option<&'a str>)> {
+        self.shipped().all(|table| !same(table.name, written)).then_some(())?;
+        let (path, tab) = folder::locate(self.source(), folder, written)?;
+        let bytes = self.file(&path).ok()?.bytes().ok()?.to_vec();
+        Some((path, bytes, tab))
+    }
+
+    /// The user's table that takes the place of `ours`, if there is one, as CSV.
+    pub fn replacement(&self, ours: &'static BuiltIn) -> Option<String> {
+        let loaded = self.replaced(ours).ok().filter(|loaded| loaded.used.origin != BUILT_IN)?;
+        Some(export::printed_csv(&loaded.table.printed()))
     }
 
     /// A table with `edits` made by `apply`, in order. `label` is added to its origin: "edited".
@@ -163,7 +199,8 @@ impl Library {
         if edits.is_empty() {
             return Ok(loaded);
         }
-        let Loaded { table, mut used, warnings, likeness } = loaded;
+        let Loaded { table, mut used, warnings, likeness, unedited } = loaded;
+        let unedited = unedited.or(Some(table.clone()));
         let content =
             edits.iter().map(|edit| (edit.column.clone(), edit.roll, edit.result.clone()));
         let (table, hash) =
@@ -181,7 +218,7 @@ impl Library {
         if hash != used.hash {
             used.origin.extend([", ", label]);
         }
-        Ok(Loaded { table, used: TableUse { hash, ..used }, warnings, likeness }.typed())
+        Ok(Loaded { table, used: TableUse { hash, ..used }, warnings, likeness, unedited }.typed())
     }
 
     /// For a table that results will rest on, so it warns of one that is mostly a stand-in.
@@ -216,9 +253,9 @@ impl Library {
             }
         }
         let (table, hash) = (ours.parsed().clone(), ours.hash().to_owned());
-        let used = TableUse { name, origin: "built-in".into(), hash, stand_in: ours.stand_in };
+        let used = TableUse { name, origin: BUILT_IN.into(), hash, stand_in: ours.stand_in };
         let likeness = ours.stand_in.then(|| Likeness::itself(ours));
-        Ok(Loaded { table, used, warnings: Vec::new(), likeness })
+        Ok(Loaded { table, used, warnings: Vec::new(), likeness, unedited: None })
     }
 
     /// Reads a user's table, which is a stand-in if every cell agrees with one.
@@ -234,7 +271,7 @@ impl Library {
         let likeness = self.nearest_stand_in(kind, grid, &*table);
         let stand_in = likeness.is_some_and(Likeness::is_copy);
         let used = TableUse { name, origin, hash: table.printed().hash(), stand_in };
-        Ok(Loaded { table, used, warnings, likeness })
+        Ok(Loaded { table, used, warnings, likeness, unedited: None })
     }
 
     /// The stand-in that agrees most with `table`, which was read from `grid`.

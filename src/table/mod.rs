@@ -18,6 +18,7 @@
 //! A kind may have several shapes. One with `rolls_in_cells` is turned into a row for each roll
 //! (`ranges`) before the game sees it, and one with `tiers` may have several lines of headings.
 
+mod aid;
 mod choice;
 mod dates;
 mod examine;
@@ -42,6 +43,7 @@ mod tests;
 mod tiers;
 mod wording;
 
+pub use aid::{Aid, entries};
 pub use examine::{Examined, Examiner, kind_names};
 pub use file::decode;
 pub use folder::{WORKBOOK, holders, stem};

@@ -50,8 +50,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         let printed = loaded.table.printed();
         if args.format == Format::Csv {
             notice.inspect(|notice| note(format_args!("note: {notice}")));
-            let lines = printed.lines().map(|l| l.into_iter().map(export::unmistakable).collect());
-            texts.push(export::csv_text(lines));
+            texts.push(export::printed_csv(&printed));
         } else {
             page.push(Block::Lines([title].into_iter().chain(notice).collect()));
             page.push(Block::Printed(printed.lines().map(owned).collect()));

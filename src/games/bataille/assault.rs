@@ -6,7 +6,7 @@ use super::Battle;
 use super::army::{Formation, State, Unit};
 use super::morale::{Check, Modifier};
 use super::tables::Morale;
-use crate::model::{Builder, Play, Topic, chance, limits};
+use crate::model::{Builder, Harm, Play, Ratio, Topic, chance, limits};
 use crate::scenario::{Checked, Step, StepDef, key};
 
 pub fn def() -> StepDef {
@@ -29,7 +29,8 @@ pub fn def() -> StepDef {
         ],
         metrics: vec![
             chance("defender_breaks", "defender breaks", "the defender failed his check")
-                .headline(Topic::Outcome),
+                .headline(Topic::Outcome)
+                .hurts(1, Harm::Defeat),
             chance("melee", "melee", "both passed; the sheet does not resolve it")
                 .headline(Topic::Outcome),
             chance(
@@ -37,7 +38,8 @@ pub fn def() -> StepDef {
                 "attacker balks",
                 "the attacker failed his check, or lost his last step to fire",
             )
-            .headline(Topic::Outcome),
+            .headline(Topic::Outcome)
+            .hurts(0, Harm::Defeat),
         ],
     }
 }
@@ -151,9 +153,12 @@ impl Assault {
 pub fn write(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) -> Option<()> {
     let assault = Assault::read(battle, step)?;
     let [attacker, defender] = assault.units(battle);
-    let counters = step.counters(plan, format!("{} against {}", attacker.id, defender.id));
-    counters.defeat(plan, "attacker_balks", format!("units.{}.steps", attacker.id));
-    counters.defeat(plan, "defender_breaks", format!("units.{}.steps", defender.id));
+    let sides = [attacker, defender].map(|unit| format!("units.{}.steps", unit.id.key()));
+    let caption = format!("{} against {}", attacker.id, defender.id);
+    let counters = step.counters_of_fight(plan, caption, sides.into());
+    if step.index == 0 {
+        plan.plan.odds = Ratio::new(plan.start(attacker.steps), plan.start(defender.steps));
+    }
     plan.uses(&battle.tables.odds.used);
     let [ran, breaks, balks, melee] =
         ["ran", "defender_breaks", "attacker_balks", "melee"].map(|name| counters[name]);

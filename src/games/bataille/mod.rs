@@ -4,6 +4,7 @@
 //! The sheet has no rules text. In doc comments (parent) marks what comes from those games, and
 //! (assumed) our own choice. `docs/bataille.md` has the reading that is implemented here.
 
+mod aid;
 mod army;
 mod assault;
 mod command;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use crate::model::{Builder, texts};
 use crate::scenario::{Checked, Game, KeyDef, Setup, Step, World, key, preset};
+use crate::table::Aid;
 use army::Army;
 use tables::Tables;
 
@@ -103,6 +105,10 @@ impl World for Arc<Battle> {
             // Its fault is kept already. Conditions that name its metrics should add none.
             step.counters(plan, String::new());
         }
+    }
+
+    fn aids(&self) -> Vec<Aid> {
+        aid::all(self)
     }
 }
 

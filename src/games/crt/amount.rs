@@ -49,3 +49,12 @@ impl Worked {
         self.slot.map_or(self.fixed, |slot| play.get(slot))
     }
 }
+
+impl std::fmt::Display for Amount {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.formula {
+            Some(formula) => formula.fmt(f),
+            None => write!(f, "{:+}", self.fixed),
+        }
+    }
+}

@@ -7,7 +7,7 @@ use super::dice::Dice;
 use super::results::{Effect, Meaning};
 use super::switches::Settings;
 use super::table::ResultsTable;
-use crate::table::Fraction;
+use crate::table::{Fraction, Loaded};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rounding {
@@ -45,6 +45,8 @@ pub enum Edge {
 }
 
 pub struct Chart {
+    pub loaded: Loaded<ResultsTable>,
+    /// That table, with any rows that its dice need and it leaves out.
     pub table: Arc<ResultsTable>,
     /// The table, as the scenario names it.
     pub name: String,
@@ -59,6 +61,8 @@ pub struct Chart {
     /// Each different cell, with what it does. Those that only another rule set's table has come
     /// last, so that every variant has the same metrics.
     pub cells: Vec<(String, Meaning)>,
+    /// The codes that its own cells have, as they are defined.
+    pub codes: Vec<(String, Meaning)>,
 }
 
 impl Chart {

@@ -76,7 +76,8 @@ impl<'a> Charts<'a> {
     ) -> Option<Chart> {
         let faults = self.setup.faults;
         let dice = faults.keep(Dice::read(settings.node("dice")));
-        let Loaded { mut table, used, warnings, .. } = table(settings)?;
+        let loaded = table(settings)?;
+        let Loaded { mut table, used, warnings, .. } = loaded.clone();
         plan.uses(&used);
         plan.plan.warnings.extend(warnings);
         let mut review = Review { settings, name: &used.origin, plan };
@@ -112,6 +113,14 @@ impl<'a> Charts<'a> {
             }
         }
         let (mut cells, codes) = review.cells(&table, &texts, &reader);
+        let is_used =
+            |code: &&Code| codes.as_ref().is_none_or(|used| used.contains(&code.spelling));
+        let defined = legend
+            .codes
+            .iter()
+            .filter(is_used)
+            .map(|code| (code.written.clone(), code.meaning.clone()))
+            .collect();
         self.used = self.used.take().zip(codes).map(|(all, more)| &all | &more);
         for text in self.other_cells(settings, others) {
             if !cells.iter().any(|(known, _)| *known == text) {
@@ -119,6 +128,8 @@ impl<'a> Charts<'a> {
             }
         }
         Some(Chart {
+            loaded,
+            codes: defined,
             table,
             name: used.origin,
             dice: dice?,

@@ -71,6 +71,10 @@ impl Force {
         self.rating.unwrap_or_else(|| whole(self.strength(play)))
     }
 
+    pub fn figure_at_start(&self, plan: &Builder) -> Fraction {
+        self.rating.unwrap_or_else(|| whole(plan.start(self.strength_slot())))
+    }
+
     pub fn figure_slot(&self) -> Option<Slot> {
         self.rating.is_none().then(|| self.strength_slot())
     }

@@ -1,6 +1,7 @@
 //! Any game's combat results table: the user brings it as printed, and says what its codes do.
 //! `docs/crt.md` has the rules.
 
+mod aid;
 mod amount;
 mod battle;
 mod cells;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 
 use crate::model::{Builder, Fault};
 use crate::scenario::{Form, Game, SectionDef, Setup, Step, World, key};
-use crate::table::BuiltIn;
+use crate::table::{Aid, BuiltIn};
 use battle::Orders;
 use charts::Charts;
 use forces::{Force, Modifier};
@@ -82,6 +83,7 @@ fn world(setup: &Setup, plan: &mut Builder) -> Option<Box<dyn World>> {
     let battles: Vec<_> = (0..setup.steps.len()).map(read).collect();
     let battles: Vec<_> = battles.into_iter().collect::<Option<_>>()?;
     charts.finish(plan);
+    plan.plan.odds = battles.iter().flatten().next().and_then(|first| first.odds(&forces, plan));
     plan.plan.warnings.extend(fire_in_turn(setup.steps, &battles));
     Some(Box::new(Campaign { theater: Arc::new(Theater { marks, modifiers, forces }), battles }))
 }
@@ -110,5 +112,23 @@ impl World for Campaign {
             Some(orders) => battle::write(orders, &self.theater, step, plan),
             None => roll::write(step, plan),
         }
+    }
+
+    /// Battles that play one table alike share an aid, which has the modifiers of each.
+    fn aids(&self) -> Vec<Aid> {
+        let mut aids: Vec<Aid> = Vec::new();
+        for mut aid in self.battles.iter().flatten().map(|orders| aid::of(orders, &self.theater)) {
+            let is_alike = |own: &&mut Aid| {
+                (&own.used, &own.notes, &own.legend) == (&aid.used, &aid.notes, &aid.legend)
+            };
+            match aids.iter_mut().find(is_alike) {
+                Some(known) => {
+                    aid.modifiers.retain(|own| !known.modifiers.contains(own));
+                    known.modifiers.append(&mut aid.modifiers);
+                }
+                None => aids.push(aid),
+            }
+        }
+        aids
     }
 }

@@ -4,6 +4,7 @@
 //! In doc comments a number such as (9.44) is Smith's rule, (H) the honors sheet and (E) its
 //! errata. `docs/frederick.md` has the reading that is implemented here.
 
+mod aid;
 mod calendar;
 mod cast;
 mod metrics;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 use crate::model::{Builder, texts};
 use crate::scenario::{Game, Setup, Step, World};
+use crate::table::Aid;
 use calendar::{Date, Season};
 use cast::{Cast, Move};
 use nation::{Nation, Side};
@@ -81,5 +83,9 @@ impl World for Campaign {
             // Its fault is kept already. Conditions that name its metrics should add none.
             None => drop(step.counters(plan, String::new())),
         }
+    }
+
+    fn aids(&self) -> Vec<Aid> {
+        aid::all(&self.war.tables, &self.war.rules)
     }
 }

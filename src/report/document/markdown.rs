@@ -2,13 +2,13 @@
 
 use super::{Block, Cell, Document, Grid, Passage, Tone, code_pieces};
 use crate::model::printable;
-use crate::report::escape::{markdown, markdown_paragraph};
+use crate::report::escape::{directed, markdown, markdown_paragraph};
 
 impl Document {
     pub fn markdown(&self) -> String {
         let heading = if self.has_chapters() { "###" } else { "##" };
         let blocks: Vec<String> = self.0.iter().map(|own| block(own, heading)).collect();
-        blocks.join("\n\n") + "\n"
+        directed(&(blocks.join("\n\n") + "\n"))
     }
 }
 
@@ -23,9 +23,10 @@ fn block(block: &Block, heading: &str) -> String {
         Block::Notice(text, cure) => {
             format!("> {} {}", markdown_paragraph(text), help(cure)).trim_end().to_owned()
         }
-        Block::Bullets(items) => {
-            joined(items, "\n", |item| format!("- {}", markdown_paragraph(item)))
-        }
+        Block::Bullets(items) => bullets(items),
+        Block::Lists(lists) => joined(lists, "\n\n", |(name, items)| {
+            format!("**{}**\n\n{}", markdown(name).trim(), bullets(items))
+        }),
         Block::Grid(own) => grid(own),
         Block::Printed(rows) => table(rows.iter().map(|row| escaped(row)).collect(), ":--|"),
         Block::Glossary(columns, rows) => {
@@ -43,6 +44,10 @@ fn block(block: &Block, heading: &str) -> String {
 
 fn joined<T>(items: &[T], between: &str, write: impl Fn(&T) -> String) -> String {
     items.iter().map(write).collect::<Vec<_>>().join(between)
+}
+
+fn bullets(items: &[String]) -> String {
+    joined(items, "\n", |item| format!("- {}", markdown_paragraph(item)))
 }
 
 fn escaped(texts: &[impl AsRef<str>]) -> Vec<String> {

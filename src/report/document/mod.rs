@@ -35,6 +35,8 @@ pub enum Block {
     /// A caveat, and what to do about it. The cure has commands between backticks.
     Notice(String, &'static str),
     Bullets(Vec<String>),
+    /// Lists that each have a name.
+    Lists(Vec<(String, Vec<String>)>),
     Grid(Grid),
     /// A game's table as it is printed, or a plain list in columns. The first row is the header.
     Printed(Vec<Vec<String>>),
@@ -71,6 +73,8 @@ pub struct Grid {
     /// The columns after the labels that are repeated where a wide table is cut into panels.
     pub repeated: usize,
     pub groups: Vec<Group>,
+    /// On a terminal, each change stands beside its value if there is room.
+    pub is_dense: bool,
 }
 
 /// Rows under one heading, which may be empty.

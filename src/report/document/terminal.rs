@@ -2,9 +2,12 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::widths::{GAP, WIDTH, indent, panels, total, width, widths, wrap, wrap_name};
+use super::widths::{
+    GAP, WIDTH, dense, indent, panels, total, under_its_value, width, widths, wrap, wrap_name,
+};
 use super::{Block, Cell, Document, Grid, Line, Passage, Tone};
 use crate::model::printable;
+use crate::report::escape::directed;
 
 /// A long table has its header again at the first heading after this many lines.
 const SCREEN: usize = 40;
@@ -37,7 +40,7 @@ impl Document {
                 follows_on = false;
             }
         }
-        page.text
+        directed(&page.text)
     }
 }
 
@@ -86,7 +89,15 @@ impl Page {
                 self.prose(YELLOW, "", cure);
             }
             Block::Bullets(items) => items.iter().for_each(|item| self.prose(PLAIN, "- ", item)),
+            Block::Lists(lists) => {
+                for (name, items) in lists {
+                    self.prose(BOLD, "", name);
+                    items.iter().for_each(|item| self.prose(PLAIN, "  - ", item));
+                }
+            }
             Block::Grid(grid) => {
+                let dense = dense(grid);
+                let grid = dense.as_ref().unwrap_or(grid);
                 for (index, columns) in panels(grid).iter().enumerate() {
                     if index > 0 {
                         self.line(PLAIN, "");
@@ -187,22 +198,32 @@ impl Page {
     fn row(&mut self, line: &Line, indent: &str, columns: &[usize], widths: &[usize]) {
         let label = wrap_name(&line.label, widths[0].saturating_sub(indent.len()));
         let label: Vec<String> = label.iter().map(|part| format!("{indent}{part}")).collect();
-        let parts = |label: Vec<String>, of: &dyn Fn(&Cell) -> Vec<&String>| {
+        let parts = |label: Vec<String>, of: &dyn Fn(&Cell, usize) -> Vec<String>| {
             let cells = columns.iter().zip(&widths[1..]).map(|(&column, &width)| {
-                let texts = line.cells.get(column).map(of).unwrap_or_default();
-                texts.iter().flat_map(|text| wrap_name(text, width)).collect()
+                line.cells.get(column).map(|cell| of(cell, width)).unwrap_or_default()
             });
             aligned(&std::iter::once(label).chain(cells).collect::<Vec<_>>(), widths)
         };
         // The values stand by the label's last line, so that their changes are right below them.
         let (above, last) = label.split_at(label.len().saturating_sub(1));
         above.iter().for_each(|text| self.line(PLAIN, text));
-        for text in parts(last.to_vec(), &|cell| vec![&cell.text, &cell.note]) {
+        for text in parts(last.to_vec(), &|cell, room| {
+            [fitted(&cell.text, room), fitted(&cell.note, room)].concat()
+        }) {
             self.line(PLAIN, &text);
         }
-        for text in parts(vec![], &|cell| vec![&cell.change]) {
+        for text in parts(vec![], &|cell, room| fitted(&under_its_value(cell), room)) {
             self.line(CYAN, &text);
         }
+    }
+}
+
+/// Text that fits keeps the spaces that line it up.
+fn fitted(text: &str, room: usize) -> Vec<String> {
+    if !text.is_empty() && width(text) <= room {
+        vec![printable(text)]
+    } else {
+        wrap_name(text, room)
     }
 }
 
@@ -229,7 +250,9 @@ mod tests {
         let line = Line { label: "wins".into(), indented: false, cells };
         let header = [""].iter().chain(names).map(|name| name.to_string()).collect();
         let groups = vec![Group { heading: "Battle".into(), lines: vec![line] }];
-        let page = Document(vec![Block::Grid(Grid { header, repeated: 1, groups })]).terminal();
+        let page =
+            Document(vec![Block::Grid(Grid { header, repeated: 1, groups, is_dense: false })])
+                .terminal();
         anstream::adapter::strip_str(&page).to_string()
     }
 
@@ -241,7 +264,7 @@ mod tests {
             "────────────────────────",
             "Battle",
             "  wins     16.7%   16.7%",
-            "            +1.0    +1.0",
+            "           +1.0    +1.0",
         ];
         assert_eq!(draw(&["original", "日本語"], &cell).lines().collect::<Vec<_>>(), expected);
     }

@@ -3,7 +3,7 @@
 use textwrap::core::{Word, display_width};
 use textwrap::{Options, WordSeparator};
 
-use super::{Cell, Grid, Line};
+use super::{Cell, Grid, Group, Line};
 use crate::model::printable;
 
 pub const WIDTH: usize = 100;
@@ -30,7 +30,7 @@ fn needs(grid: &Grid, column: usize) -> [usize; 3] {
     let lines = grid.groups.iter().flat_map(|group| &group.lines);
     let cells = lines.filter_map(|line| line.cells.get(column));
     let widest = |of: fn(&Cell) -> usize| cells.clone().map(of).max().unwrap_or(0).max(1);
-    let content = widest(|cell| width(&cell.text).max(width(&cell.change)));
+    let content = widest(|cell| width(&cell.text).max(width(&under_its_value(cell))));
     let pieces = widest(|cell| widest_piece(&cell.note).max(width(&cell.note) / 2 + 2));
     let name = &grid.header[column + 1];
     // A long name gets room enough to take about three lines.
@@ -53,10 +53,65 @@ fn label_needs(grid: &Grid) -> (usize, usize) {
     (longest.min(LABEL_WIDTHS.0), longest.min(LABEL_WIDTHS.1))
 }
 
+/// A cell's change, with a space under the value's `%`, so that their digits line up.
+pub fn under_its_value(cell: &Cell) -> String {
+    let is_chance = cell.text.ends_with(|last: char| !last.is_ascii_digit());
+    format!("{}{}", cell.change, if is_chance && !cell.change.is_empty() { " " } else { "" })
+}
+
+/// The grid with each change beside its value, if it asks for that and then fits one panel.
+pub fn dense(grid: &Grid) -> Option<Grid> {
+    let lines = || grid.groups.iter().flat_map(|group| &group.lines);
+    let room =
+        |at: usize| lines().filter_map(|line| Some(width(&line.cells.get(at)?.change))).max();
+    let rooms: Vec<usize> = (0..).map_while(room).filter(|_| grid.is_dense).collect();
+    let cell = |(cell, &room): (&Cell, &usize)| match room {
+        0 => cell.clone(),
+        _ => Cell {
+            text: format!("{} {:>room$}", cell.text, cell.change),
+            note: cell.note.clone(),
+            ..Cell::default()
+        },
+    };
+    let line = |line: &Line| Line {
+        label: line.label.clone(),
+        cells: line.cells.iter().zip(&rooms).map(cell).collect(),
+        ..*line
+    };
+    let group = |own: &Group| Group {
+        heading: own.heading.clone(),
+        lines: own.lines.iter().map(line).collect(),
+    };
+    let dense = Grid {
+        header: grid.header.clone(),
+        groups: grid.groups.iter().map(group).collect(),
+        ..*grid
+    };
+    let needed = (0..rooms.len()).map(|at| needs(&dense, at)[0]).collect::<Vec<_>>();
+    let is_whole =
+        dense.groups.iter().flat_map(|group| &group.lines).all(|line| {
+            line.cells.iter().zip(&needed).all(|(cell, &room)| width(&cell.text) <= room)
+        });
+    let fits = total(&[&[label_needs(grid).1], &needed[..]].concat()) <= WIDTH;
+    (grid.is_dense && is_whole && fits).then_some(dense)
+}
+
 /// The columns of each panel: as few panels as fit, evenly filled.
 pub fn panels(grid: &Grid) -> Vec<Vec<usize>> {
+    panels_of(grid, |column| needs(grid, column)[0])
+}
+
+/// As [`panels`], for paper, where a name is broken only at a space or a `+`.
+pub fn printed_panels(grid: &Grid) -> Vec<Vec<usize>> {
+    let word = |column: usize| grid.header[column + 1].split_inclusive([' ', '+']).map(width).max();
+    panels_of(grid, |column| {
+        needs(grid, column)[0].max(word(column).unwrap_or(0).min(COLUMN_WIDTHS.1))
+    })
+}
+
+fn panels_of(grid: &Grid, least: impl Fn(usize) -> usize) -> Vec<Vec<usize>> {
     let count = grid.header.len() - 1;
-    let least: Vec<usize> = (0..count).map(|column| needs(grid, column)[0]).collect();
+    let least: Vec<usize> = (0..count).map(least).collect();
     let label = label_needs(grid).0;
     let fits = |panel: &Vec<usize>| {
         label + panel.iter().map(|&column| GAP + least[column]).sum::<usize>() <= WIDTH
@@ -66,7 +121,8 @@ pub fn panels(grid: &Grid) -> Vec<Vec<usize>> {
         others.chunks(size).map(|part| (0..grid.repeated).chain(part.to_vec()).collect()).collect()
     };
     let mut cuts = (1..=others.len()).map(|panels| cut(others.len().div_ceil(panels)));
-    cuts.find(|panels| panels.iter().all(fits)).unwrap_or_else(|| vec![(0..count).collect()])
+    cuts.find(|panels| panels.iter().all(fits))
+        .unwrap_or_else(|| if others.is_empty() { vec![(0..count).collect()] } else { cut(1) })
 }
 
 /// For the labels and then each of `columns`. Spare room goes to notes, labels and names in turn.

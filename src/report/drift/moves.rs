@@ -18,7 +18,7 @@ pub fn grid(moves: &[Move]) -> Grid {
         Group { heading, lines: moves.iter().flat_map(lines).collect() }
     };
     let groups = moves.chunk_by(|a, b| a.key.case == b.key.case).map(group).collect();
-    Grid { header, repeated: 1, groups }
+    Grid { header, repeated: 1, groups, is_dense: false }
 }
 
 fn lines(own: &Move) -> impl Iterator<Item = Line> {

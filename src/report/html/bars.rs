@@ -1,11 +1,11 @@
 //! Charts with a line for each variant. The name stands over its bar, so any number of variants
 //! can be told apart without color.
 
-use super::canvas::{self, Align, Canvas, Key, WIDTH, fitted, width_of};
-use super::card::{Card, caption, title};
+use super::canvas::{self, Align, Canvas, Key, WIDTH, distinct, fitted, width_of};
+use super::card::{Card, caption};
 use super::palette::{BLUE, Color, GRAY, INK, MUTED, Mark, RULE, TRACK, VERMILION, legible_on};
 use super::scale::{Scale, change_text};
-use super::words::{CaseView, NO_VALUE};
+use super::words::CaseView;
 use crate::model::Figure;
 use crate::report::overview::{Row, RowFigure};
 
@@ -15,10 +15,11 @@ pub const NAME: i32 = 19;
 pub const AXIS: i32 = 18;
 const GAP: i32 = 4;
 
-/// Writes a variant's name at `top`, and `aside` across from it.
-pub fn name_line(canvas: &mut Canvas, top: i32, name: &str, aside: &str) {
-    let y = top + NAME / 2;
-    canvas.text(&fitted(name, WIDTH - 8 - width_of(aside)), (0, y), Align::Left, INK);
+/// Writes the name at the place `at` among `names`, and `aside` across from it.
+pub fn name_line(canvas: &mut Canvas, top: i32, names: &[&str], at: usize, aside: &str) {
+    let (y, room) = (top + NAME / 2, WIDTH - 8 - width_of(aside));
+    let short = (width_of(names[at]) > room).then(|| distinct(names, room).swap_remove(at));
+    canvas.text(short.as_deref().unwrap_or(names[at]), (0, y), Align::Left, INK);
     if !aside.is_empty() {
         canvas.text(aside, (WIDTH, y), Align::Right, MUTED);
     }
@@ -38,6 +39,7 @@ fn key_of(parts: &[Part]) -> Vec<(String, Mark)> {
 /// One bar for each variant, split among `parts`, which exclude one another.
 pub fn stacked(view: CaseView, heading: String, parts: &[Part]) -> Card {
     const BAR: i32 = 20;
+    const OTHER: &str = "anything else";
     let names = view.overview.variants();
     let readings: Vec<Vec<RowFigure>> = parts.iter().map(|(row, _)| view.read(row)).collect();
     let rest = |variant: usize| {
@@ -45,16 +47,16 @@ pub fn stacked(view: CaseView, heading: String, parts: &[Part]) -> Card {
         taken.map(|taken| 1.0 - taken).filter(|&rest| rest > 1e-9)
     };
     let has_rest = (0..names.len()).any(|variant| rest(variant).is_some());
-    let other = has_rest.then(|| ("anything else".to_owned(), Mark::swatch(RULE)));
+    let other = has_rest.then(|| (OTHER.to_owned(), Mark::swatch(RULE)));
     let key = Key::new(key_of(parts).into_iter().chain(other));
     let scale = Scale { low: 0.0, high: 1.0, pixels: (0, WIDTH) };
-    let pitch = NAME + BAR + GAP;
+    let (pitch, absence) = (NAME + BAR + GAP, parts[0].0.absence());
     let svg = canvas::draw(&heading, key.height + pitch * names.len() as i32, |canvas| {
         canvas.key(&key);
         for (variant, name) in names.iter().enumerate() {
             let top = key.height + pitch * variant as i32;
             let is_blank = readings.iter().all(|row| row[variant].figure.is_none());
-            name_line(canvas, top, name, if is_blank { NO_VALUE } else { "" });
+            name_line(canvas, top, &names, variant, if is_blank { &absence } else { "" });
             let (top, bottom, mut sum) = (top + NAME, top + NAME + BAR, 0.0);
             canvas.rect((0, top), (WIDTH, bottom), if is_blank { TRACK } else { RULE });
             for (&(row, color), readings) in parts.iter().zip(&readings) {
@@ -70,6 +72,11 @@ pub fn stacked(view: CaseView, heading: String, parts: &[Part]) -> Card {
                     canvas.text(&text, middle, Align::Center, legible_on(color));
                 }
                 canvas.spot((left, top), (right, bottom), &view.in_full(row, variant, reading));
+            }
+            if let Some((rest, beside)) = rest(variant).zip(readings[0][variant].figure) {
+                let figure = Figure::share(rest, beside.trials.map(|trials| trials as f64));
+                let lines = [(*name).to_owned(), format!("{OTHER}: {figure}")];
+                canvas.spot((scale.at(sum).min(WIDTH - 1), top), (WIDTH, bottom), &lines);
             }
         }
     });
@@ -88,7 +95,7 @@ pub fn grouped(view: CaseView, heading: String, parts: &[Part], scale: Scale) ->
     let names = view.overview.variants();
     let readings: Vec<Vec<RowFigure>> = parts.iter().map(|(row, _)| view.read(row)).collect();
     let key = if parts.len() > 1 { Key::new(key_of(parts)) } else { Key::default() };
-    let heading = if let [(row, _)] = parts { title(row) } else { heading };
+    let heading = if let [(row, _)] = parts { row.title() } else { heading };
     // Where none of several things happens, one word will do.
     let word_for = |variant: usize| {
         let is_nil = |row: &Vec<RowFigure>| row[variant].figure.is_some_and(|f| f.value == 0.0);
@@ -99,9 +106,9 @@ pub fn grouped(view: CaseView, heading: String, parts: &[Part], scale: Scale) ->
     let svg = canvas::draw(&heading, key.height + height, |canvas| {
         canvas.key(&key);
         let mut top = key.height - GAP;
-        for (variant, name) in names.iter().enumerate() {
+        for variant in 0..names.len() {
             let word = word_for(variant).map(|figure| figure.short());
-            name_line(canvas, top + GAP, name, word.as_deref().unwrap_or_default());
+            name_line(canvas, top + GAP, &names, variant, word.as_deref().unwrap_or_default());
             top += GAP + NAME;
             if word.is_some() {
                 continue;
@@ -112,7 +119,7 @@ pub fn grouped(view: CaseView, heading: String, parts: &[Part], scale: Scale) ->
                 let (left, right) = (zero.min(end), zero.max(end).max(zero.min(end) + 1));
                 let is_nil = value(reading) == 0.0;
                 canvas.rect((left, top), (right, top + BAR - 2), if is_nil { GRAY } else { color });
-                let text = reading.figure.map_or(NO_VALUE.to_owned(), |figure| {
+                let text = reading.figure.map_or(row.absence(), |figure| {
                     let full = figure.rarity().map(|_| figure.to_string());
                     let fits = |full: &String| right + 5 + width_of(full) < WIDTH;
                     full.filter(fits).unwrap_or_else(|| figure.short())
@@ -159,17 +166,22 @@ pub fn differences(view: CaseView, row: &Row, scale: Scale) -> Card {
     let pitch = NAME + BAR + GAP;
     let bottom = pitch * others.len() as i32;
     let at = |value: f64| scale.at(value.clamp(scale.low, scale.high));
-    let svg = canvas::draw(&title(row), bottom + AXIS, |canvas| {
+    let svg = canvas::draw(&row.title(), bottom + AXIS, |canvas| {
         for (line, &variant) in others.iter().enumerate() {
             let (top, reading) = (pitch * line as i32, &readings[variant]);
             let interval = reading.difference.and_then(|difference| difference.interval);
             let (change, interval) = (view.change(reading), interval.filter(|(a, b)| a < b));
             let aside = change.map(|change| with_interval(change, interval));
-            let aside = aside.as_deref().unwrap_or(CaseView::no_change(reading));
-            name_line(canvas, top, names[variant], aside);
+            let absence = reading.figure.is_none().then(|| row.absence());
+            let aside = &aside.or(absence).unwrap_or_else(|| {
+                fitted(&CaseView::no_change(row, &names, &readings, variant), WIDTH * 2 / 3)
+            });
+            name_line(canvas, top, &names, variant, aside);
             let mut lines = view.in_full(row, variant, reading);
             let range = interval.map(|ends| Figure::exact(0.0, row.is_chance).range(ends));
-            lines.extend(range.map(|range| format!("its 95% interval {}", range.replace('%', ""))));
+            lines.extend(range.map(|range| {
+                format!("the change is 95% sure to be from {}", range.replace('%', ""))
+            }));
             canvas.spot((0, top), (WIDTH, top + pitch), &lines);
 
             let (top, middle, zero) = (top + NAME, top + NAME + BAR / 2, at(0.0));

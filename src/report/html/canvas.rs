@@ -1,9 +1,10 @@
 //! One chart's SVG. Every chart is as wide as a phone, and a wider page sets them side by side.
 
-use askama::filters::{Html, escape};
+use askama::filters::escape;
 
 use super::palette::{Color, MUTED, Mark, Shape};
 use crate::model::printable;
+use crate::report::escape::ForPage;
 
 pub const WIDTH: i32 = 330;
 /// Pixels that a letter takes, about. Without a font, text cannot be measured.
@@ -38,7 +39,7 @@ pub fn draw(description: &str, height: i32, paint: impl FnOnce(&mut Canvas)) -> 
 }
 
 fn escaped(text: &str) -> String {
-    let Ok(escaped) = escape(printable(text), Html);
+    let Ok(escaped) = escape(printable(text), ForPage);
     escaped.to_string()
 }
 
@@ -83,6 +84,13 @@ impl Canvas {
         self.add(format!(r#"<text {place} fill="{color}">{}</text>"#, escaped(text)));
     }
 
+    /// As [`Canvas::text`], for a label of a map's key, which the script changes with the scale.
+    pub fn level(&mut self, text: &str, at: Point, align: Align) {
+        self.svg += "<g class=\"level\">";
+        self.text(text, at, align, MUTED);
+        self.svg += "</g>";
+    }
+
     /// A number on an axis, centered on `x` as far as the chart's edges allow.
     pub fn tick(&mut self, text: &str, (x, y): Point) {
         let half = (width_of(text) / 2 + 1).min(WIDTH / 2);
@@ -114,8 +122,8 @@ pub struct Key {
 impl Key {
     pub fn new(entries: impl IntoIterator<Item = (String, Mark)>) -> Key {
         let (mut key, mut x, mut y) = (Key::default(), 0, 8);
-        for (name, mark) in entries {
-            let name = fitted(&name, WIDTH - 14);
+        let (names, marks): (Vec<String>, Vec<Mark>) = entries.into_iter().unzip();
+        for (name, mark) in distinct(&names, WIDTH - 14).into_iter().zip(marks) {
             let width = 14 + width_of(&name);
             if x > 0 && x + width > WIDTH {
                 (x, y) = (0, y + 17);
@@ -145,14 +153,66 @@ pub fn fitted(text: &str, room: i32) -> String {
     if width_of(text) <= room {
         return text.to_owned();
     }
-    let half = |letters: &mut dyn Iterator<Item = char>| -> Vec<char> {
-        let mut left = f64::from(room - 12) / 2.0;
-        let fits = |&letter: &char| {
-            left -= letter_width(letter);
-            left >= 0.0
-        };
-        letters.take_while(fits).collect()
-    };
-    let (start, end) = (half(&mut text.chars()), half(&mut text.chars().rev()));
+    let half = (room - 12) / 2;
+    let (start, end) = (within(text.chars(), half), within(text.chars().rev(), half));
     start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
+}
+
+/// Each of `names` [`fitted`], with those that would then look alike cut where they differ.
+pub fn distinct(names: &[impl AsRef<str>], room: i32) -> Vec<String> {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    let twins = |short: &[String], at: usize| -> Vec<&str> {
+        let alike = (0..names.len())
+            .filter(|&other| short[other] == short[at] && names[other] != names[at]);
+        alike.map(|other| names[other]).collect()
+    };
+    let short: Vec<String> = names.iter().map(|name| fitted(name, room)).collect();
+    let recut = |at: usize| {
+        let name = names[at];
+        let shared =
+            |other: &str| name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+        let Some(shared) = twins(&short, at).into_iter().map(shared).max() else {
+            return short[at].clone();
+        };
+        let head: String = within(name.chars(), room / 3).into_iter().collect();
+        let rest: String = name.chars().skip(shared.saturating_sub(3)).collect();
+        format!("{head}…{}", fitted(&rest, room - width_of(&head) - 12))
+    };
+    let short: Vec<String> = (0..names.len()).map(recut).collect();
+    let numbered = |at: usize| match twins(&short, at).is_empty() {
+        true => short[at].clone(),
+        false => format!("{} ({})", fitted(names[at], room - 28), at + 1),
+    };
+    (0..names.len()).map(numbered).collect()
+}
+
+fn within(letters: impl Iterator<Item = char>, room: i32) -> Vec<char> {
+    let mut left = f64::from(room);
+    let fits = |&letter: &char| {
+        left -= letter_width(letter);
+        left >= 0.0
+    };
+    letters.take_while(fits).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_differ_only_in_the_middle_stay_apart() {
+        let (start, end) =
+            ("the rules of the second printing with", "and all of the optional rules in the back");
+        let names = ["fog", "rain", "rain and mud"].map(|own| format!("{start} {own} {end}"));
+        for room in [60, 100, 200] {
+            let short = distinct(&names, room);
+            assert!(
+                short[0] != short[1] && short[1] != short[2] && short[0] != short[2],
+                "{short:?}"
+            );
+            assert!(short.iter().all(|name| width_of(name) <= room + 4), "{short:?}");
+        }
+        assert!(distinct(&names, 200)[0].contains("fog"));
+        assert_eq!(distinct(&["smith", "smith"], 200), ["smith", "smith"]);
+    }
 }

@@ -2,9 +2,9 @@
 
 use askama::Template;
 
-use crate::model::{Topic, capitalized, counted, listed};
+use crate::model::{capitalized, counted, listed};
 use crate::report::document::Block;
-use crate::report::overview::{Row, View};
+use crate::report::overview::Row;
 
 #[derive(Template)]
 #[template(path = "card.html", config = "src/report/askama.toml")]
@@ -17,12 +17,16 @@ pub struct Card {
 impl Card {
     /// For a chart of one row. The caption is its basis, then `more`.
     pub fn of(row: &Row, more: &str, svg: String) -> Card {
-        Card { title: title(row), caption: caption(row.basis(), more), svg }
+        Card { title: row.title(), caption: caption(row.basis(), more), svg }
     }
 
     /// For a chart of a row's differences.
     pub fn of_changes(row: &Row, svg: String) -> Card {
-        Card::of(row, if row.is_chance { "in points" } else { "change in the mean" }, svg)
+        Card::of(
+            row,
+            if row.is_chance { "change in percentage points" } else { "change in the average" },
+            svg,
+        )
     }
 
     /// Adds the variants, if any, that are not drawn for being the same as the baseline.
@@ -34,16 +38,7 @@ impl Card {
     }
 }
 
-/// `leuthen: attacker wins`.
-pub fn title(row: &Row) -> String {
-    match row.view {
-        View::Given => format!("{}: {}", row.metric.label, row.label()),
-        _ if row.metric.topic == Topic::Question => format!("question: {}", row.label()),
-        _ => format!("{}: {}", row.metric.subject.id, row.label()),
-    }
-}
-
-/// `Per battle fought, in points`.
+/// `Per battle fought, change in the average`.
 pub fn caption(basis: Option<String>, more: &str) -> String {
     let parts = [basis.unwrap_or_default(), more.to_owned()];
     capitalized(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", "))

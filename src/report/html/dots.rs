@@ -2,10 +2,10 @@
 
 use super::bars::{AXIS, NAME, name_line};
 use super::canvas::{self, Key, WIDTH};
-use super::card::{Card, title};
+use super::card::Card;
 use super::palette::{Mark, RULE, TRACK};
 use super::scale::{Scale, value_text};
-use super::words::{CaseView, NO_VALUE};
+use super::words::CaseView;
 use crate::report::overview::{Overview, Row};
 
 /// The most cases in one chart.
@@ -33,13 +33,15 @@ pub fn dots(overview: &Overview, row: &Row, lines: &[(String, CaseView)]) -> Car
     let band = STEP * (variants as i32 - 1) + 12;
     let pitch = NAME + band + 2;
     let bottom = key.height + pitch * lines.len() as i32;
-    let svg = canvas::draw(&title(row), bottom + AXIS, |canvas| {
+    let (names, absence) =
+        (Vec::from_iter(lines.iter().map(|(name, _)| name.as_str())), row.absence());
+    let svg = canvas::draw(&row.title(), bottom + AXIS, |canvas| {
         canvas.key(&key);
         for (line, ((name, view), readings)) in lines.iter().zip(&readings).enumerate() {
             let top = key.height + pitch * line as i32;
             let is_blank = readings.iter().all(|reading| reading.figure.is_none());
-            name_line(canvas, top, name, if is_blank { NO_VALUE } else { "" });
-            let words = [vec![name.clone()], view.by_variant(readings, variants)].concat();
+            name_line(canvas, top, &names, line, if is_blank { &absence } else { "" });
+            let words = [vec![name.clone()], view.by_variant(row, readings, variants)].concat();
             canvas.spot((0, top), (WIDTH, top + pitch), &words);
             let top = top + NAME;
             canvas.rect((0, top), (WIDTH, top + band), TRACK);

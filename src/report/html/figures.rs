@@ -1,10 +1,8 @@
-//! The tables at the foot of the page: the figures behind the charts, and each variant's rules.
-
-use std::path::Path;
+//! The figures behind the charts, as tables.
 
 use super::card::{Section, left_out};
 use super::words::CaseView;
-use crate::model::{CaseResult, RuleSet, grouped, listed};
+use crate::model::{CaseResult, grouped};
 use crate::report::comparison;
 use crate::report::document::{Block, Document};
 
@@ -38,36 +36,4 @@ pub fn tables(view: CaseView, named: &[&CaseResult]) -> Section {
     notes.extend(left_out(&rest, "case"));
     document.0.extend((!notes.is_empty()).then(|| Block::Paragraph(notes.join(" "))));
     Section { heading: "The figures".to_owned(), blocks: document.0, ..Section::default() }
-}
-
-/// What sets each variant apart from the baseline, and the stand-ins that it reads.
-pub fn variants(case: &CaseResult) -> Section {
-    let baseline = &case.variants[0].rules;
-    let describe = |(variant, rules): (usize, &RuleSet)| {
-        let own = rules.switches.iter().filter(|&switch| !baseline.switches.contains(switch));
-        let own = own.map(|(key, value)| format!("{key} = {}", without_folder(value)));
-        let is_dropped = |key: &&String| rules.switches.iter().all(|(own, _)| own != *key);
-        let dropped = baseline.switches.iter().map(|(key, _)| key).filter(is_dropped);
-        let changes: Vec<String> = own.chain(dropped.map(|key| format!("no {key}"))).collect();
-        let mut text = match variant {
-            0 => format!("{} is the baseline.", rules.label),
-            _ if changes.is_empty() => format!("{} has the baseline's settings.", rules.label),
-            _ => format!("{}: {}.", rules.label, changes.join(", ")),
-        };
-        let stand_ins: Vec<&str> = rules.stand_ins().collect();
-        if !stand_ins.is_empty() {
-            text += &format!(" Stand-ins: {}.", listed(&stand_ins));
-        }
-        text
-    };
-    let all = case.variants.iter().map(|variant| &*variant.rules).enumerate();
-    let blocks = vec![Block::Bullets(all.map(describe).collect())];
-    Section { heading: "The variants".to_owned(), blocks, ..Section::default() }
-}
-
-/// The page is for sharing, so it names a table's file but not where that is kept.
-fn without_folder(value: &str) -> &str {
-    let ending = Path::new(value).extension().and_then(|ending| ending.to_str());
-    let is_file = ending.is_some_and(|ending| ending.chars().all(char::is_alphabetic));
-    value.rsplit(['/', '\\']).next().filter(|_| is_file).unwrap_or(value)
 }

@@ -1,5 +1,7 @@
 //! `report.html`: one file of sentences and charts, which needs no network and no script.
 
+#[cfg(feature = "cli")]
+mod aid;
 mod bars;
 mod canvas;
 mod card;
@@ -7,6 +9,8 @@ mod dots;
 mod figures;
 mod palette;
 mod scale;
+mod setup;
+mod sheets;
 mod spread;
 mod sweep;
 mod topics;
@@ -19,58 +23,87 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
 use super::document::{Block, html};
-use super::overview::{self, Overview, Row};
+use super::overview::{self, Finding, Overview, Row};
 use super::{comparison, perturb, perverse};
-use crate::model::{CaseResult, POOLED, Results, Topic};
-use card::{Section, left_out, title};
+use crate::model::{CaseResult, POOLED, Results};
+use crate::scenario::Scenario;
+use card::{Section, left_out};
 use words::CaseView;
+
+#[cfg(feature = "cli")]
+pub use aid::{AID_MARK, write_aid};
 
 /// The page's name in a report's folder.
 pub const FILE: &str = "report.html";
 
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 const STYLE: &str = include_str!("../templates/page.css");
 const SCRIPT: &str = include_str!("../templates/page.js");
+
+/// What every page has around its content.
+struct Frame<'a> {
+    title: &'a str,
+    generator: &'static str,
+    /// For the foot of every printed sheet.
+    warning: Option<&'static str>,
+    script: String,
+    script_hash: String,
+}
+
+impl<'a> Frame<'a> {
+    fn new(title: &'a str, generator: &'static str, warning: Option<&'static str>) -> Self {
+        // A browser reads line ends this way before it checks the hash.
+        let script = SCRIPT.replace("\r\n", "\n");
+        let script_hash = BASE64_STANDARD.encode(Sha256::digest(&script));
+        Frame { title, generator, warning, script, script_hash }
+    }
+}
 
 #[derive(Template)]
 #[template(path = "page.html", config = "src/report/askama.toml")]
 struct Page<'a> {
-    title: &'a str,
+    frame: Frame<'a>,
     opening: &'a [Block],
     /// What was found, in sentences.
     summary: Vec<Section>,
     sections: Vec<Section>,
     /// Repeated at the foot, where a reader of the last sheet sees it.
     stand_ins: Option<String>,
-    style: &'a str,
-    script: &'a str,
-    script_hash: String,
-    version: &'a str,
 }
 
-pub fn write_page(results: &Results, out: &mut dyn io::Write) -> io::Result<()> {
+/// `copy` is the scenario's name in the page's folder.
+pub fn write_page(
+    results: &Results,
+    scenario: &Scenario,
+    copy: &str,
+    out: &mut dyn io::Write,
+) -> io::Result<()> {
     let overview = Overview::new(results);
-    let opening = comparison::opening(results).0;
-    // A browser reads line ends this way before it checks the hash.
-    let script = SCRIPT.replace("\r\n", "\n");
+    let (opening, found) = (comparison::opening(results).0, overview.findings());
+    let title = if let Some(Block::Title(title)) = opening.first() { title } else { "" };
+    let stand_ins = overview::stand_in_notice(results);
+    let summary = comparison::findings(&overview, &found, comparison::headlines_each(&overview));
+    let played = [
+        setup::scenario(scenario, copy),
+        setup::variants(&results.cases[0]),
+        sheets::section(results, scenario),
+    ];
+    let warning = stand_ins.as_ref().map(|_| "These results rest on stand-in tables.");
     let page = Page {
-        title: if let Some(Block::Title(title)) = opening.first() { title } else { "" },
+        frame: Frame::new(title, "crtlab", warning),
         opening: &opening,
-        summary: comparison::findings(&overview).into_iter().map(Section::of_blocks).collect(),
-        sections: sections(&overview),
-        stand_ins: overview::stand_in_notice(results),
-        style: STYLE,
-        script: &script,
-        script_hash: BASE64_STANDARD.encode(Sha256::digest(&script)),
-        version: env!("CARGO_PKG_VERSION"),
+        summary: summary.into_iter().map(Section::of_blocks).collect(),
+        sections: sections(&overview, &found, played),
+        stand_ins,
     };
     page.write_into(out)
 }
 
-/// A sweep's charts, then those of one case: the only one, or that of the largest difference.
-fn sections(overview: &Overview) -> Vec<Section> {
-    let findings = overview.findings();
-    let telling = findings.iter().find(|finding| finding.row.metric.topic != Topic::Detail);
-    let focus = telling.or(findings.first()).map(|finding| (finding.row, finding.case));
+/// A sweep's charts, then those of one case: the only one, or one that shows the leading finding.
+/// What was `played` comes between the charts and their figures.
+fn sections(overview: &Overview, found: &[Vec<Finding>], played: [Section; 3]) -> Vec<Section> {
+    let lead = found.iter().flatten().min_by_key(|finding| finding.rank());
+    let focus = lead.map(|finding| (finding.row, finding.typical_case(overview)));
     let case = focus.map_or(overview.cases[overview.cases.len() / 2], |(_, case)| case);
     let view = CaseView { overview, case, among: overview.cases.len() };
     let is_named = |other: &&CaseResult| {
@@ -89,11 +122,12 @@ fn sections(overview: &Overview) -> Vec<Section> {
 
     let mut sections = vec![Section::of_blocks(sentences)];
     sections.extend(sweep::section(overview, focus));
-    sections.push(Section::of_blocks(perverse::blocks(overview)));
+    sections.push(Section::of_blocks(perverse::blocks(overview, perverse::EXAMPLES)));
     sections.extend(closer_look(view, focus.is_some()));
     sections.extend(topics::sections(view));
-    sections.extend([named_cases(view, &named), figures::tables(view, &named)]);
-    sections.extend([redrawn, figures::variants(case)]);
+    sections.push(named_cases(view, &named));
+    sections.extend(played);
+    sections.extend([figures::tables(view, &named), redrawn]);
     sections.retain(|section| !section.is_empty());
     sections
 }
@@ -106,19 +140,19 @@ fn closer_look(
     let mut about = Vec::new();
     if !case.point.is_empty() {
         let why = if differs_most && among > 1 {
-            ", which has one of the largest differences"
+            ", which is typical of the largest difference"
         } else {
             ""
         };
-        about.push(format!("the point {}{why}", overview.place(case)));
+        about.push(format!("the case where {}{why}", overview.place(case)));
     }
     if overview.results.named_cases {
         about.push(match case.name.as_str() {
-            POOLED => "all named cases, pooled by their weights".to_owned(),
+            POOLED => "all named cases together, by their weights".to_owned(),
             name => format!("the case {name}"),
         });
     }
-    let heading = if case.point.is_empty() { "All cases together" } else { "One point, close up" };
+    let heading = if case.point.is_empty() { comparison::ALL_CASES } else { "One case, close up" };
     (!about.is_empty()).then(|| Section {
         heading: heading.to_owned(),
         blocks: vec![Block::Paragraph(format!("The charts below show {}.", about.join(": ")))],
@@ -133,7 +167,7 @@ fn named_cases(view: CaseView, named: &[&CaseResult]) -> Section {
     let lines: Vec<_> = lines.collect();
     let rows: Vec<&Row> = overview.rows().filter(|_| !named.is_empty()).collect();
     let card = |row: &&Row| dots::dots(overview, row, &lines);
-    let mut section = Section::of_cards("Case by case", "", &rows, |row| title(row), card);
+    let mut section = Section::of_cards("Case by case", "", &rows, |row| row.title(), card);
     if !rows.is_empty() {
         let rest: Vec<&str> = rest.iter().map(|case| case.name.as_str()).collect();
         let unmarked = &overview.variants()[dots::marked(overview)..];

@@ -2,31 +2,41 @@
 
 use std::fmt;
 
-/// Red, green and blue, as CSS writes them.
+use Color::{Fixed, Themed};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Color(u32);
+pub enum Color {
+    /// Red, green and blue, as CSS writes them.
+    Fixed(u32),
+    /// One of the page's own, which follow dark mode and forced colors.
+    Themed(&'static str),
+}
 
 impl fmt::Display for Color {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{:06X}", self.0)
+        match self {
+            Fixed(color) => write!(f, "#{color:06X}"),
+            Themed(name) => write!(f, "var(--{name})"),
+        }
     }
 }
 
-pub const INK: Color = Color(0x1F262E);
-pub const MUTED: Color = Color(0x5C6670);
-pub const GRAY: Color = Color(0xB4BBC2);
-pub const RULE: Color = Color(0xDDE1E5);
-pub const TRACK: Color = Color(0xF0F2F4);
-pub const WHITE: Color = Color(0xFFFFFF);
+pub const INK: Color = Themed("ink");
+pub const MUTED: Color = Themed("muted");
+pub const GRAY: Color = Themed("gray");
+pub const RULE: Color = Themed("rule");
+pub const TRACK: Color = Themed("track");
+/// A map's cell that only one of two variants has a figure for.
+pub const ONE_SIDED: Color = Fixed(0x8A9199);
 
 // Okabe and Ito, "Color Universal Design".
-pub const BLUE: Color = Color(0x0072B2);
-pub const VERMILION: Color = Color(0xD55E00);
-const ORANGE: Color = Color(0xE69F00);
-const GREEN: Color = Color(0x009E73);
-const PINK: Color = Color(0xCC79A7);
-const SKY: Color = Color(0x56B4E9);
-const YELLOW: Color = Color(0xF0E442);
+pub const BLUE: Color = Fixed(0x0072B2);
+pub const VERMILION: Color = Fixed(0xD55E00);
+const ORANGE: Color = Fixed(0xE69F00);
+const GREEN: Color = Fixed(0x009E73);
+const PINK: Color = Fixed(0xCC79A7);
+const SKY: Color = Fixed(0x56B4E9);
+const YELLOW: Color = Fixed(0xF0E442);
 
 /// The most parts in one chart.
 pub const PARTS: usize = 7;
@@ -39,31 +49,31 @@ pub fn part(place: usize, count: usize) -> Color {
 
 /// After ColorBrewer's YlGn (Cynthia Brewer), from light to dark.
 pub const SEQUENTIAL: [Color; 10] = [
-    Color(0xFFFFE5),
-    Color(0xF8FCBE),
-    Color(0xE0F3A8),
-    Color(0xBCE395),
-    Color(0x90D083),
-    Color(0x60BA6C),
-    Color(0x379E54),
-    Color(0x1A7D40),
-    Color(0x006435),
-    Color(0x004529),
+    Fixed(0xFFFFE5),
+    Fixed(0xF8FCBE),
+    Fixed(0xE0F3A8),
+    Fixed(0xBCE395),
+    Fixed(0x90D083),
+    Fixed(0x60BA6C),
+    Fixed(0x379E54),
+    Fixed(0x1A7D40),
+    Fixed(0x006435),
+    Fixed(0x004529),
 ];
 
 /// ColorBrewer's RdBu, from lower to higher. The middle is no difference.
 pub const DIVERGING: [Color; 11] = [
-    Color(0x053061),
-    Color(0x2166AC),
-    Color(0x4393C3),
-    Color(0x92C5DE),
-    Color(0xD1E5F0),
-    Color(0xF7F7F7),
-    Color(0xFDDBC7),
-    Color(0xF4A582),
-    Color(0xD6604D),
-    Color(0xB2182B),
-    Color(0x67001F),
+    Fixed(0x053061),
+    Fixed(0x2166AC),
+    Fixed(0x4393C3),
+    Fixed(0x92C5DE),
+    Fixed(0xD1E5F0),
+    Fixed(0xF7F7F7),
+    Fixed(0xFDDBC7),
+    Fixed(0xF4A582),
+    Fixed(0xD6604D),
+    Fixed(0xB2182B),
+    Fixed(0x67001F),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,9 +114,10 @@ impl Mark {
 
 /// A color for text on `ground`.
 pub fn legible_on(ground: Color) -> Color {
-    let [_, red, green, blue] = ground.0.to_be_bytes();
+    let Fixed(ground) = ground else { return INK };
+    let [_, red, green, blue] = ground.to_be_bytes();
     let luma = 0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue);
-    if luma < 130.0 { WHITE } else { INK }
+    Fixed(if luma < 115.0 { 0xFFFFFF } else { 0x000000 })
 }
 
 #[cfg(test)]

@@ -2,12 +2,12 @@
 
 use super::bars::{AXIS, NAME, name_line};
 use super::canvas::{self, Align, WIDTH, width_of};
-use super::card::{Card, caption, title};
-use super::palette::{BLUE, GRAY, MUTED, WHITE};
+use super::card::{Card, caption};
+use super::palette::{BLUE, GRAY, MUTED, legible_on};
 use super::scale::{Scale, round_up, value_text};
-use super::words::{CaseView, NO_VALUE};
+use super::words::CaseView;
 use crate::model::{Figure, Kind, Measure};
-use crate::report::overview::{Row, View};
+use crate::report::overview::Row;
 
 const MOST_BINS: f64 = 32.0;
 const TALLEST: i32 = 28;
@@ -64,7 +64,7 @@ pub fn histograms(view: CaseView, row: &Row) -> Card {
     let (names, readings) = (view.overview.variants(), view.read(row));
     let measures: Vec<_> = (0..names.len()).map(|v| row.measure(view.case, v)).collect();
     let bins = Bins::covering(&measures);
-    let has_basis = matches!(row.view, View::Occasion { .. });
+    let has_basis = row.per_occasion;
     let is_total = has_basis && !comes_at_most_once(view, row);
     let counted = |m: &Measure| m.occasions.filter(|_| has_basis && !is_total).unwrap_or(1.0);
     let fill = |measure: &Option<&Measure>| measure.map(|m| bins.fill(m, counted(m)));
@@ -77,7 +77,7 @@ pub fn histograms(view: CaseView, row: &Row) -> Card {
     let edge = |bin: usize| scale.at(scale.low + width * bin as f64);
     let pitch = NAME + TALLEST + 8;
     let bottom = pitch * names.len() as i32;
-    let svg = canvas::draw(&title(row), bottom + AXIS - 4, |canvas| {
+    let svg = canvas::draw(&row.title(), bottom + AXIS - 4, |canvas| {
         for (variant, name) in names.iter().enumerate() {
             let (top, measure) = (pitch * variant as i32, measures[variant]);
             let mut mean = readings[variant].figure;
@@ -86,8 +86,8 @@ pub fn histograms(view: CaseView, row: &Row) -> Card {
             {
                 mean = Some(Figure { value: total.mean, std_error: total.std_error, ..figure });
             }
-            let aside = mean.map_or(NO_VALUE.to_owned(), |mean| format!("mean {}", mean.short()));
-            name_line(canvas, top, name, &aside);
+            let aside = mean.map_or(row.absence(), |mean| format!("average {}", mean.short()));
+            name_line(canvas, top, &names, variant, &aside);
             let words = &view.in_full(row, variant, &readings[variant]);
             canvas.spot((0, top), (WIDTH, top + NAME), words);
             let floor = top + NAME + TALLEST;
@@ -97,10 +97,11 @@ pub fn histograms(view: CaseView, row: &Row) -> Card {
                 let (left, right) = (edge(bin), edge(bin + 1));
                 let height = ((chance / peak * f64::from(TALLEST)).round() as i32).max(1);
                 canvas.rect((left + 1, floor - height), (right - 1, floor), BLUE);
-                let share = share_of(chance, measure.trials.map(|n| n as f64 * counted(measure)));
+                let share =
+                    Figure::share(chance, measure.trials.map(|n| n as f64 * counted(measure)));
                 let text = share.short();
                 if width_of(&text) < right - left - 2 {
-                    let (y, ink) = if height > 13 { (7, WHITE) } else { (-6, MUTED) };
+                    let (y, ink) = if height > 13 { (7, legible_on(BLUE)) } else { (-6, MUTED) };
                     let at = ((left + right) / 2, floor - height + y);
                     canvas.text(&text, at, Align::Center, ink);
                 }
@@ -115,11 +116,5 @@ pub fn histograms(view: CaseView, row: &Row) -> Card {
         }
     });
     let basis = if is_total { Some("total in a trial".to_owned()) } else { row.basis() };
-    Card { title: title(row), caption: caption(basis, ""), svg }
-}
-
-fn share_of(chance: f64, trials: Option<f64>) -> Figure {
-    let value = if chance > 1.0 - 1e-12 { 1.0 } else { chance };
-    let std_error = Some(trials.map_or(0.0, |trials| (value * (1.0 - value) / trials).sqrt()));
-    Figure { value, std_error, is_chance: true, trials: trials.map(|n| n.round() as u64) }
+    Card { title: row.title(), caption: caption(basis, ""), svg }
 }

@@ -1,11 +1,11 @@
 //! The charts of one case, a section for each topic.
 
-use super::card::{Card, Section, title};
+use super::card::{Card, Section};
 use super::palette::{PARTS, part};
 use super::words::CaseView;
 use super::{bars, spread};
 use crate::model::Topic;
-use crate::report::overview::{Overview, Row, View};
+use crate::report::overview::{Overview, Row};
 
 /// Rows of one subject, topic and basis, which can share a chart.
 struct Family<'a> {
@@ -15,23 +15,20 @@ struct Family<'a> {
 
 impl<'a> Family<'a> {
     fn name(&self) -> String {
-        if let [row] = self.rows[..] { title(row) } else { self.heading.clone() }
+        if let [row] = self.rows[..] { row.title() } else { self.heading.clone() }
     }
 
     /// How often a step takes place goes with its outcomes, as they are read against it.
     fn topic(&self, view: CaseView) -> Topic {
         let row = self.rows[0];
         let is_counted_by_it = |other: &Row| {
-            matches!(other.view, View::Occasion { .. })
-                && other.metric.topic == Topic::Outcome
-                && other.metric.per.as_ref() == Some(&row.metric.name)
+            row.counts(other) && matches!(other.metric.topic, Topic::Outcome | Topic::Question)
         };
-        match row.view {
-            View::Occasions => Topic::Outcome,
-            _ if view.overview.rows().any(is_counted_by_it) => Topic::Outcome,
-            _ if row.metric.topic == Topic::State => Topic::Detail,
-            _ if row.metric.topic == Topic::Question => Topic::Outcome,
-            _ => row.metric.topic,
+        match row.metric.topic {
+            _ if !row.is_result || view.overview.rows().any(is_counted_by_it) => Topic::Outcome,
+            Topic::State => Topic::Detail,
+            Topic::Question => Topic::Outcome,
+            topic => topic,
         }
     }
 
@@ -63,20 +60,14 @@ impl<'a> Family<'a> {
 }
 
 fn can_share(row: &Row) -> bool {
-    row.is_chance && row.is_result() && matches!(row.metric.topic, Topic::Outcome | Topic::Risk)
-}
-
-/// A total over all trials, which is there only so that it can be compared.
-fn is_told_by_occasion<'a>(row: &Row, rows: impl IntoIterator<Item = &'a Row>) -> bool {
-    let is_twin = |other: &Row| other.basis().is_some() && other.metric.name == row.metric.name;
-    row.view == View::Trial && rows.into_iter().any(is_twin)
+    row.is_chance && row.is_result && matches!(row.metric.topic, Topic::Outcome | Topic::Risk)
 }
 
 fn families<'a>(view: CaseView<'a>) -> Vec<Family<'a>> {
     let mut all = Vec::new();
     for section in &view.overview.sections {
         let mut own: Vec<Family> = Vec::new();
-        for row in section.rows.iter().filter(|row| !is_told_by_occasion(row, &section.rows)) {
+        for row in &section.rows {
             let kin = own.iter_mut().find(|family| {
                 let first = family.rows[0];
                 can_share(row)
@@ -113,7 +104,7 @@ pub fn sections(view: CaseView) -> Vec<Section> {
                 bars::stacked(view, heading, parts)
             } else if row.is_chance {
                 bars::grouped(view, heading, parts, chances)
-            } else if row.is_result() {
+            } else if row.is_result {
                 spread::histograms(view, row)
             } else {
                 bars::grouped(view, heading, parts, bars::scale_of(view, [row]))
@@ -153,20 +144,15 @@ fn differences(view: CaseView) -> Section {
     let card = |&row: &&Row| {
         let is_peer = |other: &&Row| other.is_chance && other.metric.topic == row.metric.topic;
         let peers = rows.iter().copied().filter(|other| row.is_chance && is_peer(other));
-        let mut card =
-            bars::differences(view, row, bars::scale_of_changes(view, peers.chain([row])));
-        if is_told_by_occasion(row, view.overview.rows()) {
-            card.caption.insert_str(0, "Over all trials, whether it takes place or not. ");
-        }
-        card
+        bars::differences(view, row, bars::scale_of_changes(view, peers.chain([row])))
     };
     let lead = match view.overview.results.trials {
         Some(_) => {
-            "The largest first. Whiskers and brackets give 95% intervals. \
-             A difference that may be noise has no bar."
+            "The largest first. Each is 95% sure to lie within its whisker and its brackets. \
+             One that could be the luck of the dice has no bar."
         }
-        None => "The largest first. They are exact, so they have no intervals.",
+        None => "The largest first. They are exact.",
     };
     let heading = format!("Differences from {}", view.overview.variants()[0]);
-    Section::of_cards(&heading, lead, &rows, |row| title(row), card)
+    Section::of_cards(&heading, lead, &rows, |row| row.title(), card)
 }

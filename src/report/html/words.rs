@@ -1,9 +1,7 @@
 //! What a chart tells the pointer.
 
 use crate::model::{CaseResult, Figure};
-use crate::report::overview::{Overview, Row, RowFigure, View};
-
-pub const NO_VALUE: &str = "nothing to count";
+use crate::report::overview::{Overview, Row, RowFigure};
 
 /// One case as the charts read it.
 #[derive(Clone, Copy)]
@@ -23,12 +21,15 @@ impl CaseView<'_> {
         reading.change_among(self.among)
     }
 
-    /// Stands where there is no [`CaseView::change`].
-    pub fn no_change(reading: &RowFigure) -> &'static str {
-        match reading.difference {
-            None => "not compared",
-            Some(difference) if difference.value == 0.0 => "no difference",
-            Some(_) => "within noise",
+    /// Stands where a variant has no [`CaseView::change`].
+    pub fn no_change(row: &Row, names: &[&str], readings: &[RowFigure], variant: usize) -> String {
+        let only = |variant: usize| format!("{} only under {}", row.occasion(), names[variant]);
+        match (readings[variant].difference, readings[0].figure, readings[variant].figure) {
+            (Some(difference), ..) if difference.value == 0.0 => "no difference".into(),
+            (Some(_), ..) => "no clear difference".into(),
+            (None, Some(_), None) => only(0),
+            (None, None, Some(_)) => only(variant),
+            (None, ..) => "nothing to compare".into(),
         }
     }
 
@@ -36,27 +37,30 @@ impl CaseView<'_> {
     pub fn in_full(&self, row: &Row, variant: usize, reading: &RowFigure) -> Vec<String> {
         let names = self.overview.variants();
         let Some(figure) = reading.figure else {
-            return vec![names[variant].to_owned(), NO_VALUE.to_owned()];
+            return vec![names[variant].to_owned(), row.absence()];
         };
-        let basis = row.basis_after_figure().filter(|_| figure.value > 0.0).unwrap_or_default();
+        let basis = if figure.is_certain() {
+            row.basis().map(|basis| format!("({basis})")).unwrap_or_default()
+        } else {
+            row.basis_after(&figure)
+        };
         let mut lines =
             vec![names[variant].to_owned(), format!("{}: {figure} {basis}", row.label())];
-        let estimate = row.measure(self.case, variant).and_then(|measure| measure.estimate);
-        let interval = estimate.and_then(|estimate| estimate.interval);
-        let interval = interval.filter(|(low, high)| row.view == View::Trial && low < high);
-        lines.extend(interval.map(|ends| format!("95% interval {}", figure.range(ends))));
+        let interval = row.interval(self.case, variant);
+        lines.extend(interval.map(|ends| format!("95% sure to be from {}", figure.range(ends))));
         if variant > 0 {
             let change = self.change(reading).map(|change| change.change());
-            let change = change.unwrap_or_else(|| CaseView::no_change(reading).to_owned());
+            let change = change
+                .unwrap_or_else(|| CaseView::no_change(row, &names, &self.read(row), variant));
             lines.push(format!("against {}: {change}", names[0]));
         }
         lines
     }
 
     /// A line for each of the first `most` variants: `smith: 33.3% (+16.7 points)`.
-    pub fn by_variant(&self, readings: &[RowFigure], most: usize) -> Vec<String> {
+    pub fn by_variant(&self, row: &Row, readings: &[RowFigure], most: usize) -> Vec<String> {
         let line = |(name, reading): (&str, &RowFigure)| {
-            let value = reading.figure.map_or(NO_VALUE.to_owned(), |figure| figure.short());
+            let value = reading.figure.map_or_else(|| row.absence(), |figure| figure.short());
             let change = self.change(reading).map(|change| format!(" ({})", change.change()));
             format!("{name}: {value}{}", change.unwrap_or_default())
         };

@@ -1,119 +1,183 @@
-//! The differences that matter. At millions of trials nearly all are significant, so they are
+//! The differences that matter. At millions of trials nearly all are more than noise, so they are
 //! ranked by size.
 
-use super::{Overview, Row};
-use crate::model::{CaseResult, Figure, ROUNDING, Topic, listed};
+use super::regions::{Cut, Region};
+use super::{Overview, Row, RowFigure};
+use crate::model::{CaseResult, Figure, POOLED};
 
-/// The largest real difference in one row.
+/// What one variant does to one row, where it does the most.
 pub struct Finding<'a> {
     pub row: &'a Row,
-    pub case: &'a CaseResult,
-    /// The variant that makes it, and any others that read the same.
-    pub variants: Vec<usize>,
+    pub variant: usize,
+    pub effect: Effect<'a>,
+    /// In a sweep: where it goes the other way, if that matters too.
+    pub opposite: Option<Effect<'a>>,
+    /// The size of the change, weighed by how much of the run it concerns.
+    weight: f64,
+}
+
+pub struct Effect<'a> {
+    pub region: Region<'a>,
     pub before: Figure,
     pub after: Figure,
     pub change: Figure,
 }
 
+impl<'a> Effect<'a> {
+    /// The case nearest to the region's middle, among those that show the effect.
+    fn typical(&self, overview: &Overview, row: &Row, variant: usize) -> &'a CaseResult {
+        let cases = &self.region.cases;
+        let middle = |axis: usize| {
+            cases.iter().map(|case| case.point[axis] as f64).sum::<f64>() / cases.len() as f64
+        };
+        let middle: Vec<f64> = (0..cases[0].point.len()).map(middle).collect();
+        let distance = |case: &CaseResult| -> f64 {
+            let axes = case.point.iter().zip(&middle).zip(&overview.results.axes);
+            axes.map(|((&at, middle), axis)| {
+                ((at as f64 - middle) / axis.values.len() as f64).powi(2)
+            })
+            .sum()
+        };
+        let shows = |case: &&&CaseResult| {
+            let change = overview.read(row, case, variant).change_among(overview.cases.len());
+            change.is_some_and(|change| change.value / self.change.value >= 0.5)
+        };
+        let nearest = cases.iter().filter(shows).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nearest.unwrap_or(&cases[0])
+    }
+}
+
+impl<'a> Finding<'a> {
+    pub fn typical_case(&self, overview: &Overview) -> &'a CaseResult {
+        self.effect.typical(overview, self.row, self.variant)
+    }
+
+    /// Sorts questions first, then chances, then amounts, and each from the largest down. Exact
+    /// ties keep their order, whatever their rounding.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (!self.row.is_question(), !self.row.is_chance, -(self.weight * 1e9).round() as i128)
+    }
+
+    /// Whether it only says again what `told` has: another outcome of the same step, another fate
+    /// of the same leader, or the same figures under another name.
+    fn repeats(&self, told: &Finding) -> bool {
+        let (own, other) = (&self.row.metric, &told.row.metric);
+        let is_kin = (&own.subject, own.topic, self.row.per_occasion)
+            == (&other.subject, other.topic, told.row.per_occasion);
+        let is_echo = (self.effect.change.value.abs() - told.effect.change.value.abs()).abs()
+            < 1e-9
+            && (own.subject == other.subject
+                || [self.effect.before.value, 1.0 - self.effect.before.value].iter().any(
+                    |before| {
+                        (before - told.effect.before.value).abs() < 1e-9
+                            && !self.effect.before.is_certain()
+                    },
+                ));
+        !self.row.is_question() && self.row.is_chance == told.row.is_chance && (is_kin || is_echo)
+    }
+}
+
 impl Overview<'_> {
-    /// One for each row that has any: chances from the largest down, then amounts likewise.
-    pub fn findings(&self) -> Vec<Finding<'_>> {
-        let mut findings: Vec<_> = self.rows().filter_map(|row| self.largest_in(row)).collect();
-        findings.sort_by(|a, b| {
-            let by_size = b.change.value.abs().total_cmp(&a.change.value.abs());
-            b.row.is_chance.cmp(&a.row.is_chance).then(by_size)
-        });
-        findings
-    }
-
-    /// The first few findings of each kind, in sentences.
-    pub fn largest_differences(&self) -> Vec<String> {
-        const CHANCES: usize = 4;
-        const AMOUNTS: usize = 2;
-        let mut findings = self.findings();
-        // One side's gain is often just the other's loss.
-        findings.dedup_by(|next, told| {
-            let (size, told_size) = (next.change.value.abs(), told.change.value.abs());
-            (&next.row.metric.subject, &next.variants) == (&told.row.metric.subject, &told.variants)
-                && next.row.metric.topic == Topic::Outcome
-                && (size - told_size).abs() < ROUNDING
-        });
-        let (chances, amounts) = findings.split_at(findings.partition_point(|f| f.row.is_chance));
-        let chances =
-            &chances[..chances.len().min(CHANCES + AMOUNTS.saturating_sub(amounts.len()))];
-        let first = chances.iter().chain(amounts).take(CHANCES + AMOUNTS);
-        first.map(|finding| self.sentence(finding)).collect()
-    }
-
-    /// `Under smith, "killed" for keith falls from 33.3% to 11.1% (-22.2 points).`
-    pub fn sentence(&self, finding: &Finding) -> String {
-        let Finding { row, before, after, change, .. } = finding;
-        let all = self.variants();
-        let names: Vec<&str> = finding.variants.iter().map(|&variant| all[variant]).collect();
-        let verb = if change.value < 0.0 { "falls" } else { "rises" };
-        let basis = row.basis_after_figure().map(|basis| format!(" {basis}")).unwrap_or_default();
-        let state =
-            |figure: &Figure| figure.stated() + if figure.is_certain() { "" } else { &basis };
-        let how = if before.is_certain() || after.is_certain() {
-            format!("{}; under {} it {}", state(after), all[0], state(before))
-        } else if before.to_string() == after.to_string() {
-            format!("{verb} from {before}{basis} ({})", change.change())
-        } else {
-            format!("{verb} from {before} to {after}{basis} ({})", change.change())
-        };
-        let place = self.place(finding.case);
-        let lead = if place.is_empty() { "Under".to_owned() } else { format!("At {place}: under") };
-        format!("{lead} {}, {} {how}.", listed(&names), row.name())
-    }
-
-    /// Names the variants that no metric of the run, shown or not, tells from the baseline.
-    pub fn no_difference(&self) -> Option<String> {
-        let names = self.variants();
-        let differs_in = |case: &CaseResult, variant: usize| {
-            let (baseline, own) = (&case.variants[0], &case.variants[variant]);
-            baseline.measures.len() != own.measures.len()
-                || own.measures.iter().enumerate().any(|(place, measure)| {
-                    let Some(before) = baseline.measure_near(place, &measure.metric.name) else {
-                        return true;
-                    };
-                    let one_has_mean = before.estimate.is_some() != measure.estimate.is_some();
-                    measure.difference.map_or(one_has_mean, |difference| difference.is_real())
-                })
-                || self.rows().any(|row| self.read(row, case, variant).change().is_some())
-        };
-        let same = (1..names.len())
-            .filter(|&variant| !self.results.cases.iter().any(|case| differs_in(case, variant)));
-        let same: Vec<&str> = same.map(|variant| names[variant]).collect();
-        let how = if self.results.trials.is_some() { " by more than noise" } else { "" };
-        (!same.is_empty())
-            .then(|| format!("Under {}, no mean differs from {}{how}.", listed(&same), names[0]))
-    }
-
-    fn largest_in<'a>(&'a self, row: &'a Row) -> Option<Finding<'a>> {
-        let cases = self.cases.len();
-        let mut largest: Option<(&CaseResult, usize, Figure)> = None;
-        for &case in &self.cases {
-            for (variant, reading) in self.read_all(row, case).iter().enumerate() {
-                let size = largest.map_or(0.0, |(_, _, change)| change.value.abs());
-                // Among exact ties the first is named, whatever their rounding.
-                let is_larger = |change: &Figure| change.value.abs() > size * (1.0 + 1e-9);
-                let larger = reading.change_among(cases).filter(is_larger);
-                largest = larger.map(|change| (case, variant, change)).or(largest);
+    /// For each variant, a finding for each row that it moves, by rank. The baseline has none.
+    pub fn findings(&self) -> Vec<Vec<Finding<'_>>> {
+        let (cuts, variants) = (self.cuts(), self.variants().len());
+        let mut all: Vec<Vec<Finding>> = (0..variants).map(|_| Vec::new()).collect();
+        for row in self.rows().filter(|_| variants > 1) {
+            let readings: Vec<_> = self.cases.iter().map(|case| self.read_all(row, case)).collect();
+            for (variant, own) in all.iter_mut().enumerate().skip(1) {
+                own.extend(self.finding(row, variant, &readings, &cuts));
             }
         }
-        let (case, variant, largest) = largest?;
-        let readings = self.read_all(row, case);
-        let figure = |variant: usize| readings[variant].figure;
-        let words = |variant: usize| {
-            Some((figure(variant)?.short(), readings[variant].change_among(cases)?.signed()))
+        for (variant, own) in all.iter_mut().enumerate().skip(1) {
+            if own.is_empty() && self.results.named_cases {
+                own.extend(self.rows().filter_map(|row| self.in_one_named_case(row, variant)));
+            }
+            own.sort_by_key(Finding::rank);
+        }
+        all
+    }
+
+    fn finding<'a>(
+        &'a self,
+        row: &'a Row,
+        variant: usize,
+        readings: &[Vec<RowFigure>],
+        cuts: &[Cut],
+    ) -> Option<Finding<'a>> {
+        let change = |readings: &Vec<RowFigure>| {
+            let own = readings[variant];
+            own.difference
+                .map(|_| own.change_among(self.cases.len()).map_or(0.0, |change| change.value))
         };
+        let changes: Vec<Option<f64>> = readings.iter().map(change).collect();
+        let effect = |way: f64| {
+            let signed: Vec<_> = changes.iter().map(|change| change.map(|own| way * own)).collect();
+            let (region, score) = self.region(cuts, &signed)?;
+            Some((
+                self.effect(row, variant, region).filter(|own| way * own.change.value > 0.0)?,
+                score,
+            ))
+        };
+        let mut effects: Vec<_> = [1.0, -1.0].into_iter().filter_map(effect).collect();
+        effects.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut effects = effects.into_iter();
+        let (effect, score) = effects.next()?;
+        let opposite =
+            effects.next().filter(|(_, own)| 4.0 * own >= score).map(|(effect, _)| effect);
+        let cases = &effect.region.cases;
+        let share =
+            cases.iter().map(|case| row.weight(case, 0) + row.weight(case, variant)).sum::<f64>();
+        let weight = score / (self.cases.len() as f64).sqrt() * share / (2 * cases.len()) as f64;
+        Some(Finding { row, variant, effect, opposite, weight })
+    }
+
+    fn effect<'a>(&self, row: &Row, variant: usize, region: Region<'a>) -> Option<Effect<'a>> {
+        let readings = self.average(row, &region.cases);
+        let (before, after) = (readings[0].figure?, readings[variant].figure?);
+        Some(Effect { region, before, after, change: readings[variant].change()? })
+    }
+
+    /// Effects in several named cases may cancel out.
+    fn in_one_named_case<'a>(&'a self, row: &'a Row, variant: usize) -> Option<Finding<'a>> {
+        let named = self.results.cases.iter().filter(|case| case.name != POOLED);
+        let size = |case: &'a CaseResult| {
+            let change = self.read(row, case, variant).change_among(self.results.cases.len())?;
+            Some((case, change.value.abs()))
+        };
+        let (case, weight) = named.filter_map(size).rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let place = if case.point.is_empty() {
+            String::new()
+        } else {
+            format!(", where {}", self.place(case))
+        };
+        let region =
+            Region { cases: vec![case], words: format!("in the case {}{place}", case.name) };
         Some(Finding {
             row,
-            case,
-            variants: (1..readings.len()).filter(|&other| words(other) == words(variant)).collect(),
-            before: figure(0)?,
-            after: figure(variant)?,
-            change: largest,
+            variant,
+            effect: self.effect(row, variant, region)?,
+            opposite: None,
+            weight,
         })
     }
+}
+
+/// At `most` of a variant's findings that each say something new. Questions leave room for
+/// another result, and the largest amount has the last place if there are three.
+pub fn headlines<'a, 'b>(findings: &'b [Finding<'a>], most: usize) -> Vec<&'b Finding<'a>> {
+    let mut fresh: Vec<&Finding> = Vec::new();
+    for finding in findings {
+        if !fresh.iter().any(|told| finding.repeats(told)) {
+            fresh.push(finding);
+        }
+    }
+    let (questions, others): (Vec<&Finding>, Vec<_>) =
+        fresh.into_iter().partition(|own| own.row.is_question());
+    let (chances, amounts): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|own| own.row.is_chance);
+    let questions = &questions[..questions.len().min((most - 1).max(1))];
+    let left = most - questions.len();
+    let for_chances = chances.len().min(left - usize::from(left > 2 && !amounts.is_empty()));
+    let others = chances[..for_chances].iter().chain(&amounts).take(left);
+    questions.iter().chain(others).copied().collect()
 }

@@ -30,6 +30,9 @@ pub fn stand_ins(results: &Results) -> BTreeSet<&str> {
     variants.flat_map(|variant| variant.rules.stand_ins()).collect()
 }
 
+/// What players call noise.
+pub const LUCK: &str = "the luck of the dice";
+
 /// Follows [`stand_in_notice`].
 pub const STAND_IN_CURE: &str = "To use the real ones, run `crtlab table export DIR`, type over the files, and add `--tables DIR`.";
 

@@ -2,29 +2,22 @@
 
 use std::sync::Arc;
 
-use super::Survey;
+use super::survey::Survey;
 use crate::model::{CaseResult, Difference, Figure, Kind, Measure, Metric, Topic, plural, settled};
 use crate::stats::Rate;
 
 #[derive(Clone, Debug)]
 pub struct Row {
     pub metric: Arc<Metric>,
-    pub view: View,
+    /// It is read for each occasion, so that a skipped battle does not read as a defeat. Otherwise
+    /// it is the metric's mean, as the files have it.
+    pub per_occasion: bool,
     /// Shown as a percentage.
     pub is_chance: bool,
+    /// False where it is there only to say how often another row counts.
+    pub is_result: bool,
+    is_conditional: bool,
     place: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    /// The metric's mean, as the files have it.
-    Trial,
-    /// Its mean for each occasion, so that a skipped battle does not read as a defeat.
-    Occasion { count_place: usize },
-    /// How many occasions it had, where the metric that counts them was not kept.
-    Occasions,
-    /// How often a question's `given` holds.
-    Given,
 }
 
 /// What a row shows for one variant in one case.
@@ -42,42 +35,49 @@ impl RowFigure {
         self.change_among(1)
     }
 
-    /// As [`RowFigure::change`], for one picked from among many `cases`, each of which has a
-    /// chance of a false finding.
+    /// As [`RowFigure::change`], for one picked from among many `cases`.
     pub fn change_among(&self, cases: usize) -> Option<Figure> {
-        let difference = self.difference?;
-        let p_adjusted = difference.p_adjusted.map(|p| p * cases as f64);
-        let Difference { value, std_error, .. } = difference;
-        let is_real = Difference { p_adjusted, ..difference }.is_real() && value != 0.0;
+        let difference @ Difference { value, std_error, .. } = self.difference?;
+        let is_real = difference.is_real_among(cases) && value != 0.0;
         is_real.then_some(Figure { value, std_error, ..self.figure? })
     }
 }
 
 impl Row {
-    pub(super) fn new(survey: &Survey, view: View, is_chance: bool) -> Self {
-        Row { metric: survey.metric.clone(), view, is_chance, place: survey.place }
+    pub(super) fn new(survey: &Survey, per_occasion: bool, is_chance: bool) -> Self {
+        let &Survey { metric, place, is_reported, is_conditional, .. } = survey;
+        Row {
+            metric: metric.clone(),
+            per_occasion,
+            is_chance,
+            is_result: is_reported,
+            is_conditional,
+            place,
+        }
     }
 
     /// The metric's mean, as the files have it.
     pub fn whole(metric: &Arc<Metric>) -> Self {
-        let is_chance = metric.kind == Kind::Chance;
-        Row { metric: metric.clone(), view: View::Trial, is_chance, place: 0 }
+        let (metric, is_chance) = (metric.clone(), metric.kind == Kind::Chance);
+        Row {
+            metric,
+            per_occasion: false,
+            is_chance,
+            is_result: true,
+            is_conditional: false,
+            place: 0,
+        }
     }
 
-    /// Within its section: `attacker wins`, `fought (times a trial)`.
+    /// One of the scenario's own, and not how often its condition holds.
+    pub fn is_question(&self) -> bool {
+        self.metric.topic == Topic::Question && self.is_result
+    }
+
+    /// Within its section: `attacker wins`, `fought (how many times)`.
     pub fn label(&self) -> String {
-        let label = match self.view {
-            View::Trial | View::Occasion { .. } => &self.metric.label,
-            View::Occasions if self.count_name() == "ran" => "takes place",
-            View::Occasions => self.count_name(),
-            View::Given => "its condition holds",
-        };
-        let is_tally = match self.view {
-            View::Trial => self.metric.yes_no,
-            View::Occasions => true,
-            View::Occasion { .. } | View::Given => false,
-        };
-        format!("{label}{}", if is_tally && !self.is_chance { " (times a trial)" } else { "" })
+        let is_tally = self.metric.yes_no && !self.is_chance && !self.per_occasion;
+        format!("{}{}", self.metric.label, if is_tally { " (how many times)" } else { "" })
     }
 
     /// On its own: `"attacker wins" in leuthen`, `"killed" for keith`.
@@ -93,81 +93,117 @@ impl Row {
         }
     }
 
+    /// Over a chart or a table: `leuthen: attacker wins`.
+    pub fn title(&self) -> String {
+        match self.metric.topic {
+            Topic::Question => format!("question: {}", self.label()),
+            _ => format!("{}: {}", self.metric.subject.id, self.label()),
+        }
+    }
+
     /// What its figures are taken over, if not trials: `per battle fought`.
     pub fn basis(&self) -> Option<String> {
         let (noun, count) = (&self.metric.subject.noun, self.count_name());
-        matches!(self.view, View::Occasion { .. }).then(|| match count.strip_suffix('s') {
+        self.per_occasion.then(|| match count.strip_suffix('s') {
             _ if count == "ran" => "each time it takes place".to_owned(),
             Some(one) => format!("per {one}"),
             None => format!("per {noun} {count}"),
         })
     }
 
-    /// As [`Row::basis`], to follow a figure: `67% of the battles fought`.
-    pub fn basis_after_figure(&self) -> Option<String> {
+    /// What a figure is taken over, to follow it: `of the battles fought`, `of the trials`.
+    pub fn basis_after(&self, figure: &Figure) -> String {
         let (noun, count) = (&self.metric.subject.noun, self.count_name());
-        self.basis().map(|basis| match count {
-            _ if !self.is_chance => basis,
-            "ran" => "of the times that it takes place".to_owned(),
-            _ if count.ends_with('s') => format!("of the {count}"),
-            _ => format!("of the {} {count}", plural(noun)),
-        })
+        match self.basis() {
+            basis if !self.is_chance => basis.unwrap_or_else(|| "on average".into()),
+            Some(_) if count == "ran" => "of the times that it takes place".into(),
+            Some(_) if count.ends_with('s') => format!("of the {count}"),
+            Some(_) => format!("of the {} {count}", plural(noun)),
+            None if self.is_conditional => "of those times".into(),
+            None if figure.trials.is_some() => "of the trials".into(),
+            None => "of the time".into(),
+        }
     }
 
-    /// Whether it shows the metric, and not how often that counts.
-    pub fn is_result(&self) -> bool {
-        matches!(self.view, View::Trial | View::Occasion { .. })
+    /// What must happen for it to have a figure: `battle fought`.
+    pub fn occasion(&self) -> String {
+        let noun = &self.metric.subject.noun;
+        match self.count_name() {
+            _ if self.is_conditional => "condition met".into(),
+            _ if !self.per_occasion => "measured".into(),
+            "ran" => format!("{noun} played"),
+            count if count.ends_with('s') => format!("{count} played"),
+            count => format!("{noun} {count}"),
+        }
+    }
+
+    /// Why it may have no figure: `no battle fought`.
+    pub fn absence(&self) -> String {
+        match self.per_occasion {
+            _ if self.is_conditional => "condition never met".into(),
+            true => format!("no {}", self.occasion()),
+            false => "not in play".into(),
+        }
     }
 
     /// Whether it says how many occasions or trials `other` is taken over.
     pub fn counts(&self, other: &Row) -> bool {
-        let per = other.metric.per.as_ref().filter(|_| other.basis().is_some());
-        match self.view {
-            View::Trial => per == Some(&self.metric.name),
-            View::Occasions => per == self.metric.per.as_ref(),
-            View::Given => self.metric.name == other.metric.name,
-            View::Occasion { .. } => false,
+        match other.per_occasion {
+            true => other.metric.per.as_ref() == Some(&self.metric.name),
+            false => {
+                other.is_conditional && Metric::condition_of(&other.metric.name) == self.metric.name
+            }
         }
     }
 
     pub fn measure<'a>(&self, case: &'a CaseResult, variant: usize) -> Option<&'a Measure> {
-        case.variants[variant].measure_near(self.place, &self.metric.name)
+        case.variants[variant].any_near(self.place, &self.metric.name)
+    }
+
+    fn rate<'a>(&self, case: &'a CaseResult, variant: usize) -> Option<Rate<'a>> {
+        Some(Rate::of(&case.variants[variant], self.measure(case, variant)?))
+    }
+
+    /// The 95% interval of its figure, if that is sampled.
+    pub fn interval(&self, case: &CaseResult, variant: usize) -> Option<(f64, f64)> {
+        let ends = match self.per_occasion {
+            true => self.rate(case, variant)?.interval(),
+            false => self.measure(case, variant)?.estimate?.interval,
+        };
+        ends.filter(|(low, high)| low < high)
+    }
+
+    /// The share of trials that it speaks of.
+    pub(super) fn weight(&self, case: &CaseResult, variant: usize) -> f64 {
+        let of = |own: &Measure| own.occasions.filter(|_| self.per_occasion).unwrap_or(own.counted);
+        self.measure(case, variant).map_or(0.0, of).min(1.0)
     }
 
     /// `trials` is the run's, or `None` if it is exact.
     pub(super) fn read(&self, case: &CaseResult, variant: usize, trials: Option<u64>) -> RowFigure {
         let Some(measure) = self.measure(case, variant) else { return RowFigure::default() };
-        let figure =
-            |value, std_error| Figure { value, std_error, is_chance: self.is_chance, trials };
-        // The count's spread was not kept. That of independent occasions will do to choose digits.
-        let count = |value: f64| {
-            let variance = if self.is_chance { value * (1.0 - value).max(0.0) } else { value };
-            figure(settled(value), Some(trials.map_or(0.0, |n| (variance / n as f64).sqrt())))
-        };
-        let (figure, difference) = match self.view {
-            View::Trial => {
-                let whole = measure.estimate.map(|e| figure(e.mean, e.std_error));
-                let trials = trials.and(measure.trials).or(trials);
-                (whole.map(|whole| Figure { trials, ..whole }), measure.difference)
-            }
-            View::Occasions => (measure.occasions.map(count), None),
-            View::Given => (Some(count(measure.counted)), None),
-            View::Occasion { count_place } => {
-                let rate = |variant: usize| {
-                    let per = self.metric.per.as_deref()?;
-                    let count = case.variants[variant].measure_near(count_place, per);
-                    Some(Rate { total: self.measure(case, variant)?, count })
-                };
-                let Some(own) = rate(variant) else { return RowFigure::default() };
-                let tests = (case.variants.len() - 1) * case.variants[variant].measures.len();
-                let baseline = rate(0).filter(|_| variant > 0);
-                (
-                    own.value().map(|value| figure(settled(value), own.std_error())),
-                    baseline.and_then(|baseline| own.minus(&baseline, trials, tests)),
-                )
-            }
-        };
-        RowFigure { figure, difference }
+        let (is_chance, trials) = (self.is_chance, trials.and(measure.trials).or(trials));
+        if !self.per_occasion {
+            let figure = measure.estimate.map(|e| Figure {
+                value: e.mean,
+                std_error: e.std_error,
+                is_chance,
+                trials,
+            });
+            return RowFigure { figure, difference: measure.difference };
+        }
+        let own = Rate::of(&case.variants[variant], measure);
+        let seen =
+            trials.zip(own.occasions()).map(|(trials, each)| (trials as f64 * each).round() as u64);
+        let figure = own.value().map(|value| Figure {
+            value: settled(value),
+            std_error: own.std_error(),
+            is_chance,
+            trials: seen,
+        });
+        let tests = (case.variants.len() - 1) * case.variants[variant].measures.len();
+        let baseline = (variant > 0).then(|| self.rate(case, 0)).flatten();
+        RowFigure { figure, difference: baseline.and_then(|baseline| own.minus(&baseline, tests)) }
     }
 
     /// `fought`, for a metric that is counted per `leuthen.fought`.

@@ -1,8 +1,9 @@
 //! The designer's targets, and whether they are met.
 
-use super::Overview;
+use super::{Overview, Row};
 use crate::model::{
-    Figure, Judgment, Kind, POOLED, Target, Verdict, capitalized, counted, grouped,
+    Figure, Judgment, Kind, POOLED, ROUNDING, Target, Verdict, capitalized, counted, for_count,
+    grouped,
 };
 
 pub fn verdict_word(verdict: Verdict) -> &'static str {
@@ -36,22 +37,11 @@ fn sentence(overview: &Overview, group: &[&Judgment]) -> Option<(Verdict, String
     let Judgment { target, measure, verdict, case } = worst;
     let is_chance = measure.metric.kind == Kind::Chance;
 
-    let mut lead = capitalized(verdict_word(*verdict));
-    if group.len() > 1 {
-        let results = overview.results;
-        let is_pooled =
-            |own: &&Judgment| results.named_cases && results.cases[own.case].name == POOLED;
-        let (pooled, played): (Vec<&Judgment>, Vec<_>) = group.iter().copied().partition(is_pooled);
-        let share = |all: &[&Judgment], noun: &str| {
-            let alike = all.iter().filter(|judgment| judgment.verdict == *verdict).count();
-            format!("{} of {}", grouped(alike), counted(all.len(), noun))
-        };
-        lead += &format!(" in {}", share(&played, "case"));
-        if pooled.iter().any(|judgment| judgment.verdict == *verdict) {
-            let points = (pooled.len() > 1).then(|| format!("at {} ", share(&pooled, "point")));
-            lead += &format!(", and {}when they are pooled", points.unwrap_or_default());
-        }
-    }
+    let lead = if group.len() > 1 {
+        tally(overview, group, *verdict)
+    } else {
+        capitalized(verdict_word(*verdict))
+    };
     let found = measure.estimate.map_or("has no value, as its condition never held".into(), |e| {
         let trials = overview.results.trials.map(|trials| measure.trials.unwrap_or(trials));
         let figure = Figure { value: e.mean, std_error: e.std_error, is_chance, trials };
@@ -68,13 +58,22 @@ fn sentence(overview: &Overview, group: &[&Judgment]) -> Option<(Verdict, String
     let case = &overview.results.cases[*case];
     let mut place = String::new();
     if overview.results.named_cases {
-        place += &format!(" in case {}", case.name);
+        place += &match &*case.name {
+            POOLED => " in all cases together".into(),
+            name => format!(" in the case {name}"),
+        };
     }
     if !case.point.is_empty() {
         place += &format!(" where {}", overview.place(case));
     }
     let at_worst = if group.len() > 1 { "at worst it" } else { "it" };
-    let (variant, metric, wanted) = (&target.variant, &target.metric, wanted(target, is_chance));
+    let rules =
+        case.variants.iter().map(|own| &own.rules).find(|own| own.name == target.variant)?;
+    let (variant, wanted) = (&rules.label, wanted(target, is_chance));
+    let metric = Row::whole(&measure.metric).name();
+    // The rows may give it for each time that its step is played, and a target does not.
+    let is_total = measure.occasions.is_some_and(|times| (times - 1.0).abs() > ROUNDING);
+    let wanted = if is_total { wanted + ", counting every trial" } else { wanted };
     let mut text =
         format!("{lead}: under {variant}, {metric} should be {wanted}; {at_worst} {found}{place}.");
     if *verdict == Verdict::TooClose && overview.results.trials.is_some() {
@@ -83,6 +82,29 @@ fn sentence(overview: &Overview, group: &[&Judgment]) -> Option<(Verdict, String
         text += " It never can hold, so check its `given`.";
     }
     Some((*verdict, text))
+}
+
+/// `2 of 8 cases miss the target`
+fn tally(overview: &Overview, group: &[&Judgment], verdict: Verdict) -> String {
+    let results = overview.results;
+    let is_pooled = |own: &&Judgment| results.named_cases && results.cases[own.case].name == POOLED;
+    let (pooled, played): (Vec<&Judgment>, Vec<_>) = group.iter().copied().partition(is_pooled);
+    let alike = played.iter().filter(|judgment| judgment.verdict == verdict).count();
+    let what = match verdict {
+        Verdict::Met => for_count(alike, "meets the target", "meet the target"),
+        Verdict::TooClose => for_count(alike, "is too close to call", "are too close to call"),
+        Verdict::Missed => for_count(alike, "misses the target", "miss the target"),
+    };
+    let together = match verdict {
+        _ if pooled.iter().all(|own| own.verdict != verdict) => "",
+        Verdict::Met => "",
+        Verdict::TooClose => ", as are the cases taken together",
+        Verdict::Missed => ", as do the cases taken together",
+    };
+    match alike {
+        0 => format!("Taken together, the cases {what}"),
+        _ => format!("{} of {} {what}{together}", grouped(alike), counted(played.len(), "case")),
+    }
 }
 
 /// How far the mean is outside its target; inside it is negative.

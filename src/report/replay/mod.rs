@@ -115,7 +115,7 @@ fn end_state(replay: &Replay) -> Option<Grid> {
     let names = ended.iter().map(|account| account.rules.label.clone());
     (!lines.is_empty()).then(|| Grid {
         header: ["At the end".to_owned()].into_iter().chain(names).collect(),
-        repeated: 0,
         groups: vec![Group { heading: String::new(), lines }],
+        ..Grid::default()
     })
 }

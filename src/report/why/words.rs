@@ -157,7 +157,12 @@ fn grid(overview: &Overview, entries: &[Entry], says_where: bool) -> Grid {
     };
     let header = ["", "its part", "95% interval", "alone"].into_iter();
     let header = header.filter(|name| has_noise || !name.starts_with("95")).map(String::from);
-    Grid { header: header.collect(), repeated: 0, groups: entries.iter().map(group).collect() }
+    Grid {
+        header: header.collect(),
+        repeated: 0,
+        groups: entries.iter().map(group).collect(),
+        is_dense: false,
+    }
 }
 
 /// `"killed" for keith: 33.3% to 11.1% (-22.2 points)`

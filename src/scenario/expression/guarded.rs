@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::Expression;
-use crate::model::{Builder, Fault, Gauge, Id, Metric, Play, Slot, Subject, Topic, chance};
+use crate::model::{Builder, Fault, Gauge, Metric, Play, Slot, Topic, chance};
 use crate::scenario::node::Node;
 
 pub struct Guarded {
@@ -41,11 +41,9 @@ impl Guarded {
 /// A count that, if it is above 0 in any trial, has the run refused with `fault`.
 pub fn alarm(node: &Node, fault: Fault, plan: &mut Builder) -> Slot {
     let alarm = plan.slot(0);
-    let nobody =
-        Subject { id: Id::default(), noun: "".into(), caption: String::new(), is_step: false };
     let def = chance("", "", "").topic(Topic::Question);
     let name = format!("{} {} in {node}", Metric::OVERFLOW, plan.plan.overflows.len());
-    plan.metric(&Arc::new(nobody), &def, Gauge::any([alarm])).name.clone_from(&name);
+    plan.metric(&Arc::default(), &def, Gauge::any([alarm])).name.clone_from(&name);
     plan.plan.hidden.push(name.clone());
     plan.plan.overflows.push((name, fault));
     alarm

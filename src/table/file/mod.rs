@@ -16,16 +16,15 @@ use crate::model::{Fault, FaultKind, Place, Source, limits};
 
 const SAVE_AS: &str = "save it as .csv, .xlsx or .ods";
 
-/// The sheets of a file that are not empty: at least one.
-pub fn open(source: &Source, path: &Path) -> Result<Vec<Grid>, Fault> {
-    let name = path.display().to_string();
-    let bytes = source.read(path).map_err(|error| {
+pub fn read(source: &Source, path: &Path) -> Result<Vec<u8>, Fault> {
+    source.read(path).map_err(|error| {
         let cause = format!("cannot read the table: {error}");
-        fault(&name, cause, "name a file you can read").of(FaultKind::Unreadable)
-    })?;
-    grids(&name, &bytes).map_err(|fault| fault.of(FaultKind::Table))
+        fault(&path.display().to_string(), cause, "name a file you can read")
+            .of(FaultKind::Unreadable)
+    })
 }
 
+/// The sheets of a file that are not empty: at least one.
 pub fn grids(name: &str, bytes: &[u8]) -> Result<Vec<Grid>, Fault> {
     let mut grids = if bytes.len() as u64 > limits::FILE_BYTES {
         let cure = "keep only the table in the file, with no pictures";

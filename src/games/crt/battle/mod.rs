@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::forces::Force;
 use super::{Theater, switches};
-use crate::model::{Builder, Flag, Kind, MetricDef, Slot, Topic, amount, chance};
+use crate::model::{Builder, Flag, Harm, Kind, MetricDef, Slot, Topic, amount, chance};
 use crate::scenario::{Counters, Step, StepDef, key};
 
 const MOST_ROUNDS: i64 = 10_000;
@@ -70,19 +70,26 @@ pub fn def() -> StepDef {
         metrics: vec![
             amount("rounds", "rounds fought", "how many rounds had a result"),
             chance("cancelled", "attack cancelled", "a round was too weak for the table")
-                .headline(Topic::Detail),
+                .headline(Topic::Detail)
+                .hurts(0, Harm::Cancelled),
             amount("attacker_losses", "attacker's losses", "strength or steps that it lost")
-                .headline(Topic::Loss),
+                .headline(Topic::Loss)
+                .hurts(0, Harm::Losses),
             chance("attacker_eliminated", "attacker eliminated", "it lost all that it had")
-                .headline(Topic::Detail),
+                .headline(Topic::Detail)
+                .hurts(0, Harm::Defeat),
             amount("attacker_retreats", "attacker's retreat in hexes", "none if it is gone")
-                .headline(Topic::Detail),
+                .headline(Topic::Detail)
+                .hurts(0, Harm::Retreat),
             amount("defender_losses", "defender's losses", "strength or steps that it lost")
-                .headline(Topic::Loss),
+                .headline(Topic::Loss)
+                .hurts(1, Harm::Losses),
             chance("defender_eliminated", "defender eliminated", "it lost all that it had")
-                .headline(Topic::Detail),
+                .headline(Topic::Detail)
+                .hurts(1, Harm::Defeat),
             amount("defender_retreats", "defender's retreat in hexes", "none if it is gone")
-                .headline(Topic::Detail),
+                .headline(Topic::Detail)
+                .hurts(1, Harm::Retreat),
             roll,
             column,
         ],
@@ -173,17 +180,15 @@ fn record(
 pub fn write(orders: &Arc<Orders>, theater: &Arc<Theater>, step: &Step, plan: &mut Builder) {
     let forces = orders.forces.map(|force| &theater.forces[force]);
     let shots = orders.volleys.iter().flatten().count();
-    let counters = step.counters(plan, format!("{} attacks {}", forces[0].id, forces[1].id));
-    for (side, force) in SIDES.into_iter().zip(forces) {
-        counters.defeat(
-            plan,
-            &format!("{side}_eliminated"),
-            format!("forces.{}.strength", force.id),
-        );
-        if force.counts_steps() {
-            counters.metric(plan, &format!("{side}_losses")).label =
-                format!("{side}'s steps lost").into();
-        }
+    let sides = forces.map(|force| format!("forces.{}.strength", force.id.key()));
+    let caption = format!("{} attacks {}", forces[0].id, forces[1].id);
+    let counters = step.counters_of_fight(plan, caption, sides.into());
+    for (side, name) in
+        SIDES.into_iter().enumerate().filter(|&(side, _)| forces[side].counts_steps())
+    {
+        let losses = counters.metric(plan, &format!("{name}_losses"));
+        losses.label = format!("{name}'s steps lost").into();
+        losses.harm = Some((side, Harm::Steps));
     }
     let records = (0..shots).map(|side| record(side, orders, step, &counters, plan)).collect();
     let (ran, going) = (counters["ran"], plan.scratch());

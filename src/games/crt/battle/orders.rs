@@ -12,10 +12,12 @@ use crate::games::crt::columns::Columns;
 use crate::games::crt::forces::Force;
 use crate::games::crt::results::Who;
 use crate::games::crt::switches::Settings;
-use crate::model::Builder;
+use crate::model::Id;
+use crate::model::{Builder, Ratio};
 use crate::scenario::{Checked, Keys, Node, Setup, Step};
 
 pub struct Orders {
+    pub id: Id,
     pub chart: Arc<Chart>,
     /// The attacker, then the defender.
     pub forces: [usize; 2],
@@ -35,6 +37,12 @@ pub struct Shot {
     pub named: Option<usize>,
     pub modifier: Amount,
     pub shift: Amount,
+}
+
+impl Shot {
+    fn goes_by_odds(&self) -> bool {
+        self.named.is_none() && self.columns.measure.is_ratio()
+    }
 }
 
 /// A key's value for each side: `{ attacker = 1, defender = -1 }`, or one for `whom`.
@@ -104,10 +112,7 @@ impl Orders {
                 format!("if the 0 is a ten, write `dice = \"1d10\"`{}", settings.under("dice"));
             plan.plan.warnings.push(settings.fault("dice", cause, cure));
         }
-        let divides = volleys
-            .iter()
-            .flatten()
-            .any(|shot| shot.named.is_none() && shot.columns.measure.is_ratio());
+        let divides = volleys.iter().flatten().any(Shot::goes_by_odds);
         for (side, force) in SIDES.iter().zip(own.map(|at| &forces[at])) {
             if divides && force.rating.is_some_and(|rating| rating <= whole(0)) {
                 let cause = format!("odds cannot be worked out from the `rating` of {}", force.id);
@@ -115,12 +120,20 @@ impl Orders {
             }
         }
         Some(Orders {
+            id: step.id.clone(),
             chart,
             forces: own,
             volleys,
             rounds: keys.integer("rounds") as u32,
             takes_other,
         })
+    }
+
+    /// The odds at the start of a trial, if it is odds that pick the column.
+    pub fn odds(&self, forces: &[Force], plan: &Builder) -> Option<Ratio> {
+        self.volleys.iter().flatten().all(Shot::goes_by_odds).then_some(())?;
+        let [attack, defense] = self.forces.map(|force| forces[force].figure_at_start(plan));
+        Ratio::new(attack.numer() * defense.denom(), defense.numer() * attack.denom())
     }
 
     /// Whether the attacker alone rolls, on a table by strength or one that can only hurt his target.

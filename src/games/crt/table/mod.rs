@@ -189,6 +189,24 @@ impl ResultsTable {
         }
     }
 
+    /// For each column, the chance of each of its [`ResultsTable::texts`].
+    pub fn chances(&self, dice: Dice, modifier: i64) -> Summary {
+        let (texts, totals) = (self.texts(), dice.totals());
+        let column = |(at, name): (usize, String)| {
+            let chance = |text: &&str| {
+                let gives = |total: i64| self.cell(at, dice.roll(total + modifier)) == *text;
+                totals.iter().filter(|t| gives(t.0)).fold(0.0, |sum, t| sum + 100.0 * t.1)
+            };
+            (name, texts.iter().map(chance).collect())
+        };
+        let modifier = if modifier == 0 { String::new() } else { format!("{modifier:+}") };
+        Summary {
+            title: format!("The chance of each result on {dice}{modifier}"),
+            figures: texts.iter().map(|text| format!("{text} %")).collect(),
+            columns: self.column_names().into_iter().enumerate().map(column).collect(),
+        }
+    }
+
     /// What an edit can call each column.
     fn column_names(&self) -> Vec<String> {
         let name = |at: usize| {
@@ -253,22 +271,7 @@ impl Table for ResultsTable {
     }
 
     fn summaries(&self, modifier: i64) -> Vec<Summary> {
-        let Some(dice) = self.likely_dice() else { return Vec::new() };
-        let completed = self.completed(dice);
-        let table = completed.as_ref().unwrap_or(self);
-        let (texts, totals) = (table.texts(), dice.totals());
-        let column = |(at, name): (usize, String)| {
-            let chance = |text: &&str| {
-                let gives = |total: i64| table.cell(at, dice.roll(total + modifier)) == *text;
-                totals.iter().filter(|t| gives(t.0)).fold(0.0, |sum, t| sum + 100.0 * t.1)
-            };
-            (name, texts.iter().map(chance).collect())
-        };
-        let modifier = if modifier == 0 { String::new() } else { format!("{modifier:+}") };
-        vec![Summary {
-            title: format!("The chance of each result on {dice}{modifier}"),
-            figures: texts.iter().map(|text| format!("{text} %")).collect(),
-            columns: self.column_names().into_iter().enumerate().map(column).collect(),
-        }]
+        let of = |dice| self.completed(dice).as_ref().unwrap_or(self).chances(dice, modifier);
+        self.likely_dice().map(of).into_iter().collect()
     }
 }

@@ -1,6 +1,7 @@
 //! The choices that the rules offer, each weighed by playing it both ways.
 
 use super::items::{SIDES, leaders, losses, of_march};
+use crate::model::Digits;
 use crate::model::{
     Advice, Choice, Error, Item, Sheet, VariantResult, capitalized, counted, limits,
 };
@@ -147,7 +148,8 @@ fn declaration(values: &[usize], open: &[VariantResult], items: [&Item; 2]) -> (
     let most = open.iter().map(|result| arrives.mean(result)).fold(0.0, f64::max);
     let best = open.iter().position(|result| arrives.mean(result) > most - TIE).unwrap_or(0);
     let [(least, safest), (value, odds)] = [0, best].map(|at| {
-        let [arrival, attrition] = items.map(|item| item.text(item.figure(&open[at])));
+        let [arrival, attrition] =
+            items.map(|item| item.text(item.figure(&open[at]), Digits::of(item.figure(&open[at]))));
         (values[at], format!("arrival {arrival}, attrition {attrition}"))
     });
     let verdict = if most == 0.0 {

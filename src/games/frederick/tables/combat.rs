@@ -125,6 +125,33 @@ impl CombatTable {
         (first..=last).max_by_key(agreeing).unwrap_or(first)
     }
 
+    /// For a player's aid.
+    pub fn chances(&self) -> Summary {
+        type Figure = (&'static str, fn([Effect; 2]) -> i64);
+        let figures: [Figure; 5] = [
+            ("attacker's percentage is lower %", |[a, d]| {
+                600 * i64::from(a.severity() < d.severity())
+            }),
+            ("the two are equal %", |[a, d]| 600 * i64::from(a.severity() == d.severity())),
+            ("defender's percentage is lower %", |[a, d]| {
+                600 * i64::from(a.severity() > d.severity())
+            }),
+            ("attacker risks a leader %", |cell| 100 * faces_at_risk(cell, 0)),
+            ("defender risks a leader %", |cell| 100 * faces_at_risk(cell, 1)),
+        ];
+        let column = |column: usize| {
+            let chance = |(_, of): Figure| {
+                (1..=6).map(|roll| of(self.cell(column, roll))).sum::<i64>() as f64 / 36.0
+            };
+            (self.heading(column).to_owned(), figures.map(chance).into())
+        };
+        Summary {
+            title: format!("Chances on {}", die(0)),
+            figures: figures.map(|(name, _)| name.into()).into(),
+            columns: (0..self.columns()).map(column).collect(),
+        }
+    }
+
     fn summary(&self, title: String, rolls: std::ops::RangeInclusive<i64>) -> Summary {
         let figures =
             ["attacker loses %", "defender loses %", "attacker's leader %", "defender's leader %"];
@@ -143,6 +170,11 @@ impl CombatTable {
             columns: (0..self.columns()).map(column).collect(),
         }
     }
+}
+
+/// A side that captures the other risks no leader.
+fn faces_at_risk(cell: [Effect; 2], side: usize) -> i64 {
+    if cell[1 - side] == Effect::Captured { 0 } else { cell[side].faces_at_risk() }
 }
 
 fn read_cell(sheet: &Sheet, row: usize, column: usize) -> Option<[Effect; 2]> {

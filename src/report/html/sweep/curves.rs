@@ -1,7 +1,7 @@
 //! A sweep over one number: a curve for each variant, and another for its difference.
 
 use crate::report::html::canvas::{self, Align, Point, WIDTH, fitted, width_of};
-use crate::report::html::card::{Card, title};
+use crate::report::html::card::Card;
 use crate::report::html::dots::{marked, variant_key};
 use crate::report::html::palette::{GRAY, INK, MUTED, Mark, RULE};
 use crate::report::html::scale::{Scale, change_text, value_text};
@@ -28,7 +28,8 @@ pub fn curves(overview: &Overview, row: &Row, axis: &str, points: &[(i64, CaseVi
     let readings: Vec<_> = points.iter().map(|(_, view)| view.read(row)).collect();
     let each = || points.iter().zip(&readings);
     let words = each().map(|((x, view), readings)| {
-        [vec![format!("{axis} = {x}")], view.by_variant(readings, variants)].concat()
+        let odds = view.case.odds.map(|odds| format!(" (odds {odds})")).unwrap_or_default();
+        [vec![format!("{axis} = {x}{odds}")], view.by_variant(row, readings, variants)].concat()
     });
     let xs = points.iter().map(|(x, _)| *x as f64).collect();
     let plot = Plot { overview, row, axis, xs, words: words.collect() };
@@ -72,7 +73,7 @@ impl Plot<'_> {
         let (low, high) = (self.xs[0], self.xs[self.xs.len() - 1]);
         let across = Scale { low, high: high.max(low + 1.0), pixels: (left + 5, WIDTH - 6) };
         let xs: Vec<i32> = self.xs.iter().map(|&x| across.at(x)).collect();
-        canvas::draw(&title(self.row), bottom + 38, |canvas| {
+        canvas::draw(&self.row.title(), bottom + 38, |canvas| {
             canvas.key(&key);
             for (level, text) in &levels {
                 let (y, color) = (up.at(*level), if *level == 0.0 { GRAY } else { RULE });

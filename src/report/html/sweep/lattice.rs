@@ -28,7 +28,7 @@ impl Dimension<'_> {
     }
 
     pub fn numbers(&self) -> Option<Vec<i64>> {
-        self.values.iter().map(|(_, value)| number(value)).collect()
+        self.values.iter().map(|(_, value)| value.number()).collect()
     }
 
     /// Keeps `most` values, evenly spaced, with both ends.
@@ -39,10 +39,6 @@ impl Dimension<'_> {
             self.values = (0..most).map(|kept| self.values[place(kept)]).collect();
         }
     }
-}
-
-fn number(value: &AxisValue) -> Option<i64> {
-    if let AxisValue::Integer(number) = value { Some(*number) } else { None }
 }
 
 pub struct Lattice<'a> {
@@ -58,7 +54,7 @@ impl<'a> Lattice<'a> {
         let dimensions = axes.filter(|(_, (axis, _))| axis.values.len() > 1);
         let dimensions = dimensions.map(|(axis, (own, name))| {
             let mut values: Vec<_> = own.values.iter().enumerate().collect();
-            values.sort_by_key(|(_, value)| number(value));
+            values.sort_by_key(|(_, value)| value.number());
             Dimension { name, axis, values }
         });
         let mut dimensions: Vec<Dimension> = dimensions.collect();

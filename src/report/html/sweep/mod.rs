@@ -6,13 +6,14 @@ mod lattice;
 mod shades;
 
 use askama::Template;
+use serde_json::json;
 
-use super::card::{Card, Section, caption, left_out, title};
+use super::card::{Card, Section, caption, left_out};
 use super::dots::{dots, marked};
 use super::words::CaseView;
 use crate::model::{CaseResult, POOLED, listed};
 use crate::report::document::Block;
-use crate::report::overview::{Overview, Row};
+use crate::report::overview::{LUCK, Overview, Row};
 use heat::Map;
 use lattice::{Dimension, Lattice};
 
@@ -31,6 +32,8 @@ struct Panel {
     case: usize,
     /// Over heat maps, whose own titles name the variants.
     heading: String,
+    /// Names the variants whose maps would be blank.
+    note: Option<String>,
     /// Each with the variant that it is shown for, and whether it shows when none is chosen.
     cards: Vec<(Card, Option<usize>, bool)>,
     /// JSON: the values and the differences behind heat maps.
@@ -73,7 +76,7 @@ pub fn section(overview: &Overview, focus: Option<(&Row, &CaseResult)>) -> Optio
     let all: Vec<&Row> = overview.rows().collect();
     let opening = focus.and_then(|(row, _)| all.iter().position(|&own| std::ptr::eq(own, row)));
     let mut rows: Vec<(usize, &Row)> = all.iter().copied().enumerate().collect();
-    rows.sort_by_key(|&(at, row)| (Some(at) != opening, !row.is_result(), !row.metric.headline));
+    rows.sort_by_key(|&(at, row)| (Some(at) != opening, !row.is_result, !row.metric.headline));
     let views = |name: Option<&str>| -> Vec<Option<CaseView>> {
         let view = |case| CaseView { overview, case, among: overview.cases.len() };
         lattice.cases(name).into_iter().map(|case| case.map(view)).collect()
@@ -85,6 +88,7 @@ pub fn section(overview: &Overview, focus: Option<(&Row, &CaseResult)>) -> Optio
         };
         (panel.cards.len(), Panel { metric, case, ..panel }.to_string())
     };
+    let odds = |case, views: &[_]| if is_map { odds(case, views) } else { String::new() };
     let mut room = Room { bytes: 0, charts: 0 };
     let names = case_names(overview);
     let first = views(names.first().copied());
@@ -93,30 +97,29 @@ pub fn section(overview: &Overview, focus: Option<(&Row, &CaseResult)>) -> Optio
     panels.sort_by_key(|(metric, _)| *metric);
     let drawn: Vec<usize> = panels.iter().map(|(metric, _)| *metric).collect();
     let mut panels: String = panels.into_iter().map(|(_, (_, markup))| markup).collect();
+    panels += &odds(0, &first);
     let mut cases = names.len().min(1);
     for (case, name) in names.iter().enumerate().skip(1) {
         let views = views(Some(name));
-        let own = drawn.iter().map(|&metric| panel(metric, case, &views));
+        let own = drawn
+            .iter()
+            .map(|&metric| panel(metric, case, &views))
+            .chain([(0, odds(case, &views))]);
         let own: Option<String> = own.map(|panel| room.takes(&panel).then_some(panel.1)).collect();
         let Some(own) = own else { break };
         (panels, cases) = (panels + &own, case + 1);
     }
 
     let variants = overview.variants();
-    let undrawn = (0..all.len()).filter(|at| !drawn.contains(at)).map(|at| title(all[at]));
+    let undrawn = (0..all.len()).filter(|at| !drawn.contains(at)).map(|at| all[at].title());
     let notes = [
         lattice.thinning(),
         left_out(&undrawn.collect::<Vec<_>>(), "metric"),
         left_out(&names[cases..], "named case"),
         left_out(&variants[marked(overview)..], "variant"),
     ];
-    let name = |&at: &usize| {
-        let has_twin = all.iter().filter(|other| title(other) == title(all[at])).count() > 1;
-        let basis = all[at].basis().filter(|_| has_twin).map(|basis| format!(", {basis}"));
-        (at, title(all[at]) + &basis.unwrap_or_default())
-    };
     let sweep = Sweep {
-        metrics: drawn.iter().map(name).collect(),
+        metrics: drawn.iter().map(|&at| (at, all[at].title())).collect(),
         opening: opening.or(drawn.first().copied()).filter(|_| is_map || drawn.len() > AT_ONCE),
         cases: names[..cases].to_vec(),
         variants: if is_map { variants[..marked(overview)].to_vec() } else { Vec::new() },
@@ -176,13 +179,16 @@ fn lead(overview: &Overview, is_map: bool) -> String {
     let (variants, is_sampled) = (overview.variants(), overview.results.trials.is_some());
     let mut lead = Vec::new();
     if variants.len() > 1 && is_map {
-        let same = if is_sampled { "the same, or within noise" } else { "the same" };
-        lead.push(format!("Red is higher than under {}, blue lower, white {same}.", variants[0]));
+        let same = if is_sampled { "the same, or too close to tell" } else { "the same" };
+        lead.push(format!(
+            "Red is higher than under {}, blue lower, white {same}. Each map has its own scale.",
+            variants[0]
+        ));
     } else if variants.len() > 1 && is_sampled {
-        lead.push("A difference that may be noise is drawn as 0.".to_owned());
+        lead.push(format!("A difference that could be {LUCK} is drawn as 0."));
     }
     if overview.results.named_cases {
-        lead.push(format!("The case \"{POOLED}\" pools the named ones by their weights."));
+        lead.push(format!("The case \"{POOLED}\" is the named ones together, by their weights."));
     }
     lead.join(" ")
 }
@@ -194,31 +200,48 @@ fn lines(overview: &Overview, row: &Row, axis: &Dimension, views: &[Option<CaseV
     let cards = match axis.numbers().map(|numbers| played(numbers, views)) {
         Some(points) if points.is_empty() => Vec::new(),
         Some(points) => curves::curves(overview, row, axis.name, &points),
-        None => vec![dots(overview, row, &played(axis.labels(), views))],
+        None => vec![dots(
+            overview,
+            row,
+            &played(
+                axis.labels().iter().map(|label| format!("{} = {label}", axis.name)).collect(),
+                views,
+            ),
+        )],
     };
     Panel { cards: cards.into_iter().map(|card| (card, None, true)).collect(), ..Panel::default() }
 }
 
 /// The baseline, then each variant's own map and its difference.
 fn maps(overview: &Overview, row: &Row, map: &Map, views: &[Option<CaseView>]) -> Panel {
-    let names = overview.variants();
-    let (values, changes) = shades::shade(row, views, marked(overview));
-    let mut cards = Vec::new();
-    for (variant, &name) in names.iter().enumerate().take(marked(overview)) {
-        let svg = map.draw(name, "values", &values, variant);
+    let names = &overview.variants()[..marked(overview)];
+    let slice = map.across.values.len() * map.up.values.len();
+    let (values, changes) = shades::shade(row, views, names, slice);
+    let (mut cards, mut same) = (Vec::new(), Vec::new());
+    for (variant, &name) in names.iter().enumerate() {
+        let is_compared = changes.has_sizes(variant);
+        let svg = map.draw(name, "values", &values, variant, if is_compared { variant } else { 0 });
         let own = Card { title: name.to_owned(), caption: caption(row.basis(), ""), svg };
-        let is_compared = variant > 0 && !changes.is_blank(variant);
         cards.push((own, Some(variant).filter(|&variant| variant > 0), !is_compared));
         if is_compared {
-            let title = format!("{name} against {}", names[0]);
-            let svg = map.draw(&title, "changes", &changes, variant);
-            let card = match changes.departs(variant) {
-                true => Card::of_changes(row, svg),
-                false => Card::of(row, "no difference found", svg),
-            };
-            cards.push((Card { title, ..card }, Some(variant), true));
+            let (title, departs) =
+                (format!("{name} against {}", names[0]), changes.departs(variant));
+            let svg = map.draw(&title, "changes", &changes, variant, variant);
+            cards.push((Card { title, ..Card::of_changes(row, svg) }, Some(variant), departs));
+            same.extend((!departs).then_some(name));
         }
     }
+    let note = (!same.is_empty()).then(|| format!("No difference found under {}.", listed(&same)));
     let data = Some((values.json(), changes.json()));
-    Panel { heading: title(row), cards, data, ..Panel::default() }
+    Panel { heading: row.title(), note, cards, data, ..Panel::default() }
+}
+
+/// The odds at each point of the maps of one named case, for the script. Empty if there are none.
+fn odds(case: usize, views: &[Option<CaseView>]) -> String {
+    let odds: Vec<_> =
+        views.iter().map(|view| Some(view.as_ref()?.case.odds?.to_string())).collect();
+    let json =
+        odds.iter().any(Option::is_some).then(|| shades::for_script(json!(odds).to_string()));
+    json.map(|json| format!(r#"<script type="application/json" id="odds-{case}">{json}</script>"#))
+        .unwrap_or_default()
 }

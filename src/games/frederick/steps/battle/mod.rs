@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Orders;
 use super::attrition::use_loss_table;
 use crate::games::frederick::{Cast, Force, War};
-use crate::model::{Builder, Flag, MetricDef, Remark, Slot, Topic, amount, chance};
+use crate::model::{Builder, Flag, Harm, MetricDef, Ratio, Remark, Slot, Topic, amount, chance};
 use crate::scenario::{Checked, Counters, Step, StepDef, key};
 
 pub fn def() -> StepDef {
@@ -45,18 +45,23 @@ fn metrics() -> Vec<MetricDef> {
     let occasions = [
         chance("fought", "fought", "the die was rolled"),
         chance("cancelled", "attack cancelled", "the attack was too weak for the table")
-            .headline(Topic::Detail),
+            .headline(Topic::Detail)
+            .hurts(0, Harm::Cancelled),
         chance("counterattacked", "defender attacks instead", "the defender attacked instead")
             .headline(Topic::Detail),
     ];
     let results = [
-        outcome("attacker_wins", "attacker wins", "the step's attacker won"),
+        outcome("attacker_wins", "attacker wins", "the step's attacker won").hurts(1, Harm::Defeat),
         outcome("draw", "draw", "neither won"),
-        outcome("defender_wins", "defender wins", "the step's defender won"),
-        loss("attacker_losses", "attacker's SP lost", "SP that the attacker lost"),
-        loss("defender_losses", "defender's SP lost", "SP that the defender lost"),
-        loss("attacker_captured", "attacker's SP captured", "the attacker's SP taken prisoner"),
-        loss("defender_captured", "defender's SP captured", "the defender's SP taken prisoner"),
+        outcome("defender_wins", "defender wins", "the step's defender won").hurts(0, Harm::Defeat),
+        loss("attacker_losses", "attacker's SP lost", "SP that the attacker lost")
+            .hurts(0, Harm::Losses),
+        loss("defender_losses", "defender's SP lost", "SP that the defender lost")
+            .hurts(1, Harm::Losses),
+        loss("attacker_captured", "attacker's SP captured", "the attacker's SP taken prisoner")
+            .hurts(0, Harm::Losses),
+        loss("defender_captured", "defender's SP captured", "the defender's SP taken prisoner")
+            .hurts(1, Harm::Losses),
         risk(
             "attacker_leader_lost",
             "attacker loses a leader",
@@ -192,9 +197,16 @@ impl Orders for Battle {
         }
 
         let [attacker, defender] = self.forces.map(|force| &war.forces[force].id);
-        let counters = step.counters(plan, format!("{attacker} attack {defender}"));
-        counters.defeat(plan, "defender_wins", format!("forces.{attacker}.strength"));
-        counters.defeat(plan, "attacker_wins", format!("forces.{defender}.strength"));
+        let sides = [attacker, defender].map(|id| format!("forces.{}.strength", id.key()));
+        let counters =
+            step.counters_of_fight(plan, format!("{attacker} attack {defender}"), sides.into());
+        if step.index == 0 {
+            let start = |force: usize| {
+                war.forces[force].strength_slots().map(|slot| plan.start(slot)).sum()
+            };
+            let [attack, defense]: [i64; 2] = self.forces.map(start);
+            plan.plan.odds = Ratio::new(attack, defense);
+        }
         let battle = Arc::new(BattleInPlay {
             war: war.clone(),
             orders: *self,

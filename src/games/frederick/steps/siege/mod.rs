@@ -9,7 +9,9 @@ use std::sync::Arc;
 use super::Orders;
 use super::end_turn::write_turn_end;
 use crate::games::frederick::{Cast, Force, Fortress, Move, Side, War};
-use crate::model::{Builder, Die, Flag, MetricDef, Play, Slot, Topic, amount, chance, limits};
+use crate::model::{
+    Builder, Die, Flag, Harm, MetricDef, Play, Slot, Topic, amount, chance, limits,
+};
 use crate::scenario::{Checked, Counters, Step, StepDef, key};
 
 fn ending(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
@@ -48,11 +50,10 @@ pub fn def() -> StepDef {
         ending(
             "repulsed",
             "besieger repulsed",
-            "the garrison refused, and the besieger had no SP left",
-        ),
+            "the garrison refused, and the besieger had no SP left").hurts(0, Harm::Defeat),
         ending("unopposed", "taken unopposed", "the fortress had no garrison"),
         ending("lifted", "siege lifted", "the besieger could not build a depot, or had no SP left"),
-        toll("besieger_losses", "besieger's SP lost", "SP that the besieger lost"),
+        toll("besieger_losses", "besieger's SP lost", "SP that the besieger lost").hurts(0, Harm::Losses),
         toll(
             "garrison_losses",
             "garrison's SP lost",
@@ -156,8 +157,9 @@ impl Orders for Siege {
         plan.uses(&war.tables.siege.used);
         let (besieger, fortress) =
             (&war.forces[self.besieger].id, &war.fortresses[self.fortress].id);
-        let counters = step.counters(plan, format!("{besieger} besiege {fortress}"));
-        counters.defeat(plan, "repulsed", format!("forces.{besieger}.strength"));
+        let sides = vec![format!("forces.{}.strength", besieger.key())];
+        let counters =
+            step.counters_of_fight(plan, format!("{besieger} besiege {fortress}"), sides);
         let [open, breached, granted, summoned, falls] = [(); 5].map(|()| plan.scratch());
         let siege = Arc::new(SiegeInPlay {
             war: war.clone(),

@@ -1,0 +1,187 @@
+//! A scenario as it was run, and its own tables, as files that need nothing else.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Scenario;
+use super::assign::{changes, flatten};
+use super::cases::is_range;
+use super::draft::{Draft, Entries, entry, list};
+use super::key_def::Values;
+use super::load::{SEED, TRIALS, trial_count};
+use super::node::{Node, Value};
+use super::rulebook::Rulebook;
+use crate::model::{Faults, Method, Place, same};
+
+/// Inside the folder of tables: those that replace built-in ones.
+const REPLACING: &str = "built-in";
+
+/// Files by their paths inside the folder of tables.
+pub type Tables = BTreeMap<String, Vec<u8>>;
+
+impl Scenario {
+    /// Its text, for a file beside a folder called `folder`, and that folder's files. The text has
+    /// the command line's changes, and these `trials`. With nothing to change it is as it was written.
+    pub(crate) fn copy(&self, folder: &str, trials: Option<u64>) -> (String, Tables) {
+        let (mut root, mut files) = (self.written().clone(), Copies::default());
+        self.pin(&mut root);
+        let untouched = root.to_string();
+        self.add_flags(&mut root, trials);
+        self.move_tables(&mut root, folder, &mut files);
+        for ours in self.game.tables.iter().filter(|table| table.ships()) {
+            let own = self.library.replacement(ours);
+            files
+                .tables
+                .extend(own.map(|text| (format!("{REPLACING}/{}.csv", ours.name), text.into())));
+        }
+        let replaces = files.tables.keys().any(|path| path.starts_with(&format!("{REPLACING}/")));
+        set(&mut root, "tables", replaces.then(|| format!("{folder}/{REPLACING}").as_str().into()));
+
+        let text = self.text();
+        let mut copy = match text {
+            Some(text) if self.pinned.is_empty() && root.to_string() == untouched => {
+                text.to_owned()
+            }
+            // The opening comment tends to hold the credits.
+            _ => {
+                let lines = text.unwrap_or_default().lines();
+                let comment =
+                    lines.take_while(|line| line.starts_with('#') || line.trim().is_empty());
+                comment.map(|line| format!("{line}\n")).collect::<String>()
+                    + &Draft { root, comments: &[] }.toml()
+            }
+        };
+        if i64::try_from(self.seed).is_err() {
+            copy += &format!(
+                "\n# Run it with --seed {}, which is too large for this file.\n",
+                self.seed
+            );
+        }
+        (copy, files.tables)
+    }
+
+    fn text(&self) -> Option<&str> {
+        self.written().written_entries().ok()?.iter().find_map(|entry| match &entry.key.place {
+            Place::Span(source, _) if source.has_lines => Some(source.text.as_str()),
+            _ => None,
+        })
+    }
+
+    /// Lets `--set` win over the sweep and the cases, as it does in a run. Every change gets its
+    /// whole dotted key, since braces and dots that TOML treats alike differ there.
+    fn pin(&self, root: &mut Node) {
+        let pinned = |mut change: Node, is_axis: bool| {
+            if let Some(pin) = self.pinned.iter().rfind(|pin| pin.name() == change.name()) {
+                change.value = if is_axis { vec![pin.clone()].into() } else { pin.value.clone() };
+            }
+            change
+        };
+        for section in root.inside() {
+            let is_case = section.name() == "cases";
+            let owners = match section.name() {
+                "sweep" => {
+                    let axes = flatten(section.written_entries().unwrap_or_default(), is_range);
+                    section.value =
+                        Entries(axes.into_iter().map(|axis| pinned(axis, true)).collect()).into();
+                    continue;
+                }
+                "cases" if section.is_table() => std::slice::from_mut(section),
+                "cases" | "rules" => section.inside(),
+                _ => continue,
+            };
+            for own in owners.iter_mut().flat_map(Node::inside).filter(|own| own.name() == "set") {
+                let all = changes(own).unwrap_or_default().into_iter();
+                own.value = Entries(
+                    all.map(|own| if is_case { pinned(own, false) } else { own }).collect(),
+                )
+                .into();
+            }
+        }
+    }
+
+    fn add_flags(&self, root: &mut Node, trials: Option<u64>) {
+        let written = |key: &str| self.written().get(key);
+        let own_trials = written("trials").and_then(|node| trial_count(&node.to_string()).ok());
+        if let Some(trials) = trials.filter(|&trials| trials != own_trials.unwrap_or(TRIALS)) {
+            set(root, "trials", Some((trials as i64).into()));
+        }
+        let own_seed = written("seed").and_then(Node::whole).map_or(SEED, |seed| seed as u64);
+        if let Some(seed) = i64::try_from(self.seed).ok().filter(|_| self.seed != own_seed) {
+            set(root, "seed", Some(seed.into()));
+        }
+        let own_method =
+            written("method").map_or(Method::MonteCarlo.name().into(), Node::to_string);
+        if !same(&own_method, self.method.name()) {
+            set(root, "method", Some(self.method.name().into()));
+        }
+        if let Some(patterns) = self.filter.chosen_by_flag() {
+            set(root, "metrics", Some(list(patterns)));
+        }
+        if self.names.first().is_some_and(Node::is_argument) {
+            set(root, "variants", Some(self.names.clone().into()));
+            // A scenario may not have targets for a variant that it does not list.
+            let ignored = Faults::default();
+            let mut rulebook = Rulebook::new(&self.game, self.written(), &ignored);
+            let mut targets = written("expect")
+                .and_then(|all| all.written_entries().ok())
+                .unwrap_or_default()
+                .to_vec();
+            targets.retain(|own| {
+                rulebook
+                    .variant(&own.key_as_value())
+                    .is_some_and(|own| self.variants.iter().any(|run| run.name == own.name))
+            });
+            set(root, "expect", (!targets.is_empty()).then(|| Entries(targets).into()));
+        }
+    }
+
+    /// Copies each file that is named as a table in `node`, and names the copy in its place.
+    fn move_tables(&self, node: &mut Node, folder: &str, files: &mut Copies) {
+        let key = node.name().rsplit('.').next().unwrap_or_default();
+        let switch = self.game.switches.iter().find(|switch| switch.name == key);
+        if let (Some(Values::Table(words)), Value::Text(written)) =
+            (switch.map(|own| &own.values), &node.value)
+            && !words.iter().any(|word| same(word, written))
+            && let Some((path, bytes, sheet)) = self.library.original(written, &self.folder)
+        {
+            let sheet = sheet.map(|sheet| format!("#{sheet}")).unwrap_or_default();
+            node.value = format!("{folder}/{}{sheet}", files.add(path, bytes)).as_str().into();
+        }
+        node.inside().iter_mut().for_each(|inner| self.move_tables(inner, folder, files));
+    }
+}
+
+/// Gives a top-level key its value, or removes it.
+fn set(root: &mut Node, key: &str, value: Option<Value>) {
+    let Value::Table(entries) = &mut root.value else { return };
+    let entries = Arc::make_mut(entries);
+    match (entries.iter().position(|own| own.name() == key), value) {
+        (Some(at), Some(value)) => entries[at].value = value,
+        (Some(at), None) => drop(entries.remove(at)),
+        (None, value) => entries.extend(value.map(|value| entry(key, value, &Place::Nowhere))),
+    }
+}
+
+#[derive(Default)]
+struct Copies {
+    tables: Tables,
+    places: BTreeMap<PathBuf, String>,
+}
+
+impl Copies {
+    /// The copy's path. It keeps its name, which is the table's, so a namesake goes in a folder.
+    fn add(&mut self, path: PathBuf, bytes: Vec<u8>) -> &str {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.places.entry(path).or_insert_with(|| {
+            let is_free = |place: &String| {
+                !same(place, REPLACING) && self.tables.keys().all(|own| !same(own, place))
+            };
+            let mut places =
+                [name.clone()].into_iter().chain((2..).map(|number| format!("{number}/{name}")));
+            let place = places.find(is_free).expect("there is no end of numbers");
+            self.tables.insert(place.clone(), bytes);
+            place
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! The copies of a scenario and its tables in a report's folder. People edit those, so each is
+//! known by its content: once that changes it is theirs, and no run replaces it.
+
+use std::fs;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+/// One file, whose path is empty, or a folder's by their paths, in order.
+pub type Files<'a> = Vec<(&'a str, &'a [u8])>;
+
+pub fn digest(files: &Files) -> String {
+    let mut hash = Sha256::new();
+    for (path, bytes) in files {
+        hash.update(format!("{path}\0{}\0", bytes.len()));
+        hash.update(bytes);
+    }
+    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Of what is at `path`. `None` for anything that could be no copy, such as a link or a vast folder.
+pub fn digest_at(path: &Path) -> Option<String> {
+    let mut found = Vec::new();
+    gather(path, String::new(), &mut found)?;
+    found.sort();
+    Some(digest(&found.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect()))
+}
+
+fn gather(path: &Path, name: String, found: &mut Vec<(String, Vec<u8>)>) -> Option<()> {
+    const BYTES: u64 = 8 << 20;
+    const FILES: usize = 10_000;
+    let metadata =
+        path.symlink_metadata().ok().filter(|own| own.len() <= BYTES && found.len() < FILES)?;
+    if metadata.is_file() {
+        found.push((name, fs::read(path).ok()?));
+        return Some(());
+    }
+    metadata.is_dir().then_some(())?;
+    for entry in fs::read_dir(path).ok()? {
+        let own = entry.ok()?.file_name().into_string().ok()?;
+        gather(
+            &path.join(&own),
+            if name.is_empty() { own } else { format!("{name}/{own}") },
+            found,
+        )?;
+    }
+    Some(())
+}
