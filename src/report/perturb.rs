@@ -112,7 +112,11 @@ fn findings(overview: &Overview, mut told: Vec<Told>, has_table: bool) -> Vec<St
     let width = |own: &Told| own.signs.range.map_or(0.0, |(low, high)| high - low);
     told.sort_by_key(|own| (!own.row.is_chance, -(width(own) * 1e6).round() as i128));
     let with = |verdict| told.iter().filter(move |own| own.signs.verdict() == verdict);
-    let unclear = format!("lost in {LUCK} on some (more --trials would tell)");
+    let unclear =
+        match overview.results.perturbation.as_ref().is_some_and(|found| found.sampled > 0) {
+            true => format!("lost in {LUCK} on some (more --trials would tell)"),
+            false => "unclear on some, where there was nothing to count".to_owned(),
+        };
     let kinds = [
         (SignVerdict::Holds, ["goes", "go"], "the same way on every table"),
         (SignVerdict::Depends, ["depends", "depend"], "on the table"),

@@ -7,8 +7,8 @@ use super::document::{Block, Cell, Grid, Group, Line};
 use super::overview::{LUCK, Overview, Row, share};
 use super::rows::{Keys, ResultTable, RowSink, Type, Value, stand_ins};
 use crate::model::{
-    AxisValue, Figure, PerverseSpot, Perversity, Results, Setback, counted, for_count, grouped,
-    listed, settled,
+    AxisValue, Figure, PerverseSpot, Perversity, Results, Setback, capitalized, counted, for_count,
+    grouped, listed, settled,
 };
 
 /// The most spots that are told in sentences.
@@ -54,14 +54,14 @@ fn summary(overview: &Overview, found: &Perversity) -> String {
         };
         what.extend(Some(name).filter(|name| !what.contains(name)));
     }
-    let (what, steps) = (listed(&what), counted(compared.iter().sum::<u64>(), "step"));
+    let (what, steps) = (listed(&what), counted(compared.iter().sum::<u64>(), "increase"));
     let mut sentences = Vec::new();
     if !spots.is_empty() {
         sentences.push(format!(
-            "Looked at: {what}. perverse.csv has every step that does worse{beyond}."
+            "Looked at: {what}. perverse.csv lists each increase in strength that does harm{beyond}."
         ));
     } else if !looked_at.is_empty() {
-        sentences.push(format!("No step up in strength leaves a force worse off{beyond}. Looked at: {what}, in {steps}."));
+        sentences.push(format!("No increase in strength leaves a force worse off{beyond}. Looked at: {what}, in {steps}."));
     } else if left_out.is_empty() {
         sentences
             .push("No two strengths could be compared, as no fight took place at both.".into());
@@ -77,8 +77,9 @@ fn summary(overview: &Overview, found: &Perversity) -> String {
     if !left_out.is_empty() {
         let pronoun = for_count(left_out.len(), "it", "them");
         sentences.push(format!(
-            "To look at {} too, add {pronoun} to `metrics` or --metrics.",
-            listed(left_out)
+            "To look at {}{}, add {pronoun} with --metrics.",
+            listed(left_out),
+            if looked_at.is_empty() { "" } else { " too" }
         ));
     }
     sentences.join(" ")
@@ -90,7 +91,7 @@ fn counts(overview: &Overview, found: &Perversity) -> Grid {
         let cells = (0..found.compared.len()).map(|variant| Cell::from(grouped(count(variant))));
         Line { label: label.into(), indented: false, cells: cells.collect() }
     };
-    let mut lines = vec![line("steps up in strength", &|variant| found.compared[variant])];
+    let mut lines = vec![line("increases in strength", &|variant| found.compared[variant])];
     for spots in found.spots.chunk_by(|a, b| a.setback == b.setback) {
         let count = |variant: usize| {
             let own = spots.iter().filter(|spot| spot.variant == variant);
@@ -128,7 +129,10 @@ fn worst(overview: &Overview, found: &Perversity, most: usize) -> Vec<String> {
     }
     told.iter()
         .take(most)
-        .map(|(variants, words)| format!("Under {}, {words}.", listed(variants)))
+        .map(|(variants, words)| match names.len() {
+            1 => capitalized(words) + ".",
+            _ => format!("Under {}, {words}.", listed(variants)),
+        })
         .collect()
 }
 
@@ -150,7 +154,8 @@ fn sentence(overview: &Overview, spot: &PerverseSpot) -> String {
         |value| Figure { value: settled(value), std_error, is_chance: row.is_chance, trials };
 
     let cases = [spot.weaker, spot.stronger].map(|case| &results.cases[case]);
-    let odds = cases[0].odds.zip(cases[1].odds).filter(|(one, other)| one != other);
+    let odds = cases.map(|case| case.odds.map(|odds| odds.to_string()));
+    let odds = odds[0].as_ref().zip(odds[1].as_ref()).filter(|(one, other)| one != other);
     let odds = odds.map(|(one, other)| format!(" (odds {one} to {other})")).unwrap_or_default();
     let mut others = overview.settings(cases[0]);
     others.remove(spot.axis);

@@ -11,9 +11,9 @@ pub fn method(drift: &Drift, was: &Manifest, now: &Manifest, alpha: f64) -> Stri
         None => "exact".to_owned(),
     };
     let test = match drift.relation {
-        Relation::BothExact => return "Exact on both sides, so there is no noise.".to_owned(),
+        Relation::BothExact => return "Exact on both sides, so luck plays no part.".to_owned(),
         Relation::SameDice => {
-            return format!("The baseline's own dice ({}), so there is no noise.", run(now));
+            return format!("The baseline's own dice ({}), so luck plays no part.", run(now));
         }
         Relation::OneExact => "Binomial tests",
         Relation::Overlapping => "Fisher's tests of the shorter run against the rest of the longer",
@@ -34,12 +34,14 @@ pub fn sensitivity(drift: &Drift, now: &Manifest) -> String {
         (Some(sensitivity), _) => noisy(sensitivity),
         _ if tolerance > 0.0 => {
             let points = Figure::exact(100.0 * tolerance, false).given();
-            format!("Any change of over {points} points in a probability would have been seen.")
+            format!("Any change of over {points} points in a chance would have been seen.")
         }
         (None, Some(trials)) => {
             format!("A change of even 1 in {} in any count would have been seen.", grouped(trials))
         }
-        (None, None) => "Any change of over 1e-12 in a probability would have been seen.".into(),
+        (None, None) => {
+            "A change of even one in a trillion in any chance would have been seen.".into()
+        }
     };
     if drift.tolerated > 0 {
         let changed = counted(drift.tolerated, "distribution");
@@ -52,7 +54,7 @@ fn noisy(sensitivity: &Sensitivity) -> String {
     let Some(usual) = points(sensitivity.usual) else {
         return "With so few trials, even a large change could have been missed.".to_owned();
     };
-    let text = format!("A change of {usual} in a probability would have been seen 95 times in 100");
+    let text = format!("A change of {usual} in a chance would have been seen 95 times in 100");
     match &sensitivity.weakest {
         None => format!("{text}."),
         Some((key, change)) => {

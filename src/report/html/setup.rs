@@ -97,7 +97,7 @@ pub fn variants(case: &CaseResult) -> Section {
 }
 
 /// The page is for sharing, so it names a table's file but not where that is kept.
-pub fn without_folder(value: &str) -> &str {
+fn without_folder(value: &str) -> &str {
     let ending = Path::new(value).extension().and_then(|ending| ending.to_str());
     let is_file = ending.is_some_and(|ending| ending.chars().all(char::is_alphabetic));
     value.rsplit(['/', '\\']).next().filter(|_| is_file).unwrap_or(value)

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::card::Section;
-use super::setup::without_folder;
+
 use crate::model::{Figure, POOLED, Results, TableUse, listed};
 use crate::report::document::Block;
 use crate::scenario::Scenario;
@@ -33,11 +33,12 @@ impl<'a> Sheet<'a> {
     /// `built-in table crt-original`, `mine.csv, edited`.
     fn origin(&self) -> String {
         let TableUse { name, origin, .. } = &self.aid.used;
-        let (origin, edited) =
-            origin.strip_suffix(", edited").map_or((&**origin, ""), |own| (own, ", edited"));
-        match origin {
-            "built-in" => format!("built-in table {name}{edited}"),
-            file => format!("{}{edited}", without_folder(file)),
+        match origin
+            .strip_prefix("built-in")
+            .filter(|rest| rest.is_empty() || rest.starts_with(", "))
+        {
+            Some(changes) => format!("built-in table {name}{changes}"),
+            None => origin.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::findings::{Effect, headlines};
 use super::{Finding, LUCK, Overview, Row};
 use crate::model::{
-    CaseResult, Figure, Measure, Sign, SignVerdict, Signs, counted, grouped, listed,
+    CaseResult, Digits, Figure, Measure, Sign, SignVerdict, Signs, counted, grouped, listed,
 };
 
 impl Overview<'_> {
@@ -36,7 +36,13 @@ impl Overview<'_> {
     /// `"killed" for keith falls from 33.3% to 11.1% of the trials (-22.2 points).`
     fn sentence(&self, finding: &Finding) -> String {
         let Finding { row, effect: Effect { region, before, after, change }, .. } = finding;
-        let (from, to, basis) = (share(before), share(after), row.basis_after(after));
+        // A mean, and the change in it, have the same digits.
+        let digits = Digits::of([*before, *after]);
+        let value =
+            |figure: &Figure| if figure.is_chance { share(figure) } else { digits.text(*figure) };
+        let size =
+            |own: &Figure| if own.is_chance { own.change() } else { digits.signed(*own, *after) };
+        let (from, to, basis) = (value(before), value(after), row.basis_after(after));
         let span = if from == to { format!("from {from}") } else { format!("from {from} to {to}") };
         let is_average = region.cases.len() > 1
             && !basis.ends_with("average")
@@ -50,13 +56,13 @@ impl Overview<'_> {
             words => format!(" {words}"),
         };
         let other = finding.opposite.as_ref().map(|Effect { region, change, .. }| {
-            format!(", but {} ({}) {}", verb(change), change.change(), region.words)
+            format!(", but {} ({}) {}", verb(change), size(change), region.words)
         });
         format!(
             "{} {} {span} {basis} ({}{average}){place}{}.{}",
             row.name(),
             verb(change),
-            change.change(),
+            size(change),
             other.unwrap_or_default(),
             self.on_other_tables(finding).unwrap_or_default()
         )
@@ -86,7 +92,7 @@ impl Overview<'_> {
                 format!(" That depends on the table: it {} on {held}.", verb(&effect.change))
             }
             (0, holds) if holds == all.len() => format!(" That holds on {held}."),
-            (0, _) => format!(" On some other tables it is lost in {LUCK}."),
+            (0, _) => " On some other tables it is unclear.".to_owned(),
             (some, _) => format!(
                 " That depends on the table in {} of the {} that show it.",
                 grouped(some),
@@ -153,6 +159,7 @@ fn verb(change: &Figure) -> &'static str {
 /// To go before "of the trials". `none` claims no more than was seen.
 pub fn share(figure: &Figure) -> String {
     match figure.short() {
+        _ if figure.is_certain() && figure.trials.is_none() => figure.given(),
         _ if figure.is_certain() => if figure.value > 0.0 { "all" } else { "none" }.into(),
         text => text.replace("always", "all").replace("never", "none"),
     }

@@ -83,7 +83,7 @@ impl<'a> Overview<'a> {
     /// root of their number, so that neither one odd case wins, nor the whole sweep.
     pub fn region(&self, cuts: &[Cut], changes: &[Option<f64>]) -> Option<(Region<'a>, f64)> {
         /// What each further condition must add, to be worth its words.
-        const GAINS: [f64; 2] = [1.03, 1.1];
+        const GAINS: [f64; 2] = [1.03, 1.25];
         changes.iter().flatten().find(|&&change| change > 0.0)?;
         let mut inside: Vec<(usize, f64)> =
             changes.iter().enumerate().filter_map(|(at, change)| Some((at, (*change)?))).collect();

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::model::{Figure, Kind, Measure, POOLED, counted, grouped, listed};
 use crate::report::comparison;
 use crate::report::document::{Block, Cell, Document, Grid, Group, Line};
-use crate::report::overview::{Overview, Row};
+use crate::report::overview::{LUCK, Overview, Row};
 use crate::report::perturb::signed;
 use crate::scenario::SET;
 use crate::study::why::{Attribution, Basis, Change, Effect, Explained, Lever, Part, Split};
@@ -155,7 +155,7 @@ fn grid(overview: &Overview, entries: &[Entry], says_where: bool) -> Grid {
         });
         Group { heading: heading(overview, entry, says_where), lines: lines.collect() }
     };
-    let header = ["", "its part", "95% interval", "alone"].into_iter();
+    let header = ["", "part of the change", "95% sure within", "alone"].into_iter();
     let header = header.filter(|name| has_noise || !name.starts_with("95")).map(String::from);
     Grid {
         header: header.collect(),
@@ -173,7 +173,7 @@ fn heading(overview: &Overview, entry: &Entry, says_where: bool) -> String {
     let change = match (after.change(), entry.measures[1].difference) {
         (Some(change), _) => change.change(),
         (None, Some(difference)) if difference.value == 0.0 => "no difference".to_owned(),
-        (None, _) => "within noise".to_owned(),
+        (None, _) => "no clear difference".to_owned(),
     };
     let [before, after] = [before, after].map(|side| side.figure.map(|figure| figure.short()));
     let place = if says_where { format!(" where {}", overview.place(case)) } else { String::new() };
@@ -181,11 +181,13 @@ fn heading(overview: &Overview, entry: &Entry, says_where: bool) -> String {
     format!("{}{place}: {before} to {after} ({change})", row.name())
 }
 
-const NOISE: &str = "noise";
+fn is_unclear(Effect { value, interval, .. }: Effect) -> bool {
+    value != 0.0 && interval.is_none_or(|(low, high)| low <= 0.0 && high >= 0.0)
+}
 
-fn told(Effect { value, std_error, interval }: Effect, is_chance: bool) -> String {
-    if value != 0.0 && interval.is_none_or(|(low, high)| low <= 0.0 && high >= 0.0) {
-        return NOISE.to_owned();
+fn told(effect @ Effect { value, std_error, .. }: Effect, is_chance: bool) -> String {
+    if is_unclear(effect) {
+        return "unclear".to_owned();
     }
     signed(Figure { std_error, ..Figure::exact(value, is_chance) })
 }
@@ -201,6 +203,11 @@ fn notes(entries: &[Entry], left_out: &[Entry]) -> String {
         "Parts of a chance are in points. \"Alone\" is the baseline with just that setting changed."
             .to_owned(),
     ];
+    let mut figures =
+        entries.iter().flat_map(|entry| entry.parts).flat_map(|part| [part.share, part.alone]);
+    if figures.any(is_unclear) {
+        notes.push(format!("\"Unclear\" could be {LUCK}."));
+    }
     let measures = || entries.iter().flat_map(|entry| entry.measures);
     if measures().any(|own| own.occasions.is_some_and(|times| (times - 1.0).abs() > 1e-9)) {
         notes.push(

@@ -5,6 +5,8 @@ mod heat;
 mod lattice;
 mod shades;
 
+use std::cmp::Reverse;
+
 use askama::Template;
 use serde_json::json;
 
@@ -64,13 +66,15 @@ struct Sweep<'a> {
     panels: String,
 }
 
-/// `None` if nothing is swept. Selectors start at `focus`, the case of the largest difference.
+/// `None` if nothing is swept. It opens on `focus`: the row and the case of the largest difference.
 pub fn section(overview: &Overview, focus: Option<(&Row, &CaseResult)>) -> Option<Section> {
     let lattice = Lattice::of(overview)?;
     let (sides, others) = lattice.dimensions.split_at(lattice.dimensions.len().min(2));
     let is_map = sides.len() == 2;
-    let selectors = selectors(sides, others, focus.map(|(_, case)| case));
-    let start = selectors.iter().map(|selector| selector.chosen * selector.stride).sum();
+    let size = sides.iter().map(|side| side.values.len()).product();
+    let pooled = lattice.cases(case_names(overview).first().copied());
+    let start = focus.map_or(0, |focus| size * opening_slice(overview, focus, &pooled, size));
+    let selectors = selectors(others, size, start);
 
     // What the page opens with is drawn first, and so is never left out.
     let all: Vec<&Row> = overview.rows().collect();
@@ -159,18 +163,42 @@ fn case_names<'a>(overview: &Overview<'a>) -> Vec<&'a str> {
     names
 }
 
-fn selectors<'a>(
-    sides: &[Dimension],
-    others: &[Dimension<'a>],
-    focus: Option<&CaseResult>,
-) -> Vec<Selector<'a>> {
-    let mut next: usize = sides.iter().map(|side| side.values.len()).product();
+/// Of the slices of `size` points, one where the most variants differ, so that no map opens blank
+/// without need. Among those, the nearest to the `focus`.
+fn opening_slice(
+    overview: &Overview,
+    (row, focus): (&Row, &CaseResult),
+    cases: &[Option<&CaseResult>],
+    size: usize,
+) -> usize {
+    let rank = |slice: &[Option<&CaseResult>]| {
+        let differs = |&variant: &usize| {
+            let mut readings = slice.iter().flatten().map(|case| overview.read(row, case, variant));
+            readings.any(|reading| reading.change_among(overview.cases.len()).is_some())
+        };
+        let distance = |case: &&CaseResult| -> usize {
+            case.point.iter().zip(&focus.point).map(|(a, b)| a.abs_diff(*b)).sum()
+        };
+        (
+            Reverse((1..marked(overview)).filter(differs).count()),
+            slice.iter().flatten().map(distance).min(),
+        )
+    };
+    cases.chunks(size).enumerate().min_by_key(|(_, slice)| rank(slice)).map_or(0, |(at, _)| at)
+}
+
+/// For the axes that are not drawn, on maps of `size` points, showing the one at `start`.
+fn selectors<'a>(others: &[Dimension<'a>], size: usize, start: usize) -> Vec<Selector<'a>> {
+    let mut next = size;
     let selector = |dimension: &Dimension<'a>| {
-        let Dimension { name, axis, values } = dimension;
-        let chosen = focus.and_then(|case| values.iter().position(|v| v.0 == case.point[*axis]));
-        let stride = next;
-        next *= values.len();
-        Selector { name, labels: dimension.labels(), chosen: chosen.unwrap_or(0), stride }
+        let (stride, count) = (next, dimension.values.len());
+        next *= count;
+        Selector {
+            name: dimension.name,
+            labels: dimension.labels(),
+            chosen: start / stride % count,
+            stride,
+        }
     };
     others.iter().map(selector).collect()
 }
