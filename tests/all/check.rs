@@ -232,7 +232,7 @@ fn targets_of_a_variant_that_is_not_run_are_warned_of() {
 fn pooled_results_are_not_counted_as_cases() {
     let more = "cases = [{ name = 'a' }, { name = 'b' }]\n\
                 [expect.mine]\n'frederick.killed' = { max = 0 }";
-    let said = "Missed in 2 of 2 cases, and when they are pooled:";
+    let said = "2 of 2 cases miss the target, as do the cases taken together:";
     check(&desk_with(more, "--exact"), "--exact", 1, &[said]);
 }
 

@@ -111,6 +111,16 @@ impl Browser {
         let path: String = file.as_os_str().as_encoded_bytes().iter().map(quoted).collect();
         (self.page, self.is_loaded) = (format!("file://{path}"), false);
         self.call("Page.navigate", json!({ "url": self.page }));
+        self.wait_for_load();
+    }
+
+    pub fn reload(&mut self) {
+        self.is_loaded = false;
+        self.call("Page.reload", json!({}));
+        self.wait_for_load();
+    }
+
+    fn wait_for_load(&mut self) {
         // The blank page that came before may report its own load late.
         while !std::mem::take(&mut self.is_loaded)
             || self.eval("location.protocol + document.readyState") != "file:complete"
@@ -143,6 +153,25 @@ impl Browser {
         ));
         self.call("Input.dispatchTouchEvent", json!({ "type": "touchStart", "touchPoints": [at] }));
         self.call("Input.dispatchTouchEvent", json!({ "type": "touchEnd", "touchPoints": [] }));
+        self.tip()
+    }
+
+    /// Presses a key by its name and its code, and reads the page's tip.
+    pub fn press(&mut self, (key, code): (&str, u8)) -> String {
+        for kind in ["rawKeyDown", "keyUp"] {
+            self.call(
+                "Input.dispatchKeyEvent",
+                json!({ "type": kind, "key": key, "windowsVirtualKeyCode": code }),
+            );
+        }
+        self.tip()
+    }
+
+    /// The box of values, once the page has dealt with what came before. Empty if it is closed.
+    pub fn tip(&mut self) -> String {
+        self.eval(
+            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))",
+        );
         let tip = self.eval("document.querySelector('#tip:not([hidden])')?.textContent");
         tip.as_str().unwrap_or_default().to_owned()
     }

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod aid;
 mod bataille;
 mod bataille_tables;
 #[cfg(unix)]
@@ -12,8 +13,10 @@ mod check;
 mod check_files;
 #[cfg(unix)]
 mod chromium;
+mod copies;
 mod crt;
 mod faults;
+mod findings;
 mod format_1;
 mod help;
 mod invalid;

@@ -148,7 +148,7 @@ fn each_initiative_trades_arrival_against_attrition() {
         "declares 0 declares 1 declares 2 declares 3 ─",
         "arrives 33.3% 50.0% 66.7% 83.3%",
         "suffers attrition 16.7% 33.3% 50.0% 66.7%",
-        "expected SP lost 0.50 1 1.50 2",
+        "expected SP lost 0.50 1.00 1.50 2.00",
         "Declare 3 for the best chance",
     ];
     assert_says(&free, &table);

@@ -133,9 +133,7 @@ mod files {
     fn show_no_difference_for_a_variant_that_changes_nothing() {
         let desk = desk("variants = [\"original\", \"new-honors\"]", "");
         for flag in ["--trials=20000", "--exact"] {
-            assert!(
-                run(&desk, &[flag]).contains("Under new-honors, no mean differs from original")
-            );
+            assert!(run(&desk, &[flag]).contains("new-honors\n  - Changes nothing here."));
             let comparison = table(&desk, "comparison");
             assert!(comparison.len() > 20);
             for row in comparison {
@@ -345,9 +343,9 @@ mod printed {
                        \"blue.strength\" = { max = 20 }\n\"battle.ran\" = { max = \"5%\" }";
         let page = run(&desk("", targets), &["--trials", "1000"]);
         for start in [
-            "Too close to call: under original, battle.fought should be at least 99.99%",
-            "Met: under original, blue.strength should be at most 20",
-            "Missed: under original, battle.ran should be at most 5%",
+            "Too close to call: under original, \"fought\" in the battle should be at least 99.99%",
+            "Met: under original, \"SP at the end\" for blue should be at most 20",
+            "Missed: under original, \"takes place\" in the battle should be at most 5%",
         ] {
             assert!(page.contains(start), "{page}");
         }
@@ -359,8 +357,8 @@ mod printed {
                      \"forces.white.strength\" = { from = 1, to = 15 }";
         let desk = desk("variants = [\"original\", \"enemy-losses\"]", sweep);
         let page = run(&desk, &["--exact"]);
-        assert!(page.lines().count() < 100 && page.contains("range over 225 cases"), "{page}");
-        assert!(page.contains("blue.strength = "), "{page}");
+        assert!(page.lines().count() <= 50 && page.contains("by odds, over 225 cases"), "{page}");
+        assert!(page.find("Largest differences").unwrap() < page.find('─').unwrap(), "{page}");
         assert!(desk.read("reports/s/manifest.json").len() < 10_000);
     }
 }

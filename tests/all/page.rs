@@ -1,4 +1,4 @@
-//! `report.html`, read as text. `browser.rs` opens it.
+//! `report.html`, read as text. `browser/` opens it.
 
 use crate::support::{Desk, repo};
 
@@ -84,7 +84,7 @@ fn unescaped(page: &str) -> String {
 }
 
 fn bullets(markdown: &str) -> Vec<&str> {
-    markdown.lines().filter_map(|line| line.strip_prefix("- ")).collect()
+    markdown.lines().filter_map(|line| line.trim_start().strip_prefix("- ")).collect()
 }
 
 #[test]
@@ -105,14 +105,17 @@ fn it_opens_with_the_stand_ins_and_the_terminals_sentences() {
 fn charts_hold_the_figures_and_targets_are_told() {
     let page =
         page(&duel("", "[expect.kind]\n\"battle.defender_eliminated\" = { max = \"20%\" }"), &[]);
-    assert_has(&page, &["Missed: under kind, battle.defender_eliminated should be at most 20%"]);
-    assert!(!page.contains("stand-in"));
+    assert_has(
+        &page,
+        &["Missed: under kind, &#34;defender eliminated&#34; in the battle should be at most 20%"],
+    );
+    assert!(!page.split_once("</style>").unwrap().1.to_lowercase().contains("stand-in"));
     let title = "battle: defender eliminated";
     let values = ["plain\ndefender eliminated: 16.7%", "kind\ndefender eliminated: 33.3%"];
     assert_has(chart(&page, "Other results", title), &values);
     assert_has(chart(&page, "Differences from plain", title), &[">+16.7<"]);
     let losses = chart(&page, "Losses", "battle: defender&#39;s losses");
-    assert_has(losses, &["plain\n0: 83.3%", "plain\n6: 16.7%", "kind\n6: 33.3%", ">mean 2<"]);
+    assert_has(losses, &["plain\n0: 83.3%", "plain\n6: 16.7%", "kind\n6: 33.3%", ">average 2<"]);
     // Of a bar 330 wide, a sixth and a third.
     let outcomes = chart(&page, "Outcomes", "Battle: red attacks blue");
     assert_has(outcomes, &["width=\"55\" height=\"20\"", "width=\"110\" height=\"20\""]);
@@ -134,7 +137,7 @@ fn noise_is_not_drawn_as_a_difference() {
     let sampled = ["--method=monte-carlo", "--trials=2000", "--variants=plain,kind,mirrored"];
     let plain = page(&duel("", ""), &sampled);
     let differences = chart(&plain, "Differences from plain", "battle: defender eliminated");
-    assert_has(differences, &[">within noise<", "its 95% interval"]);
+    assert_has(differences, &[">no clear difference<", "the change is 95% sure to be from"]);
     let bars = ["#D55E00", "#0072B2"].map(|color| differences.matches(color).count());
     assert_eq!(bars, [1, 0], "only `kind` has a bar");
 
@@ -173,7 +176,10 @@ fn it_is_the_same_anywhere_and_names_no_place() {
 fn users_text_stays_text() {
     for axes in ["", "\"forces.red.strength\" = [6, 12]"] {
         let page = page(&hostile(axes), &[]);
-        let ours = 1 + page.matches("<script type=\"application/json\">{\"values\"").count();
+        let ours = 1 + ["json\">{\"values\"", "json\" id=\"odds-"]
+            .map(|start| page.matches(start).count())
+            .iter()
+            .sum::<usize>();
         assert_eq!(["<script", "</script"].map(|tag| page.matches(tag).count()), [ours; 2]);
         assert!(!page.contains("<img") && !page.contains("<!--"));
     }
@@ -250,4 +256,32 @@ fn the_sweep_of_all_odds_is_whole_and_under_5_mb() {
     assert!(page.len() < 5_000_000, "{} bytes", page.len());
     assert!(!page.to_lowercase().contains("for room"));
     assert!(page.contains("viewBox=\"0 0 40 40\"") && page.contains("data-stride=\"1600\""));
+}
+
+#[test]
+fn it_shows_the_set_up_and_each_table_with_its_edits_and_chances() {
+    let page = page(&duel("", ""), &["--set=forces.red.strength=7"]);
+    assert_has(
+        &page,
+        &[
+            "<li>red: strength 7</li>",
+            "<li>battle; attacker red; defender blue</li>",
+            "as duel.toml",
+        ],
+    );
+    let [plain, kind] =
+        ["plain", "kind"].map(|variant| chart(&page, "The tables", &format!("plain: {variant}")));
+    assert!(!plain.contains("edited"), "{plain}");
+    assert_has(
+        plain,
+        &["DE</th><td>16.7%</td><td>33.3%</td><td>50.0%</td>", "the defender is eliminated"],
+    );
+    assert_has(
+        kind,
+        &[
+            "2</th><td class=\"edited\">DE <small>was NE</small></td><td>DE</td>",
+            "DE</th><td>33.3%</td><td>33.3%</td>",
+        ],
+    );
+    assert_eq!(kind.matches("class=\"edited\"").count(), 1);
 }

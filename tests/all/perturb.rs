@@ -36,8 +36,11 @@ fn a_difference_that_no_redrawn_cell_touches_holds() {
     }
     assert_eq!([&killed["holds"], &killed["negative"], &killed["verdict"]], ["20", "20", "holds"]);
     assert_eq!(row(&desk, "battle.draw")["verdict"], "no difference");
-    for words in ["holds in 20 of 20 plausible tables", "solved exactly", "percentages by up to 5"]
-    {
+    for words in [
+        "That holds on 20 of 20 other plausible tables",
+        "solved exactly",
+        "percentages by up to 5",
+    ] {
         assert!(printed.contains(words), "no `{words}` in: {printed}");
     }
     assert!(desk.path("reports/s/perturb.parquet").is_file());

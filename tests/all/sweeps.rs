@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Desk, Row, number, repo, rows};
+use crate::support::{Desk, Row, assert_says, number, repo, rows};
 
 /// At 20 to 29 SP Frederick attacks in column 100-149 with no modifier. On a 1 or 2 he loses 25%
 /// and Daun 15%, and otherwise each loses 20%.
@@ -94,6 +94,10 @@ fn the_historical_battles_ask_for_the_real_winner() {
     assert!((mean("all", "questions.picks_the_real_winner") - expected).abs() < 1e-12);
 }
 
+fn defeats(desk: &Desk) -> Vec<Row> {
+    table(desk, "perverse").into_iter().filter(|row| row["setback"] == "defeat").collect()
+}
+
 /// Each spot's variant, weaker strength and stronger strength.
 fn spots(desk: &Desk) -> BTreeSet<[String; 3]> {
     let spot = |row: Row| ["variant", "weaker", "stronger"].map(|column| row[column].clone());
@@ -105,14 +109,14 @@ fn one_more_sp_that_rounds_a_loss_up_is_a_perverse_spot() {
     // The axis is out of order, and spelled its own way.
     let sweep = "[sweep]\n'Forces.Prussians.Strength' = [23, 21, 22]";
     let (desk, printed) = played(sweep, &["--exact", "--variants=original,enemy-losses"]);
-    let [spot] = &table(&desk, "perverse")[..] else { panic!("{printed}") };
+    let [spot] = &defeats(&desk)[..] else { panic!("{printed}") };
     let columns = ["case", "variant", "metric", "weaker", "stronger", "stand_ins"];
     assert_eq!(
         columns.map(|column| &spot[column]),
         ["1", "original", "battle.defender_wins", "21", "22", "crt-original;losses-original"]
     );
     assert!((number(spot, "difference") - 1.0 / 3.0).abs() < 1e-12);
-    assert!(printed.contains("1 of 2 under original and 0 of 2 under enemy-losses"), "{printed}");
+    assert!(printed.contains("increases in strength 2 2 likelier to lose 1 0"), "{printed}");
     assert!(desk.path("reports/s/perverse.parquet").is_file());
 }
 
@@ -141,7 +145,7 @@ fn perverse_spots_are_the_rises_in_the_summary_on_either_axis() {
         }
     }
     assert!(expected.iter().any(|spot| spot[2] == "battle.attacker_wins"));
-    assert_eq!(table(&desk, "perverse").iter().map(place).collect::<BTreeSet<_>>(), expected);
+    assert_eq!(defeats(&desk).iter().map(place).collect::<BTreeSet<_>>(), expected);
 }
 
 #[test]
@@ -158,8 +162,64 @@ fn sampling_finds_the_true_spots_and_takes_no_noise_for_one() {
 fn a_sweep_that_drops_the_defeat_says_how_to_keep_it() {
     let (_, printed) =
         played(&format!("sweep.'{STRENGTH}' = [21, 22]"), &["--exact", "--metrics=*.killed"]);
-    assert!(printed.contains("does not keep battle.defender_wins"), "{printed}");
-    assert!(!printed.contains("No step up"), "{printed}");
+    assert!(printed.contains("battle.defender_wins, add them with --metrics"), "{printed}");
+    assert!(!printed.contains("No increase"), "{printed}");
     let (desk, _) = played("sweep.'steps.battle.modifier' = [0, 1]", &["--exact"]);
     assert!(!desk.path("reports/s/perverse.csv").exists());
+}
+
+/// 2:1 always clears the hex. At 3:1 every roll gives `cell`.
+fn at_3_to_1(cell: &str) -> (Desk, String) {
+    let desk = Desk::new();
+    let row = |roll| format!("{roll},{},{cell},DE\n", if roll < 4 { "AR,DR" } else { "DR,DE" });
+    desk.write("t.csv", format!("Die,1-1,2-1,3-1,4-1\n{}", (1..=6).map(row).collect::<String>()));
+    let scenario = r#"
+        game = "crt"
+        method = "exact"
+        rules.mine.table = "t.csv"
+        forces = { red.strength = 6, blue.strength = 6 }
+        steps = [{ do = "battle", attacker = "red", defender = "blue" }]
+        results.AR = { attacker = 1, attacker_retreats = 1 }
+        results.DR = { defender_retreats = 1 }
+        results.DE = { defender = "all" }
+        questions.success = "battle.defender_retreats or battle.defender_eliminated"
+        questions.failure = "not questions.success"
+        sweep."forces.red.strength" = [6, 12, 18, 24]
+    "#;
+    desk.write("s.toml", scenario);
+    let printed = desk.ok(&["run", "s.toml"]);
+    (desk, printed)
+}
+
+#[test]
+fn retreats_losses_and_questions_count_as_doing_worse() {
+    let (desk, printed) = at_3_to_1("AR");
+    let spots = table(&desk, "perverse");
+    assert!(
+        spots.iter().all(|row| [&row["weaker"], &row["stronger"]] == ["12", "18"]),
+        "{spots:?}"
+    );
+    for (metric, setback, change) in [
+        ("questions.success", "question", -1.0),
+        ("questions.failure", "question", 1.0),
+        ("battle.attacker_retreats", "retreat", 1.0),
+        ("battle.defender_losses", "losses", -3.0),
+        ("battle.defender_eliminated", "victory", -0.5),
+    ] {
+        let spot = spots.iter().find(|row| row["metric"] == metric).expect(metric);
+        assert!(
+            spot["setback"] == setback && (number(spot, "difference") - change).abs() < 1e-12,
+            "{spot:?}"
+        );
+    }
+    let looked = "Looked at: defeats, victories, losses, retreats, \"success\" and \"failure\"";
+    assert_says(
+        &printed,
+        &[looked, "goes from 12 to 18 (odds 2:1 to 3:1)", "red.strength = 18 (odds 3:1) never"],
+    );
+
+    // An enemy who is eliminated retreats less, and that is no setback.
+    let (desk, printed) = at_3_to_1("DE");
+    assert_eq!(table(&desk, "perverse"), []);
+    assert_says(&printed, &["No increase in strength leaves a force worse off.", looked]);
 }

@@ -50,7 +50,9 @@ fn label_needs(grid: &Grid) -> (usize, usize) {
         rows.map(|line| indent(!group.heading.is_empty(), line).len() + width(&line.label))
     });
     let longest = labels.max().unwrap_or(0).max(width(&grid.header[0])).max(1);
-    (longest.min(LABEL_WIDTHS.0), longest.min(LABEL_WIDTHS.1))
+    // A sweep's rows name a key, its values and the odds.
+    let most = LABEL_WIDTHS.1 + if grid.is_dense { 16 } else { 0 };
+    (longest.min(LABEL_WIDTHS.0), longest.min(most))
 }
 
 /// A cell's change, with a space under the value's `%`, so that their digits line up.
@@ -92,7 +94,7 @@ pub fn dense(grid: &Grid) -> Option<Grid> {
         dense.groups.iter().flat_map(|group| &group.lines).all(|line| {
             line.cells.iter().zip(&needed).all(|(cell, &room)| width(&cell.text) <= room)
         });
-    let fits = total(&[&[label_needs(grid).1], &needed[..]].concat()) <= WIDTH;
+    let fits = total(&[&[label_needs(grid).1.min(LABEL_WIDTHS.1)], &needed[..]].concat()) <= WIDTH;
     (grid.is_dense && is_whole && fits).then_some(dense)
 }
 

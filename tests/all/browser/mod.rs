@@ -1,5 +1,8 @@
 //! `report.html` in a real browser: no script error, no request, and values where they belong.
 
+mod legible;
+mod using;
+
 use std::io::Write;
 use std::net::TcpListener;
 
@@ -9,7 +12,7 @@ use crate::chromium::Browser;
 use crate::page::{HOSTILE, MAP, PAGE, duel, hostile, page};
 use crate::support::{Desk, repo};
 
-const PHONE: u32 = 375;
+const PHONE: u32 = 390;
 const DESKTOP: u32 = 1280;
 
 #[track_caller]
@@ -56,20 +59,20 @@ fn selectors_choose_the_metric_the_variant_and_the_slice() {
 
     // The second of four columns, in the lowest of three rows.
     let (map, even_odds) = (".panel:not([hidden]) .cells", (1.5 / 4.0, 2.5 / 3.0));
-    let place = "red.strength = 6, blue.strength = 6";
+    let place = "red.strength = 6, blue.strength = 6 (odds 1:1)";
     let shades = format!(
         "[...document.querySelector('{map}').querySelectorAll('path')]
             .findIndex((path) => path.isPointInFill(new DOMPoint(1.5, 2.5)))"
     );
     // With +1 to the roll, one face fewer eliminates.
-    for (modifier, plain, kind, shade) in [("0", "16.7%", "33.3%", 2), ("1", "never", "16.7%", 0)] {
+    for (modifier, plain, kind, shade) in [("0", "16.7%", "33.3%", 3), ("1", "never", "16.7%", 0)] {
         browser.choose("[data-stride]", modifier);
         let words = format!(
             "{place}\nplain: {plain}\nkind: {kind} (+16.7 points)\nmirrored: {}",
             if modifier == "0" { "16.7% (no difference)" } else { "33.3% (+33.3 points)" }
         );
         assert_eq!(browser.tap(map, even_odds), words);
-        // `mirrored` reaches 4 faces in 6, so the key runs to 80% in ten shades.
+        // The two maps shown reach 3 faces in 6, so the key runs to 50% in ten shades.
         assert_eq!(browser.eval(&shades), shade);
     }
     browser.choose("#metric", "battle: defender's losses");
