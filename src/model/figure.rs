@@ -47,6 +47,7 @@ impl Figure {
             true if value < TINY => "almost never".to_owned(),
             true if value > 1.0 - TINY => "almost always".to_owned(),
             // Nearly always needs the digits that its opposite does.
+            true if value > 0.999 => trimmed(100.0 * value, self.decimals(1.0 - value)) + "%",
             true => digits(100.0 * value, self.decimals(value.min(1.0 - value))) + "%",
             false => self.amount(value),
         }

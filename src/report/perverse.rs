@@ -91,7 +91,7 @@ fn counts(overview: &Overview, found: &Perversity) -> Grid {
         let cells = (0..found.compared.len()).map(|variant| Cell::from(grouped(count(variant))));
         Line { label: label.into(), indented: false, cells: cells.collect() }
     };
-    let mut lines = vec![line("increases in strength", &|variant| found.compared[variant])];
+    let mut lines = vec![line("increases in strength tried", &|variant| found.compared[variant])];
     for spots in found.spots.chunk_by(|a, b| a.setback == b.setback) {
         let count = |variant: usize| {
             let own = spots.iter().filter(|spot| spot.variant == variant);

@@ -24,8 +24,7 @@ impl Scenario {
     /// Its text, for a file beside a folder called `folder`, and that folder's files. The text has
     /// the command line's changes, and these `trials`. With nothing to change it is as it was written.
     pub(crate) fn copy(&self, folder: &str, trials: Option<u64>) -> (String, Tables) {
-        let (mut root, mut files) = (self.written().clone(), Copies::default());
-        self.pin(&mut root);
+        let (mut root, mut files) = (self.as_played(), Copies::default());
         let untouched = root.to_string();
         self.add_flags(&mut root, trials);
         self.move_tables(&mut root, folder, &mut files);
@@ -68,9 +67,10 @@ impl Scenario {
         })
     }
 
-    /// Lets `--set` win over the sweep and the cases, as it does in a run. Every change gets its
+    /// As it was written, with `--set` winning over the sweep and the cases as in a run. Every change gets its
     /// whole dotted key, since braces and dots that TOML treats alike differ there.
-    fn pin(&self, root: &mut Node) {
+    pub(crate) fn as_played(&self) -> Node {
+        let mut root = self.written().clone();
         let pinned = |mut change: Node, is_axis: bool| {
             if let Some(pin) = self.pinned.iter().rfind(|pin| pin.name() == change.name()) {
                 change.value = if is_axis { vec![pin.clone()].into() } else { pin.value.clone() };
@@ -98,6 +98,7 @@ impl Scenario {
                 .into();
             }
         }
+        root
     }
 
     fn add_flags(&self, root: &mut Node, trials: Option<u64>) {

@@ -37,6 +37,15 @@ pub fn parse(path: &Path, text: &str) -> Result<Node, Error> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let source = Arc::new(SourceText { name: path.display().to_string(), text, has_lines: true });
     let (table, errors) = DeTable::parse_recoverable(&source.text);
+    let is_table = path
+        .extension()
+        .is_some_and(|ending| ["csv", "tsv"].iter().any(|own| ending.eq_ignore_ascii_case(own)));
+    if is_table && !errors.is_empty() {
+        let cure = "`crtlab new --from TABLE` writes a first scenario for it";
+        return Err(Fault::new(Place::file(path), "this is a table, not a scenario", cure)
+            .of(FaultKind::Syntax)
+            .into());
+    }
     let faults = Faults::default();
     let mut last_line = None;
     let mut spans: Vec<_> =

@@ -44,7 +44,6 @@ impl Filter {
     }
 
     /// Its patterns, if they came from the command line.
-    #[cfg(feature = "files")]
     pub fn chosen_by_flag(&self) -> Option<impl Iterator<Item = &str>> {
         self.patterns.first().filter(|own| own.node.is_argument())?;
         Some(self.patterns.iter().map(|own| own.text.as_str()))

@@ -4,7 +4,6 @@ mod assign;
 mod cases;
 pub mod cells;
 mod compile;
-#[cfg(feature = "files")]
 mod copy;
 mod document;
 mod draft;
@@ -83,7 +82,8 @@ pub struct Scenario {
     script: Script,
     /// The command line's changes, which win over a case's.
     pinned: Vec<Node>,
-    folder: PathBuf,
+    /// Where its paths start.
+    pub(crate) folder: PathBuf,
 }
 
 /// The scenario as one case has it.

@@ -129,7 +129,6 @@ impl Node {
     }
 
     /// Whether it is a flag's value.
-    #[cfg(feature = "files")]
     pub fn is_argument(&self) -> bool {
         self.key.written.starts_with("--")
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::frames::FrameWriter;
-use super::inputs::{self, Files};
+use super::inputs::{self, Copies, Files};
 use super::record::{self, RUN, RUN_FILES, Record};
 use super::staging::Staging;
 use super::turn::Turn;
@@ -21,8 +21,7 @@ pub struct Folder {
     path: PathBuf,
     set: &'static str,
     staging: Staging,
-    /// Those of its files, or folders, that are copies of the run's input.
-    copies: Vec<String>,
+    copies: Copies,
     pub(super) is_stopped: fn() -> bool,
 }
 
@@ -44,7 +43,7 @@ impl Folder {
         }
         let staging = Staging::new(out).map_err(|error| write_fault(out, &error))?;
         check_writable(&path).map_err(|error| write_fault(&path, &error))?;
-        Ok(Folder { path, set, staging, copies: Vec::new(), is_stopped: || false })
+        Ok(Folder { path, set, staging, copies: Copies::default(), is_stopped: || false })
     }
 
     /// From now on writing gives up, with nothing replaced, once `is_stopped` says so.
@@ -87,6 +86,9 @@ impl Folder {
         }
         self.write(manifest::FILE, |out| Manifest::of(results).write(out))?;
 
+        let real = |folder: &Path| fs::canonicalize(folder.join(".")).ok();
+        let is_at_home = real(&self.path).is_some_and(|own| Some(own) == real(&scenario.folder));
+        self.copies.running = is_at_home.then(|| format!("{}.toml", scenario.stem));
         let (_, tables) = scenario.copy("", results.trials);
         let tables: Files =
             tables.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
@@ -119,7 +121,7 @@ impl Folder {
                         .and_then(|()| sync(&out))
                         .map_err(|error| self.fault(&file, &error))?;
                 }
-                self.copies.push(name.clone());
+                self.copies.names.push(name.clone());
                 return Ok(name);
             } else if inputs::digest_at(&self.path(&name)) == Some(inputs::digest(files)) {
                 return Ok(name);
@@ -138,7 +140,7 @@ impl Folder {
     pub fn commit(self) -> Result<PathBuf, Fault> {
         let staged = self.staging.files();
         let files = swap::names_in(&staged).map_err(|error| self.fault("", &error))?;
-        for file in files.into_iter().filter(|file| !self.copies.contains(file)) {
+        for file in files.into_iter().filter(|file| !self.copies.names.contains(file)) {
             let synced =
                 File::options().write(true).open(staged.join(&file)).and_then(|own| sync(&own));
             synced.map_err(|error| self.fault(&file, &error))?;
@@ -172,7 +174,9 @@ impl Folder {
     /// Fails if any of `files` would take the place of one of the user's.
     pub fn check_free(&self, files: &[&str]) -> Result<(), Fault> {
         let _turn = Turn::take(&self.path);
-        let free = Record::read(&self.path).check_free(&self.path, files);
+        let free = Record::read(&self.path)
+            .sparing(&self.path, self.copies.running.as_deref())
+            .check_free(&self.path, files);
         free.map_err(|error| write_fault(&self.path, &error))
     }
 }

@@ -6,6 +6,14 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+#[derive(Debug, Default)]
+pub struct Copies {
+    /// The files and folders that a run writes.
+    pub names: Vec<String>,
+    /// The name of the scenario that is being run, if it is in the report's own folder.
+    pub running: Option<String>,
+}
+
 /// One file, whose path is empty, or a folder's by their paths, in order.
 pub type Files<'a> = Vec<(&'a str, &'a [u8])>;
 

@@ -59,6 +59,14 @@ impl Record {
         record
     }
 
+    /// Leaves to the user the copy called `scenario`, which is being run, and the folders of tables.
+    pub fn sparing(mut self, folder: &Path, scenario: Option<&str>) -> Record {
+        self.0.retain(|file, _| {
+            scenario.is_none_or(|own| own != file && !folder.join(file).is_dir())
+        });
+        self
+    }
+
     pub fn to_json(&self) -> io::Result<Vec<u8>> {
         Ok(serde_json::to_vec_pretty(&self.0)?)
     }

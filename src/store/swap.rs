@@ -4,6 +4,7 @@
 //! manifest leaves first and arrives last, so a folder that has one is whole. Nothing is deleted
 //! until the end, so an exchange that is cut short can be undone.
 
+use super::inputs::Copies;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -26,14 +27,13 @@ const LEFT: &str = "left";
 const LIST: &str = "list";
 
 /// Makes the files in `staged` the `set` of `folder`. If it cannot, they are in `staged` still.
-/// `copies` are those of the run's input, and may be folders.
-pub fn install(staged: &Path, folder: &Path, set: &str, copies: &[String]) -> io::Result<()> {
+pub fn install(staged: &Path, folder: &Path, set: &str, copies: &Copies) -> io::Result<()> {
     let files = names_in(staged)?;
 
     if folder.symlink_metadata().is_err() {
         let mut record = Record::default();
         record.replace(set, &files);
-        record.note_copies(staged, copies);
+        record.note_copies(staged, &copies.names);
         fs::write(staged.join(record::NAME), record.to_json()?)?;
         match fs::rename(staged, folder) {
             Err(_) if folder.is_dir() => fs::remove_file(staged.join(record::NAME))?,
@@ -87,13 +87,13 @@ impl<'a> Swap<'a> {
         staged: &Path,
         files: &[String],
         set: &str,
-        copies: &[String],
+        copies: &Copies,
     ) -> io::Result<Vec<(PathBuf, PathBuf)>> {
         let (new, leaving) = (self.path.join(NEW), self.path.join(LEAVING));
-        let mut record = Record::read(self.folder);
+        let mut record = Record::read(self.folder).sparing(self.folder, copies.running.as_deref());
         record.check_free(self.folder, files)?;
         let mut old = record.replace(set, files);
-        record.note_copies(staged, copies);
+        record.note_copies(staged, &copies.names);
         fs::create_dir(&new)?;
         fs::create_dir(&leaving)?;
         for file in files {
@@ -166,12 +166,13 @@ mod tests {
             let desk = tempfile::tempdir().unwrap();
             let folder = desk.path().join("s");
             let old = stage(desk.path().join("1"), &["a", "manifest.json", "z"], "old");
-            install(&old, &folder, record::RUN, &[]).unwrap();
+            install(&old, &folder, record::RUN, &Copies::default()).unwrap();
             let before = listing(&folder);
 
             let new = stage(desk.path().join("2"), &["a", "manifest.json", "y"], "new");
             let swap = Swap::open(&folder).unwrap();
-            let moves = swap.load(&new, &names_in(&new).unwrap(), record::RUN, &[]).unwrap();
+            let moves =
+                swap.load(&new, &names_in(&new).unwrap(), record::RUN, &Copies::default()).unwrap();
             assert_eq!(moves.len(), 9);
             moves[..done].iter().for_each(|(from, to)| fs::rename(from, to).unwrap());
             drop(swap);

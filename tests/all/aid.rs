@@ -49,7 +49,8 @@ fn it_has_the_tables_that_the_steps_read_and_marks_each_stand_in() {
             "each of the enemy's SP",
         ],
     );
-    assert!(!smith.contains("Siege"));
+    assert_says(&smith, &["<dt>charles</dt><dd>attack 1, defense 1, initiative 0, rank 1"]);
+    assert!(!smith.contains("Siege") && !smith.contains("soubise"));
     assert_says(&aid("leuthen", "original"), &["each of his own SP"]);
     assert_says(
         &aid("olmutz", "original"),
@@ -63,6 +64,8 @@ fn bad_input_is_refused_and_no_other_file_is_replaced() {
     let desk = duel("", "");
     desk.refused(&["aid", "duel.toml", "--variant=kidn"], &["kidn", "kind"]);
     desk.refused(&["aid", "duel.toml", "--out=aid.pdf"], &[".pdf", "print"]);
+    desk.refused(&["aid", "plain.csv"], &["not a scenario", "new --from"]);
+    desk.refused(&["aid", &repo("scenarios/winter.toml")], &["nothing to print"]);
     desk.write("notes.html", "mine");
     assert_eq!(desk.run(&["aid", "duel.toml", "--out=notes.html"]).code, Some(3));
     assert_eq!(desk.read("notes.html"), "mine");

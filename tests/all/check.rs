@@ -50,7 +50,7 @@ fn nothing_changed_passes_on_every_footing_and_says_what_it_could_see() {
     check(&desk, "--exact", 0, &["Binomial tests"]);
     check(&desk, "--trials 1 --seed 2", 0, &["so few trials"]);
     let desk = desk_with("", "--exact");
-    check(&desk, "--exact", 0, &["Exact on both sides", "1e-12"]);
+    check(&desk, "--exact", 0, &["Exact on both sides", "one in a trillion"]);
     check(&desk, "", 0, &["Binomial tests"]);
 }
 

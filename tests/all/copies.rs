@@ -68,3 +68,22 @@ fn a_copy_that_was_edited_is_never_replaced() {
     }
     assert!(!desk.path("reports/duel/duel-3.toml").exists());
 }
+
+#[test]
+fn a_copy_that_is_run_where_it_lies_is_not_replaced() {
+    let desk = duel("", "");
+    desk.ok(&["run", "duel.toml"]);
+    let sent = desk.read("reports/duel/duel.toml");
+    for strength in ["12", "18"] {
+        desk.ok(&[
+            "run",
+            "reports/duel/duel.toml",
+            "--variants=mirrored",
+            "--set",
+            &format!("forces.red.strength={strength}"),
+        ]);
+        assert_eq!(desk.read("reports/duel/duel.toml"), sent);
+        assert!(desk.read("reports/duel/duel-2.toml").contains(strength));
+    }
+    desk.ok(&["run", "reports/duel/duel.toml"]);
+}

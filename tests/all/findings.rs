@@ -22,7 +22,7 @@ fn every_variant_is_told_of_with_questions_first_and_no_mirror() {
         assert!(own.iter().filter(|sentence| sentence.contains(" wins\"")).count() <= 1, "{own:?}");
     }
     assert_eq!(findings(&printed, "new-bv")[0], "No answer to your questions changes.");
-    assert_says(&printed, &["that is no bug", "(loss_basis)"]);
+    assert_says(&printed, &["always beat 26", "One rule does that (loss_basis)"]);
 
     let printed = duel("", "").ok(&["run", "duel.toml", "--variants=plain,kind,mirrored"]);
     assert_eq!(findings(&printed, "mirrored"), ["Changes nothing here."]);
@@ -127,10 +127,26 @@ fn names_are_shown_as_typed_and_the_files_keep_theirs() {
         );
     }
     let summary = rows(&desk.read("reports/duel/summary.csv"));
-    for metric in ["xiv_korps.strength", "questions.hex_taken"] {
+    for metric in ["xiv korps.strength", "questions.hex taken"] {
         assert!(
-            summary.iter().any(|row| row["metric"] == metric && row["variant"] == "second-edition"),
+            summary.iter().any(|row| row["metric"] == metric && row["variant"] == "second edition"),
             "{summary:?}"
         );
     }
+}
+
+#[test]
+fn a_change_to_both_sides_is_told_for_both() {
+    let rules = "rules.turned = { extends = 'plain', cells = [{ column = '1-1', roll = 1, result = 'AE' }] }
+                 rules.risky = { extends = 'plain', cells = [{ column = '1-1', roll = 2, result = 'AE' }] }";
+    let desk = duel(rules, "");
+    desk.write(
+        "duel.toml",
+        desk.read("duel.toml").replace("NE = {}", "NE = {}, AE = { attacker = 'all' }"),
+    );
+    let printed = desk.ok(&["run", "duel.toml", "--variants=plain,turned,risky"]);
+    let attacker = "\"attacker eliminated\" in the battle rises from 0% to 16.7%";
+    let defender = "\"defender eliminated\" in the battle falls from 16.7% to 0%";
+    assert_says(&findings(&printed, "turned").join(" "), &[attacker, defender]);
+    assert!(!findings(&printed, "risky").join(" ").contains("defender"), "{printed}");
 }

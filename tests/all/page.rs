@@ -264,8 +264,8 @@ fn it_shows_the_set_up_and_each_table_with_its_edits_and_chances() {
     assert_has(
         &page,
         &[
-            "<li>red: strength 7</li>",
-            "<li>battle; attacker red; defender blue</li>",
+            "<li>red: strength = 7</li>",
+            "<li>battle; attacker = red; defender = blue</li>",
             "as duel.toml",
         ],
     );
@@ -284,4 +284,12 @@ fn it_shows_the_set_up_and_each_table_with_its_edits_and_chances() {
         ],
     );
     assert_eq!(kind.matches("class=\"edited\"").count(), 1);
+}
+
+#[test]
+fn the_set_up_has_what_was_played_where_a_flag_wins() {
+    let more = format!("[[cases]]\nname = 'few'\nset.'forces.green.strength' = 2\n{MAP}");
+    let page =
+        page(&duel("", &more), &["--set=forces.green.strength=5", "--set=forces.blue.strength=7"]);
+    assert_has(&page, &["(forces.green.strength = 5)", "<li>forces.blue.strength: 7</li>"]);
 }

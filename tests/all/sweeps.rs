@@ -116,7 +116,7 @@ fn one_more_sp_that_rounds_a_loss_up_is_a_perverse_spot() {
         ["1", "original", "battle.defender_wins", "21", "22", "crt-original;losses-original"]
     );
     assert!((number(spot, "difference") - 1.0 / 3.0).abs() < 1e-12);
-    assert!(printed.contains("increases in strength 2 2 likelier to lose 1 0"), "{printed}");
+    assert!(printed.contains("increases in strength tried 2 2 likelier to lose 1 0"), "{printed}");
     assert!(desk.path("reports/s/perverse.parquet").is_file());
 }
 

@@ -32,7 +32,7 @@ pub fn all(battle: &Battle) -> Vec<Aid> {
 
     let odds =
         "By the steps left after fire, rounded down. The defender's check takes the opposite.";
-    let initiative = "2d6 must reach this number. Double one is a loose cannon.";
+    let initiative = "2d6 must reach this number. Double one always fails, and is a loose cannon.";
     let stoppage = "By morale level and the commander's rating. In each turn, 2d6 under this number stops the attack.";
     vec![
         morale,

@@ -53,7 +53,13 @@ pub fn of(orders: &Orders, theater: &Theater) -> Aid {
         let own = [(&shot.modifier, "to the roll"), (&shot.shift, "to the column")];
         let own = own.into_iter().filter(|(amount, _)| !amount.is_zero());
         aid.modifiers.extend(own.map(|(amount, what)| {
-            (format!("{amount} {what}"), format!("for the {name} in {}", orders.id))
+            let whose = format!("for the {name} in {}", orders.id);
+            match &amount.formula {
+                Some(formula) => {
+                    (format!("add {what}"), format!("{whose}: {formula}, where true counts as 1"))
+                }
+                None => (format!("{:+} {what}", amount.fixed), whose),
+            }
         }));
     }
     aid
@@ -73,7 +79,9 @@ fn notes(orders: &Orders) -> Vec<String> {
             Rounding::Down => "take the lower",
             Rounding::Up => "take the higher",
             Rounding::Nearest => "take the nearer",
-            Rounding::Chance => "roll for which, in proportion to the distance",
+            Rounding::Chance => {
+                "take the higher if a d100 is at most the percentage of the way to it"
+            }
         };
         notes.push(format!("The column is {by}; between two, {between}."));
         for (edge, place) in
@@ -95,6 +103,8 @@ fn notes(orders: &Orders) -> Vec<String> {
         _ => "The defender fires first, and each side fires as the attacker. Roll",
     };
     notes.push(format!("{who} {}.", chart.dice));
+    notes
+        .extend((orders.rounds > 1).then(|| format!("Up to {} rounds are fought.", orders.rounds)));
     if chart.cells.iter().flat_map(|(_, own)| own.effects()).any(|(_, effect)| is_part(effect)) {
         let way = match chart.shares {
             Rounding::Down => "down",

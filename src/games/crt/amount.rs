@@ -6,8 +6,8 @@ use crate::scenario::{Node, Step, Value};
 
 #[derive(Clone, Default)]
 pub struct Amount {
-    fixed: i64,
-    formula: Option<Node>,
+    pub fixed: i64,
+    pub formula: Option<Node>,
 }
 
 /// An [`Amount`] as a rule reads it.
@@ -47,14 +47,5 @@ impl Amount {
 impl Worked {
     pub fn get(self, play: &Play) -> i64 {
         self.slot.map_or(self.fixed, |slot| play.get(slot))
-    }
-}
-
-impl std::fmt::Display for Amount {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match &self.formula {
-            Some(formula) => formula.fmt(f),
-            None => write!(f, "{:+}", self.fixed),
-        }
     }
 }

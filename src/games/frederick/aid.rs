@@ -1,15 +1,18 @@
 //! The tables as a player has them, with what a variant's rules make of their codes.
 
+use super::War;
 use super::switches::Rules;
 use super::tables::Tables;
 use crate::table::{Aid, Span, entries};
 
-pub fn all(tables: &Tables, rules: &Rules) -> Vec<Aid> {
-    let roster = tables.roster.aid("Leaders' ratings, unless the scenario gives others");
-    vec![combat(tables, rules), losses(tables), siege(tables, rules), roster]
+/// The most whose ratings are listed, the highest-ranked first.
+const LEADERS: usize = 16;
+
+pub fn all(war: &War) -> Vec<Aid> {
+    vec![combat(war), losses(&war.tables), siege(&war.tables, &war.rules)]
 }
 
-fn combat(tables: &Tables, rules: &Rules) -> Aid {
+fn combat(War { tables, rules, leaders, seniority, .. }: &War) -> Aid {
     let table = &tables.combat.table;
     let mut aid = tables.combat.aid("Combat Results Table");
     aid.chances = Some(table.chances());
@@ -49,9 +52,16 @@ fn combat(tables: &Tables, rules: &Rules) -> Aid {
         ("minus", "the defending commander's defense rating"),
         ("-2", "in mountains"),
     ]);
-    let shift =
-        "for one point of modifier, if a commander's rating is higher by 2 or 3 and he wants it";
-    aid.modifiers.extend(rules.column_shift.then(|| ("1 column".into(), shift.into())));
+    let shift = "the side whose rating is higher by 2 or 3 may give up 1 of it, and move one column its own way";
+    aid.modifiers.extend(rules.column_shift.then(|| ("shift".into(), shift.into())));
+    aid.modifiers.extend(seniority.iter().map(|&at| &leaders[at]).take(LEADERS).map(|leader| {
+        let (own, rank) = (leader.ratings, leader.rank);
+        let ratings = format!(
+            "attack {}, defense {}, initiative {}, rank {rank}",
+            own.attack, own.defense, own.initiative
+        );
+        (leader.id.to_string(), ratings)
+    }));
     aid
 }
 
@@ -89,6 +99,16 @@ fn siege(tables: &Tables, rules: &Rules) -> Aid {
         ("A2, G1", "the besieger loses 2 SP; the garrison loses 1"),
         ("-", "no effect"),
     ]);
+    let is_used = |code: &str| {
+        aid.printed.rows.iter().any(|(_, cells)| {
+            cells.iter().any(|cell| {
+                cell.contains(|letter: char| {
+                    code.contains(letter) && (letter == '-' || letter.is_alphabetic())
+                })
+            })
+        })
+    };
+    aid.legend.retain(|(code, _)| is_used(code));
     let less = if rules.besieger_cancels { ", less the besieger's, as far as 0" } else { "" };
     aid.modifiers = entries([("minus", &format!("the garrison's initiative{less}"))]);
     aid

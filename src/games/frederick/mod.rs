@@ -86,6 +86,6 @@ impl World for Campaign {
     }
 
     fn aids(&self) -> Vec<Aid> {
-        aid::all(&self.war.tables, &self.war.rules)
+        aid::all(&self.war)
     }
 }

@@ -41,7 +41,7 @@ pub const ALL_CASES: &str = "All cases together";
 
 /// The more variants, the fewer for each.
 pub fn headlines_each(overview: &Overview) -> usize {
-    (16 / (overview.variants().len() - 1).max(1)).clamp(2, HEADLINES)
+    (25 / (overview.variants().len() - 1).max(1)).clamp(3, HEADLINES)
 }
 
 /// The title, the method, and every caveat.

@@ -120,10 +120,13 @@ pub struct Key {
 }
 
 impl Key {
+    /// For one name.
+    pub const ROOM: i32 = WIDTH - 14;
+
     pub fn new(entries: impl IntoIterator<Item = (String, Mark)>) -> Key {
         let (mut key, mut x, mut y) = (Key::default(), 0, 8);
         let (names, marks): (Vec<String>, Vec<Mark>) = entries.into_iter().unzip();
-        for (name, mark) in distinct(&names, WIDTH - 14).into_iter().zip(marks) {
+        for (name, mark) in distinct(&names, Key::ROOM).into_iter().zip(marks) {
             let width = 14 + width_of(&name);
             if x > 0 && x + width > WIDTH {
                 (x, y) = (0, y + 17);

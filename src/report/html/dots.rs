@@ -1,7 +1,7 @@
 //! One row across cases that have no order: a line for each, and a mark for each variant.
 
 use super::bars::{AXIS, NAME, name_line};
-use super::canvas::{self, Key, WIDTH};
+use super::canvas::{self, Key, WIDTH, distinct};
 use super::card::Card;
 use super::palette::{Mark, RULE, TRACK};
 use super::scale::{Scale, value_text};
@@ -12,8 +12,8 @@ use crate::report::overview::{Overview, Row};
 pub const LINES: usize = 40;
 
 pub fn variant_key(overview: &Overview, variants: impl IntoIterator<Item = usize>) -> Key {
-    let names = overview.variants();
-    Key::new(variants.into_iter().map(|v| (names[v].to_owned(), Mark::of_variant(v))))
+    let names = distinct(&overview.variants(), Key::ROOM);
+    Key::new(variants.into_iter().map(|v| (names[v].clone(), Mark::of_variant(v))))
 }
 
 /// How many variants get a mark.

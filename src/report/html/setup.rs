@@ -15,7 +15,8 @@ const ELSEWHERE: [&str; 5] = ["variants", "metrics", "rules", "expect", "check"]
 
 /// `copy` is the scenario's name in the report's folder.
 pub fn scenario(scenario: &Scenario, copy: &str) -> Section {
-    let parts = scenario.written().written_entries().unwrap_or_default().iter();
+    let played = scenario.as_played();
+    let parts = played.written_entries().unwrap_or_default().iter();
     let parts = parts.filter(|part| !part.is_single() && !ELSEWHERE.contains(&part.name()));
     let list = |part: &Node| {
         let all = part.written_entries().unwrap_or(part.items());
@@ -46,7 +47,7 @@ pub fn scenario(scenario: &Scenario, copy: &str) -> Section {
     }
 }
 
-/// `nation prussia; strength 13; leaders frederick, keith`.
+/// `nation = prussia; strength = 13; leaders = frederick, keith`.
 fn words(scenario: &Scenario, node: &Node) -> String {
     let inner = |node: &Node| match node.is_table() {
         true => format!("({})", words(scenario, node)),
@@ -54,13 +55,25 @@ fn words(scenario: &Scenario, node: &Node) -> String {
     };
     let entry = |node: &Node| match node.name() {
         "do" => inner(node),
-        _ => format!("{} {}", node.key.written, inner(node)),
+        _ => format!("{} = {}", node.key.written, inner(node)),
+    };
+    let is_implied = |own: &Node| {
+        own.name() == "id" && node.get("do").is_some_and(|kind| kind.to_string() == own.to_string())
     };
     let key = node.name().rsplit('.').next().unwrap_or_default();
     let mut switches = scenario.game.switches.iter();
     match &node.value {
         Value::Table(all) | Value::List(all) if all.is_empty() => "nothing given".into(),
-        Value::Table(all) => all.iter().map(entry).collect::<Vec<_>>().join("; "),
+        Value::Table(all)
+            if all.iter().all(|own| {
+                own.whole().is_some() && ["from", "to", "step"].contains(&own.name())
+            }) =>
+        {
+            all.iter().map(|own| format!("{} {own}", own.name())).collect::<Vec<_>>().join(" ")
+        }
+        Value::Table(all) => {
+            all.iter().filter(|own| !is_implied(own)).map(entry).collect::<Vec<_>>().join("; ")
+        }
         Value::List(all) => all.iter().map(inner).collect::<Vec<_>>().join(", "),
         Value::Text(text)
             if switches.any(|own| own.name == key && matches!(own.values, Values::Table(_))) =>

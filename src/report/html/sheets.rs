@@ -131,6 +131,11 @@ pub fn section(results: &Results, scenario: &Scenario) -> Section {
         };
         Sheet { aid, users }.to_string()
     };
+    let cases = if results.cases.len() > 1 {
+        "Modifiers are those of the first case that reads the table. "
+    } else {
+        ""
+    };
     let sheets: String = shown.iter().map(sheet).collect();
     let rest: Vec<String> = rest
         .iter()
@@ -138,9 +143,9 @@ pub fn section(results: &Results, scenario: &Scenario) -> Section {
         .collect();
     Section {
         heading: "The tables".into(),
-        lead:
-            "The command crtlab aid prints one variant's tables on a page, with all of its legend."
-                .into(),
+        lead: format!(
+            "{cases}The command crtlab aid puts one variant's tables and whole legend on a page to print."
+        ),
         charts: if sheets.is_empty() {
             sheets
         } else {

@@ -3,7 +3,7 @@
 
 use super::regions::{Cut, Region};
 use super::{Overview, Row, RowFigure};
-use crate::model::{CaseResult, Figure, POOLED};
+use crate::model::{CaseResult, Figure, Metric, POOLED, Topic};
 
 /// What one variant does to one row, where it does the most.
 pub struct Finding<'a> {
@@ -59,20 +59,24 @@ impl<'a> Finding<'a> {
     }
 
     /// Whether it only says again what `told` has: another outcome of the same step, another fate
-    /// of the same leader, or the same figures under another name.
+    /// of the same leader, another harm to the same side, or the same figures under another name.
     fn repeats(&self, told: &Finding) -> bool {
         let (own, other) = (&self.row.metric, &told.row.metric);
-        let is_kin = (&own.subject, own.topic, self.row.per_occasion)
-            == (&other.subject, other.topic, told.row.per_occasion);
-        let is_echo = (self.effect.change.value.abs() - told.effect.change.value.abs()).abs()
-            < 1e-9
-            && (own.subject == other.subject
-                || [self.effect.before.value, 1.0 - self.effect.before.value].iter().any(
-                    |before| {
-                        (before - told.effect.before.value).abs() < 1e-9
-                            && !self.effect.before.is_certain()
-                    },
-                ));
+        let side = |metric: &Metric| {
+            metric.harm.map(|(side, _)| side).filter(|_| metric.topic != Topic::Outcome)
+        };
+        let is_related = own.subject == other.subject && side(own) == side(other);
+        let is_kin = is_related
+            && (own.topic, self.row.per_occasion) == (other.topic, told.row.per_occasion);
+        let (before, earlier) = (self.effect.before, told.effect.before);
+        let starts_alike = !before.is_certain()
+            && [before.value, 1.0 - before.value]
+                .iter()
+                .any(|own| (own - earlier.value).abs() < 1e-9);
+        let is_as_large =
+            (self.effect.change.value.abs() - told.effect.change.value.abs()).abs() < 1e-9;
+        let is_echo =
+            is_as_large && if own.subject == other.subject { is_related } else { starts_alike };
         !self.row.is_question() && self.row.is_chance == told.row.is_chance && (is_kin || is_echo)
     }
 }
@@ -165,6 +169,8 @@ impl Overview<'_> {
 /// At `most` of a variant's findings that each say something new. Questions leave room for
 /// another result, and the largest amount has the last place if there are three.
 pub fn headlines<'a, 'b>(findings: &'b [Finding<'a>], most: usize) -> Vec<&'b Finding<'a>> {
+    /// More would tell of the same troops again.
+    const AMOUNTS: usize = 2;
     let mut fresh: Vec<&Finding> = Vec::new();
     for finding in findings {
         if !fresh.iter().any(|told| finding.repeats(told)) {
@@ -178,6 +184,6 @@ pub fn headlines<'a, 'b>(findings: &'b [Finding<'a>], most: usize) -> Vec<&'b Fi
     let questions = &questions[..questions.len().min((most - 1).max(1))];
     let left = most - questions.len();
     let for_chances = chances.len().min(left - usize::from(left > 2 && !amounts.is_empty()));
-    let others = chances[..for_chances].iter().chain(&amounts).take(left);
+    let others = chances[..for_chances].iter().chain(amounts.iter().take(AMOUNTS)).take(left);
     questions.iter().chain(others).copied().collect()
 }

@@ -3,14 +3,19 @@
 use super::findings::{Effect, headlines};
 use super::{Finding, LUCK, Overview, Row};
 use crate::model::{
-    CaseResult, Digits, Figure, Measure, Sign, SignVerdict, Signs, counted, grouped, listed,
+    CaseResult, Digits, Figure, Measure, POOLED, Sign, SignVerdict, Signs, counted, grouped, listed,
 };
 
 impl Overview<'_> {
-    /// For each variant but the baseline, its name and at `most` sentences. Variants of which the
-    /// same is said share an entry.
+    /// For each variant but the baseline, its name and at `most` sentences. Variants whose
+    /// findings are all the same share an entry.
     pub fn headlines(&self, findings: &[Vec<Finding>], most: usize) -> Vec<(String, Vec<String>)> {
-        let mut told: Vec<(Vec<&str>, Vec<String>)> = Vec::new();
+        let sizes = |variant: usize| {
+            findings[variant]
+                .iter()
+                .map(|own| (&own.row.metric.name, (own.effect.change.value * 1e9).round()))
+        };
+        let mut told: Vec<(Vec<&str>, usize, Vec<String>)> = Vec::new();
         for (variant, name) in self.variants().into_iter().enumerate().skip(1) {
             let own = &findings[variant];
             let mut sentences: Vec<String> =
@@ -23,14 +28,17 @@ impl Overview<'_> {
                     format!("No answer to your questions changes{}.", self.beyond_luck()),
                 );
             }
-            match told.iter_mut().find(|(_, known)| *known == sentences) {
-                Some((names, _)) => names.push(name),
-                None => told.push((vec![name], sentences)),
+            match told
+                .iter_mut()
+                .find(|(_, first, known)| *known == sentences && sizes(*first).eq(sizes(variant)))
+            {
+                Some((names, ..)) => names.push(name),
+                None => told.push((vec![name], variant, sentences)),
             }
         }
         let all =
             |names: Vec<&str>| if names.len() > 2 { names.join(", ") } else { listed(&names) };
-        told.into_iter().map(|(names, sentences)| (all(names), sentences)).collect()
+        told.into_iter().map(|(names, _, sentences)| (all(names), sentences)).collect()
     }
 
     /// `"killed" for keith falls from 33.3% to 11.1% of the trials (-22.2 points).`
@@ -55,6 +63,8 @@ impl Overview<'_> {
             "" => String::new(),
             words => format!(" {words}"),
         };
+        let is_pooled = self.results.named_cases && region.cases[0].name == POOLED;
+        let place = if is_pooled { place + ", taking the named cases together" } else { place };
         let other = finding.opposite.as_ref().map(|Effect { region, change, .. }| {
             format!(", but {} ({}) {}", verb(change), size(change), region.words)
         });
@@ -89,7 +99,17 @@ impl Overview<'_> {
         let held = format!("{} of {tables}", grouped(all[0].count(way)));
         Some(match (with(SignVerdict::Depends), with(SignVerdict::Holds)) {
             (1, _) if is_alone => {
-                format!(" That depends on the table: it {} on {held}.", verb(&effect.change))
+                let (verb, other) = (
+                    verb(&effect.change),
+                    if way == Sign::Above { Sign::Below } else { Sign::Above },
+                );
+                let rest = [(other, "goes the other way"), (Sign::Zero, "does not change")];
+                let rest = rest.iter().filter(|(sign, _)| all[0].count(*sign) > 0);
+                let rest = rest
+                    .map(|(sign, words)| format!("{words} on {}", grouped(all[0].count(*sign))));
+                let ways: Vec<String> =
+                    [format!("{verb} on {held}")].into_iter().chain(rest).collect();
+                format!(" That depends on the table: it {}.", listed(&ways))
             }
             (0, holds) if holds == all.len() => format!(" That holds on {held}."),
             (0, _) => " On some other tables it is unclear.".to_owned(),

@@ -66,7 +66,7 @@ fn sentence(overview: &Overview, group: &[&Judgment]) -> Option<(Verdict, String
     if !case.point.is_empty() {
         place += &format!(" where {}", overview.place(case));
     }
-    let at_worst = if group.len() > 1 { "at worst it" } else { "it" };
+
     let rules =
         case.variants.iter().map(|own| &own.rules).find(|own| own.name == target.variant)?;
     let (variant, wanted) = (&rules.label, wanted(target, is_chance));
@@ -74,8 +74,11 @@ fn sentence(overview: &Overview, group: &[&Judgment]) -> Option<(Verdict, String
     // The rows may give it for each time that its step is played, and a target does not.
     let is_total = measure.occasions.is_some_and(|times| (times - 1.0).abs() > ROUNDING);
     let wanted = if is_total { wanted + ", counting every trial" } else { wanted };
-    let mut text =
-        format!("{lead}: under {variant}, {metric} should be {wanted}; {at_worst} {found}{place}.");
+    let found = match group.len() {
+        1 => format!("it {found}{place}"),
+        _ => format!("the worst is{place}: there it {found}"),
+    };
+    let mut text = format!("{lead}: under {variant}, {metric} should be {wanted}; {found}.");
     if *verdict == Verdict::TooClose && overview.results.trials.is_some() {
         text += " To settle it, use --exact, or more --trials.";
     } else if *verdict == Verdict::TooClose {

@@ -246,3 +246,27 @@ fn a_fire_table_is_not_read_the_wrong_way_up() {
     let turned = "fire,1,2,3,4,5,6\n1-2,-,-,-,-,-,-/1\n3-9,-,-,-,-,-/1,-/1\n10+,-,-,-,-/1,-/1,-/2";
     assert!(on(turned, "columns = 'strength'").warnings().contains("on its side"));
 }
+
+#[test]
+fn an_exchange_does_not_hide_a_column_that_is_worse_for_the_attacker() {
+    let desk = Desk::new();
+    let scenario = "game = 'crt'
+        rules.mine.table = 't.csv'
+        results = { AE.attacker = 'all', DE.defender = 'all', DR.defender_retreats = 1, EX = { smaller = 'all', larger = 'match' } }
+        forces = { red.strength = 12, blue.strength = 5 }
+        steps = [{ do = 'battle', attacker = 'red', defender = 'blue' }]";
+    desk.write("s.toml", scenario);
+    for (cell, is_worse) in [("AE", true), ("DE", false)] {
+        desk.write(
+            "t.csv",
+            format!("Die,1-1,2-1,3-1,4-1\n1-3,DR,DE,{cell},DE\n4-6,DR,EX,{cell},DE\n"),
+        );
+        let output = desk.run(&["run", "s.toml", "--exact"]);
+        assert_eq!(
+            (output.code, output.stderr.contains("does worse in the column 3:1")),
+            (Some(0), is_worse),
+            "{}",
+            output.stderr
+        );
+    }
+}

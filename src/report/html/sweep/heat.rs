@@ -55,7 +55,8 @@ impl Map<'_> {
         };
         let height = bottom + 72 + 18 * (i32::from(has_blanks) + i32::from(has_one_sided));
         canvas::draw(name, height, |canvas| {
-            canvas.text(&fitted(self.up.name, WIDTH), (0, 8), Align::Left, INK);
+            let axes = distinct(&[self.up.name, self.across.name], size.0);
+            canvas.text(&axes[0], (0, 8), Align::Left, INK);
             for at in labeled(self.up, size.1 / 20) {
                 let y = bottom - middle(at, rows.len(), size.1);
                 canvas.line(&[(left - 4, y), (left, y)], GRAY, 1);
@@ -69,8 +70,7 @@ impl Map<'_> {
                 canvas.line(&[(x, bottom), (x, bottom + 4)], GRAY, 1);
                 canvas.tick(&short[at], (x, bottom + 13));
             }
-            let axis = fitted(self.across.name, size.0);
-            canvas.text(&axis, (left + size.0 / 2, bottom + 29), Align::Center, INK);
+            canvas.text(&axes[1], (left + size.0 / 2, bottom + 29), Align::Center, INK);
             key(canvas, shading, scale, (left, bottom + 42));
             let mut top = bottom + 74;
             for (is_there, meaning) in
