@@ -86,6 +86,10 @@ impl Scenario {
 #[derive(Clone)]
 pub struct Report(Results, #[cfg_attr(not(feature = "files"), expect(dead_code))] Scenario);
 
+// It never changes, and its scenario is only read, so a panic leaves nothing half done.
+impl std::panic::UnwindSafe for Report {}
+impl std::panic::RefUnwindSafe for Report {}
+
 impl std::fmt::Debug for Report {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Report").field(&self.0).finish_non_exhaustive()

@@ -89,3 +89,13 @@ fn progress_reaches_one_and_a_stopped_run_keeps_its_trials() {
     let error = endless.run_with(&stop, |_| {}).unwrap_err();
     assert_eq!(error.faults()[0].kind(), FaultKind::Stopped);
 }
+
+#[test]
+fn a_report_can_cross_threads_and_panics() {
+    let desk = crate::page::duel("", "");
+    let scenario = crtlab::Scenario::load(desk.path("duel.toml"), &Default::default()).unwrap();
+    let report = std::sync::Arc::new(scenario.run().unwrap());
+    let count =
+        std::thread::spawn(move || std::panic::catch_unwind(move || report.warnings().count()));
+    assert_eq!(count.join().unwrap().unwrap(), 1, "the rule set `mirrored` is not run");
+}
