@@ -1,13 +1,13 @@
 //! The one record of a run, which feeds every report.
 
-use super::estimate::{Difference, Estimate, Share};
-use super::perturbation::Perturbation;
-use super::perversity::Perversity;
 use std::fmt;
 use std::sync::Arc;
 
+use super::estimate::{Difference, Estimate, Share};
 use super::fault::Fault;
 use super::metric::Metric;
+use super::perturbation::Perturbation;
+use super::perversity::Perversity;
 use super::plan::TableUse;
 use super::ratio::Ratio;
 

@@ -8,7 +8,6 @@ use super::Scenario;
 use super::assign::{changes, flatten};
 use super::cases::is_range;
 use super::draft::{Draft, Entries, entry, list};
-use super::key_def::Values;
 use super::load::{SEED, TRIALS, trial_count};
 use super::node::{Node, Value};
 use super::rulebook::Rulebook;
@@ -139,10 +138,8 @@ impl Scenario {
 
     /// Copies each file that is named as a table in `node`, and names the copy in its place.
     fn move_tables(&self, node: &mut Node, folder: &str, files: &mut Copies) {
-        let key = node.name().rsplit('.').next().unwrap_or_default();
-        let switch = self.game.switches.iter().find(|switch| switch.name == key);
-        if let (Some(Values::Table(words)), Value::Text(written)) =
-            (switch.map(|own| &own.values), &node.value)
+        if let (Some(words), Value::Text(written)) =
+            (self.game.table_words(node.name()), &node.value)
             && !words.iter().any(|word| same(word, written))
             && let Some((path, bytes, sheet)) = self.library.original(written, &self.folder)
         {

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::formulas::{Effect, Formulas};
-use super::key_def::{Checked, KeyDef};
+use super::key_def::{Checked, KeyDef, Values};
 use super::keys::Keys;
 use super::node::Node;
 use super::quick::QuickQuestion;
@@ -42,6 +42,17 @@ pub struct Game {
     /// For `crtlab new --from`, if the game can play anyone's table.
     pub first_scenario: Option<FirstScenario>,
     pub world: Box<MakeWorld>,
+}
+
+impl Game {
+    /// If the dotted `key` ends in a switch that names a table: the words for the built-in ones.
+    pub fn table_words(&self, key: &str) -> Option<&[Text]> {
+        let name = key.rsplit('.').next()?;
+        match &self.switches.iter().find(|switch| switch.name == name)?.values {
+            Values::Table(words) => Some(words),
+            _ => None,
+        }
+    }
 }
 
 /// Makes the slots of the game's sections, and declares their metrics. It gives up only after

@@ -16,7 +16,7 @@ use super::script::{Script, top_level};
 use super::targets::{CheckSettings, Expectation};
 use super::twins::Twins;
 use super::{Scenario, assign, survey};
-use crate::model::{Error, Faults, Method, Source, Text, grouped, limits};
+use crate::model::{Error, Faults, Method, Source, Text, grouped, hex, limits};
 use crate::table::Library;
 
 /// Unless the scenario or the command line says otherwise.
@@ -218,5 +218,5 @@ fn hash(root: &Node, twins: &Twins) -> String {
     }
     let mut hasher = Sha256::new();
     feed(root, twins, &mut hasher);
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hasher.finalize())
 }

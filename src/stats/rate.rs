@@ -2,7 +2,7 @@
 
 use super::normal;
 use super::paired::exact_difference;
-use crate::model::{Difference, Kind, Measure, VariantResult};
+use crate::model::{CaseResult, Difference, Kind, Measure, VariantResult};
 
 /// One mean over another.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl<'a> Rate<'a> {
     }
 
     /// This rate minus the baseline's. A new test is corrected as one of `tests` (Bonferroni).
-    pub fn minus(&self, baseline: &Rate, tests: usize) -> Option<Difference> {
+    fn minus(&self, baseline: &Rate, tests: usize) -> Option<Difference> {
         let (before, after) = (baseline.value()?, self.value()?);
         if self.total.trials.is_none() {
             return Some(exact_difference(before, after));
@@ -71,6 +71,19 @@ impl<'a> Rate<'a> {
         let difference = tested(value, apart.min(paired / occasions));
         let p_adjusted = difference.p_value.map(|p| (p * tests as f64).min(1.0));
         Some(Difference { p_adjusted, ..difference })
+    }
+
+    /// As [`Rate::minus`], for one of a `case`'s variants, against that case's baseline, which most
+    /// likely has the metric at `place`.
+    pub fn minus_baseline(
+        &self,
+        case: &CaseResult,
+        variant: usize,
+        place: usize,
+    ) -> Option<Difference> {
+        let baseline = &case.variants[0];
+        let before = Rate::of(baseline, baseline.any_near(place, &self.total.metric.name)?);
+        self.minus(&before, (case.variants.len() - 1) * case.variants[variant].measures.len())
     }
 
     /// This rate, times `scale`, minus that of another case, not yet corrected. Cases share dice

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use crate::model::hex;
+
 #[derive(Debug, Default)]
 pub struct Copies {
     /// The files and folders that a run writes.
@@ -23,7 +25,7 @@ pub fn digest(files: &Files) -> String {
         hash.update(format!("{path}\0{}\0", bytes.len()));
         hash.update(bytes);
     }
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&hash.finalize())
 }
 
 /// Of what is at `path`. `None` for anything that could be no copy, such as a link or a vast folder.

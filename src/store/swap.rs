@@ -4,11 +4,11 @@
 //! manifest leaves first and arrives last, so a folder that has one is whole. Nothing is deleted
 //! until the end, so an exchange that is cut short can be undone.
 
-use super::inputs::Copies;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
+use super::inputs::Copies;
 use super::record::{self, Record};
 use super::rename;
 use super::staging::is_older;

@@ -132,9 +132,7 @@ fn differences(ours: &Results) -> Vec<Robustness> {
 
 fn per_occasion(case: &CaseResult, variant: usize, measure: &Measure) -> Option<Difference> {
     measure.metric.per.as_ref()?;
-    let (baseline, own) = (&case.variants[0], &case.variants[variant]);
-    let before = Rate::of(baseline, baseline.any_near(0, &measure.metric.name)?);
-    Rate::of(own, measure).minus(&before, (case.variants.len() - 1) * own.measures.len())
+    Rate::of(&case.variants[variant], measure).minus_baseline(case, variant, 0)
 }
 
 /// Counts one redrawing, which is one of `tests` chances for noise to pass as a sign.

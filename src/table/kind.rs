@@ -14,7 +14,7 @@ use super::shape::Shape;
 use super::sheet::Sheet;
 use super::span::Span;
 use super::{file, ranges};
-use crate::model::{Error, Fault, Place};
+use crate::model::{Error, Fault, Place, hex};
 
 /// The most columns in a table.
 const COLUMNS: usize = 200;
@@ -100,7 +100,7 @@ impl Printed {
         for line in self.lines() {
             hash.update(line.join("\t") + "\n");
         }
-        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        hex(&hash.finalize())
     }
 }
 

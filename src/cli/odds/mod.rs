@@ -14,8 +14,8 @@ use crate::games::{self, GAMES};
 use crate::model::{Error, Fault, Faults, same};
 use crate::report::{self, json};
 use crate::scenario::{
-    Draft, Entries, Game, Node, Options, QuickQuestion, Record, Scenario, Value, Values,
-    assignment, key, node,
+    Draft, Entries, Game, Node, Options, QuickQuestion, Record, Scenario, Value, assignment, key,
+    node,
 };
 use crate::store::{unwritable, write_text};
 use crate::study::{self, odds::AnsweredQuestion};
@@ -181,8 +181,7 @@ fn move_to(root: &mut Node, folder: &Path) {
 }
 
 fn names_file(setting: &Node, game: &Game) -> bool {
-    let switch = game.switches.iter().find(|switch| switch.name == setting.name());
-    let Some(Values::Table(words)) = switch.map(|switch| &switch.values) else { return false };
+    let Some(words) = game.table_words(setting.name()) else { return false };
     let mut built_in =
         words.iter().map(|word| &**word).chain(game.tables.iter().map(|own| own.name));
     !built_in.any(|name| same(name, &setting.to_string()))

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::widths::printed_panels;
+use super::widths::{printed_panels, printed_words};
 use super::{Block, Grid, Tone, code_pieces};
 
 #[derive(Template)]
@@ -26,9 +26,4 @@ fn tables(grid: &Grid) -> Vec<(&'static str, Vec<usize>)> {
             .chain(panels.into_iter().map(|own| (" paper", own)))
             .collect(),
     }
-}
-
-/// The parts of a name that stay on one line.
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    name.split_inclusive([' ', '+'])
 }

@@ -103,9 +103,14 @@ pub fn panels(grid: &Grid) -> Vec<Vec<usize>> {
     panels_of(grid, |column| needs(grid, column)[0])
 }
 
-/// As [`panels`], for paper, where a name is broken only at a space or a `+`.
+/// The parts of a name that stay on one line on paper.
+pub fn printed_words(name: &str) -> impl Iterator<Item = &str> {
+    name.split_inclusive([' ', '+'])
+}
+
+/// As [`panels`], for paper.
 pub fn printed_panels(grid: &Grid) -> Vec<Vec<usize>> {
-    let word = |column: usize| grid.header[column + 1].split_inclusive([' ', '+']).map(width).max();
+    let word = |column: usize| printed_words(&grid.header[column + 1]).map(width).max();
     panels_of(grid, |column| {
         needs(grid, column)[0].max(word(column).unwrap_or(0).min(COLUMN_WIDTHS.1))
     })

@@ -149,7 +149,10 @@ pub fn scale_of_changes<'a>(view: CaseView, rows: impl IntoIterator<Item = &'a R
 /// seems to lie outside them.
 fn with_interval(change: Figure, interval: Option<(f64, f64)>) -> String {
     let text = change.signed();
-    let Some((low, high)) = interval.filter(|_| !text.contains('e')) else { return text };
+    let Some((low, high)) = interval.filter(|_| text.ends_with(|last: char| last.is_ascii_digit()))
+    else {
+        return text;
+    };
     let decimals = text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
     let step = 10_f64.powi(decimals as i32);
     let steps = if change.is_chance { 100.0 * step } else { step };

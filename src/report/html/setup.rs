@@ -5,7 +5,7 @@ use std::path::Path;
 use super::card::Section;
 use crate::model::{CaseResult, RuleSet, capitalized, counted, listed};
 use crate::report::document::Block;
-use crate::scenario::{Node, Scenario, Value, Values};
+use crate::scenario::{Node, Scenario, Value};
 
 /// The most things of one kind, and the most letters for each.
 const ITEMS: usize = 60;
@@ -60,8 +60,6 @@ fn words(scenario: &Scenario, node: &Node) -> String {
     let is_implied = |own: &Node| {
         own.name() == "id" && node.get("do").is_some_and(|kind| kind.to_string() == own.to_string())
     };
-    let key = node.name().rsplit('.').next().unwrap_or_default();
-    let mut switches = scenario.game.switches.iter();
     match &node.value {
         Value::Table(all) | Value::List(all) if all.is_empty() => "nothing given".into(),
         Value::Table(all)
@@ -75,9 +73,7 @@ fn words(scenario: &Scenario, node: &Node) -> String {
             all.iter().filter(|own| !is_implied(own)).map(entry).collect::<Vec<_>>().join("; ")
         }
         Value::List(all) => all.iter().map(inner).collect::<Vec<_>>().join(", "),
-        Value::Text(text)
-            if switches.any(|own| own.name == key && matches!(own.values, Values::Table(_))) =>
-        {
+        Value::Text(text) if scenario.game.table_words(node.name()).is_some() => {
             without_folder(text).into()
         }
         single => single.to_string(),

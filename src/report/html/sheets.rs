@@ -3,7 +3,6 @@
 use askama::Template;
 
 use super::card::Section;
-
 use crate::model::{Figure, POOLED, Results, TableUse, listed};
 use crate::report::document::Block;
 use crate::scenario::Scenario;

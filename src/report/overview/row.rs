@@ -160,15 +160,12 @@ impl Row {
         case.variants[variant].any_near(self.place, &self.metric.name)
     }
 
-    fn rate<'a>(&self, case: &'a CaseResult, variant: usize) -> Option<Rate<'a>> {
-        Some(Rate::of(&case.variants[variant], self.measure(case, variant)?))
-    }
-
     /// The 95% interval of its figure, if that is sampled.
     pub fn interval(&self, case: &CaseResult, variant: usize) -> Option<(f64, f64)> {
+        let measure = self.measure(case, variant)?;
         let ends = match self.per_occasion {
-            true => self.rate(case, variant)?.interval(),
-            false => self.measure(case, variant)?.estimate?.interval,
+            true => Rate::of(&case.variants[variant], measure).interval(),
+            false => measure.estimate?.interval,
         };
         ends.filter(|(low, high)| low < high)
     }
@@ -201,9 +198,8 @@ impl Row {
             is_chance,
             trials: seen,
         });
-        let tests = (case.variants.len() - 1) * case.variants[variant].measures.len();
-        let baseline = (variant > 0).then(|| self.rate(case, 0)).flatten();
-        RowFigure { figure, difference: baseline.and_then(|baseline| own.minus(&baseline, tests)) }
+        let difference = (variant > 0).then(|| own.minus_baseline(case, variant, self.place));
+        RowFigure { figure, difference: difference.flatten() }
     }
 
     /// `fought`, for a metric that is counted per `leuthen.fought`.

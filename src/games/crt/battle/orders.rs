@@ -12,8 +12,7 @@ use crate::games::crt::columns::Columns;
 use crate::games::crt::forces::Force;
 use crate::games::crt::results::Who;
 use crate::games::crt::switches::Settings;
-use crate::model::Id;
-use crate::model::{Builder, Ratio};
+use crate::model::{Builder, Id, Ratio};
 use crate::scenario::{Checked, Keys, Node, Setup, Step};
 
 pub struct Orders {

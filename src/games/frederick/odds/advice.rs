@@ -1,9 +1,8 @@
 //! The choices that the rules offer, each weighed by playing it both ways.
 
 use super::items::{SIDES, leaders, losses, of_march};
-use crate::model::Digits;
 use crate::model::{
-    Advice, Choice, Error, Item, Sheet, VariantResult, capitalized, counted, limits,
+    Advice, Choice, Digits, Error, Item, Sheet, VariantResult, capitalized, counted, limits,
 };
 use crate::scenario::{Checked, Entries, Keys, Played, Variant, altered, list};
 
@@ -148,8 +147,10 @@ fn declaration(values: &[usize], open: &[VariantResult], items: [&Item; 2]) -> (
     let most = open.iter().map(|result| arrives.mean(result)).fold(0.0, f64::max);
     let best = open.iter().position(|result| arrives.mean(result) > most - TIE).unwrap_or(0);
     let [(least, safest), (value, odds)] = [0, best].map(|at| {
-        let [arrival, attrition] =
-            items.map(|item| item.text(item.figure(&open[at]), Digits::of(item.figure(&open[at]))));
+        let [arrival, attrition] = items.map(|item| {
+            let figure = item.figure(&open[at]);
+            item.text(figure, Digits::of(figure))
+        });
         (values[at], format!("arrival {arrival}, attrition {attrition}"))
     });
     let verdict = if most == 0.0 {

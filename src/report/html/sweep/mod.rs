@@ -72,8 +72,13 @@ pub fn section(overview: &Overview, focus: Option<(&Row, &CaseResult)>) -> Optio
     let (sides, others) = lattice.dimensions.split_at(lattice.dimensions.len().min(2));
     let is_map = sides.len() == 2;
     let size = sides.iter().map(|side| side.values.len()).product();
-    let pooled = lattice.cases(case_names(overview).first().copied());
-    let start = focus.map_or(0, |focus| size * opening_slice(overview, focus, &pooled, size));
+    let views = |name: Option<&str>| -> Vec<Option<CaseView>> {
+        let view = |case| CaseView { overview, case, among: overview.cases.len() };
+        lattice.cases(name).into_iter().map(|case| case.map(view)).collect()
+    };
+    let names = case_names(overview);
+    let first = views(names.first().copied());
+    let start = focus.map_or(0, |focus| size * opening_slice(overview, focus, &first, size));
     let selectors = selectors(others, size, start);
 
     // What the page opens with is drawn first, and so is never left out.
@@ -81,10 +86,7 @@ pub fn section(overview: &Overview, focus: Option<(&Row, &CaseResult)>) -> Optio
     let opening = focus.and_then(|(row, _)| all.iter().position(|&own| std::ptr::eq(own, row)));
     let mut rows: Vec<(usize, &Row)> = all.iter().copied().enumerate().collect();
     rows.sort_by_key(|&(at, row)| (Some(at) != opening, !row.is_result, !row.metric.headline));
-    let views = |name: Option<&str>| -> Vec<Option<CaseView>> {
-        let view = |case| CaseView { overview, case, among: overview.cases.len() };
-        lattice.cases(name).into_iter().map(|case| case.map(view)).collect()
-    };
+
     let panel = |metric: usize, case: usize, views: &[Option<CaseView>]| {
         let panel = match sides {
             [across, up] => maps(overview, all[metric], &Map { across, up, start }, views),
@@ -94,8 +96,7 @@ pub fn section(overview: &Overview, focus: Option<(&Row, &CaseResult)>) -> Optio
     };
     let odds = |case, views: &[_]| if is_map { odds(case, views) } else { String::new() };
     let mut room = Room { bytes: 0, charts: 0 };
-    let names = case_names(overview);
-    let first = views(names.first().copied());
+
     let panels = rows.iter().take(METRICS).map(|&(metric, _)| (metric, panel(metric, 0, &first)));
     let mut panels: Vec<_> = panels.take_while(|(_, panel)| room.takes(panel)).collect();
     panels.sort_by_key(|(metric, _)| *metric);
@@ -168,23 +169,25 @@ fn case_names<'a>(overview: &Overview<'a>) -> Vec<&'a str> {
 fn opening_slice(
     overview: &Overview,
     (row, focus): (&Row, &CaseResult),
-    cases: &[Option<&CaseResult>],
+    views: &[Option<CaseView>],
     size: usize,
 ) -> usize {
-    let rank = |slice: &[Option<&CaseResult>]| {
+    let rank = |slice: &[Option<CaseView>]| {
         let differs = |&variant: &usize| {
-            let mut readings = slice.iter().flatten().map(|case| overview.read(row, case, variant));
-            readings.any(|reading| reading.change_among(overview.cases.len()).is_some())
+            slice
+                .iter()
+                .flatten()
+                .any(|view| view.change(&overview.read(row, view.case, variant)).is_some())
         };
-        let distance = |case: &&CaseResult| -> usize {
-            case.point.iter().zip(&focus.point).map(|(a, b)| a.abs_diff(*b)).sum()
+        let distance = |view: &CaseView| -> usize {
+            view.case.point.iter().zip(&focus.point).map(|(a, b)| a.abs_diff(*b)).sum()
         };
         (
             Reverse((1..marked(overview)).filter(differs).count()),
             slice.iter().flatten().map(distance).min(),
         )
     };
-    cases.chunks(size).enumerate().min_by_key(|(_, slice)| rank(slice)).map_or(0, |(at, _)| at)
+    views.chunks(size).enumerate().min_by_key(|(_, slice)| rank(slice)).map_or(0, |(at, _)| at)
 }
 
 /// For the axes that are not drawn, on maps of `size` points, showing the one at `start`.
