@@ -12,6 +12,7 @@ mod rules;
 mod run;
 mod signals;
 mod table;
+mod tune;
 mod validate;
 mod watch;
 mod why;
@@ -37,6 +38,7 @@ Example:
 enum Command {
     Run(run::Args),
     Why(why::Args),
+    Tune(tune::Args),
     Check(check::Args),
     /// A player's odds, at once and with no file
     Odds,
@@ -62,6 +64,7 @@ pub fn command_line() -> ExitCode {
     {
         Command::Run(args) => run::run(&args),
         Command::Why(args) => why::run(&args),
+        Command::Tune(args) => tune::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Odds => odds::run(matches.subcommand_matches("odds").expect("it is the command")),
         Command::Replay(args) => replay::run(&args),

@@ -132,6 +132,8 @@ pub struct Metric {
     pub per: Option<String>,
     /// As [`MetricDef::harm`].
     pub harm: Option<(usize, Harm)>,
+    /// It is the mean of one of its [`Metric::parts`] over the other's, so no trial has a value of it.
+    pub is_ratio: bool,
 }
 
 impl Metric {
@@ -141,6 +143,18 @@ impl Metric {
     /// The name of the hidden metric that says whether the `given` of a question held.
     pub fn condition_of(question: &str) -> String {
         format!(".given {question}")
+    }
+
+    /// The names of a ratio's numerator and denominator, and of the hidden metric that is their sum.
+    pub fn parts(ratio: &str) -> [String; 3] {
+        [format!("{ratio}.numerator"), format!("{ratio}.denominator"), format!(".sum {ratio}")]
+    }
+
+    /// The ratio of which the metric `name` is the numerator or the denominator.
+    pub fn whole_of(name: &str) -> Option<&str> {
+        let (whole, part) = name.rsplit_once('.')?;
+        (whole.starts_with("questions.") && ["numerator", "denominator"].contains(&part))
+            .then_some(whole)
     }
 
     pub fn is_overflow(&self) -> bool {

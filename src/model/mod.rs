@@ -1,6 +1,7 @@
 //! What every other part shares. Imports none of them.
 
 mod answer;
+mod axis;
 mod counts;
 mod digits;
 mod estimate;
@@ -20,9 +21,11 @@ mod ratio;
 mod results;
 mod slot;
 mod source;
+mod target;
 mod words;
 
 pub use answer::*;
+pub use axis::*;
 pub use counts::*;
 pub use digits::Digits;
 pub use estimate::*;
@@ -41,4 +44,5 @@ pub use ratio::Ratio;
 pub use results::*;
 pub use slot::*;
 pub use source::*;
+pub use target::*;
 pub use words::*;

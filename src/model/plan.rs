@@ -28,6 +28,8 @@ pub struct Plan {
     pub metrics: Vec<Metric>,
     /// One for each metric.
     pub gauges: Vec<Gauge>,
+    /// Worked out from the means of other metrics, after the run.
+    pub ratios: Vec<Metric>,
     pub tables: Vec<TableUse>,
     /// Said wherever this plan's results are compared with those of a plan that has the other
     /// remark of the same topic.
@@ -71,11 +73,15 @@ impl Plan {
 
     /// The metrics that are not hidden.
     pub fn reported(&self) -> impl Iterator<Item = &Metric> {
-        self.metrics.iter().filter(|metric| !self.hidden.contains(&metric.name))
+        self.metrics.iter().chain(&self.ratios).filter(|metric| !self.hidden.contains(&metric.name))
     }
 
+    /// Those that an expression can use.
     pub fn metric_names(&self) -> Vec<&str> {
-        self.reported().map(|metric| metric.name.as_str()).collect()
+        self.reported()
+            .filter(|metric| !metric.is_ratio)
+            .map(|metric| metric.name.as_str())
+            .collect()
     }
 
     /// Measures only the metrics that `keep` accepts.
@@ -183,6 +189,7 @@ impl Builder {
             headline: def.headline,
             per: None,
             harm: def.harm,
+            is_ratio: false,
         })
     }
 

@@ -45,6 +45,9 @@ pub fn band_of(face: i64, cuts: &[i64]) -> usize {
     cuts.iter().take_while(|&&cut| face > cut).count()
 }
 
+/// A column of the variant's combat table, and a roll.
+pub type Lookup = (usize, i64);
+
 pub type Rule = Arc<dyn Fn(&mut Play) + Send + Sync>;
 
 /// A rule with what it touches. The engines run the rule once for each combination of values in
@@ -84,12 +87,14 @@ pub struct Play<'a> {
     phase: &'a Phase,
     /// The phase's dice that come after the last one rolled.
     unrolled: std::slice::Iter<'a, Die>,
+    /// The cells that the rule has looked up, if anyone asks.
+    lookups: Option<Vec<Lookup>>,
 }
 
 impl<'a> Play<'a> {
     /// Runs a phase's rule on `state`.
     pub fn run(phase: &'a Phase, state: &'a mut [i64], dice: &'a mut dyn Dice) {
-        (phase.rule)(&mut Play { state, dice, phase, unrolled: phase.dice.iter() });
+        (phase.rule)(&mut Play { state, dice, phase, unrolled: phase.dice.iter(), lookups: None });
     }
 
     #[track_caller]
@@ -161,6 +166,20 @@ impl<'a> Play<'a> {
     /// Tells a replay what is happening. Costs nothing otherwise.
     pub fn say(&mut self, line: impl Fn() -> String) {
         self.dice.narrate(&line);
+    }
+
+    /// Tells a search that what happens depends on this cell. Costs nothing otherwise.
+    pub fn looks_up(&mut self, column: usize, roll: i64) {
+        if let Some(lookups) = &mut self.lookups {
+            lookups.push((column, roll));
+        }
+    }
+
+    /// Runs `rule`, and tells which cells it looked up.
+    pub fn watch(&mut self, rule: &Rule) -> Vec<Lookup> {
+        self.lookups = Some(Vec::new());
+        rule(self);
+        self.lookups.take().unwrap_or_default()
     }
 
     /// Tells advice what was chosen. Costs nothing otherwise.

@@ -44,6 +44,18 @@ impl Program {
     pub fn walk(&self, walker: &mut impl Walker) {
         walk(&self.ops, &mut Vec::new(), walker);
     }
+
+    /// Whether a trial can come to this phase more than once.
+    pub fn repeats(&self, phase: usize) -> bool {
+        fn find(ops: &[Op], phase: usize, in_loop: bool) -> bool {
+            ops.iter().any(|op| match op {
+                Op::Phase(own) => in_loop && *own == phase,
+                Op::Clear(_) => false,
+                Op::Loop { times, body, .. } => find(body, phase, in_loop || *times > 1),
+            })
+        }
+        find(&self.ops, phase, false)
+    }
 }
 
 fn walk(ops: &[Op], passes: &mut Vec<u32>, walker: &mut impl Walker) {

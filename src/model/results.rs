@@ -1,8 +1,8 @@
 //! The one record of a run, which feeds every report.
 
-use std::fmt;
 use std::sync::Arc;
 
+use super::axis::Axis;
 use super::estimate::{Difference, Estimate, Share};
 use super::fault::Fault;
 use super::metric::Metric;
@@ -10,6 +10,7 @@ use super::perturbation::Perturbation;
 use super::perversity::Perversity;
 use super::plan::TableUse;
 use super::ratio::Ratio;
+use super::target::{Target, Verdict};
 
 /// Changes whenever the same seed would roll other faces.
 pub const DICE_VERSION: u32 = 1;
@@ -103,40 +104,6 @@ impl VariantResult {
     }
 }
 
-/// A case's place on one axis of a sweep.
-#[derive(Clone, Debug, PartialEq)]
-pub enum AxisValue {
-    Integer(i64),
-    Flag(bool),
-    Text(String),
-}
-
-impl AxisValue {
-    pub fn number(&self) -> Option<i64> {
-        if let AxisValue::Integer(number) = self { Some(*number) } else { None }
-    }
-}
-
-impl fmt::Display for AxisValue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            AxisValue::Integer(value) => value.fmt(f),
-            AxisValue::Flag(value) => value.fmt(f),
-            AxisValue::Text(value) => value.fmt(f),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Axis {
-    /// The scenario key, which also names its column.
-    pub key: String,
-    /// The key as it was typed.
-    pub label: String,
-    /// All of one type.
-    pub values: Vec<AxisValue>,
-}
-
 /// The name of the case that pools the named ones.
 pub const POOLED: &str = "all";
 
@@ -152,23 +119,6 @@ pub struct CaseResult {
     pub variants: Vec<VariantResult>,
 }
 
-/// A designer's target for a metric's mean under one variant.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Target {
-    pub variant: String,
-    pub metric: String,
-    pub min: Option<f64>,
-    pub max: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Met,
-    /// The interval reaches across a bound.
-    TooClose,
-    Missed,
-}
-
 /// A target, judged in one case.
 #[derive(Clone, Debug)]
 pub struct Judgment {
@@ -176,7 +126,22 @@ pub struct Judgment {
     /// Index into [`Results::cases`].
     pub case: usize,
     pub measure: Measure,
+    /// For a trend: the case before it on the axis, and the metric there.
+    pub earlier: Option<(usize, Measure)>,
     pub verdict: Verdict,
+}
+
+impl Judgment {
+    /// What the bounds are on.
+    pub fn value(&self) -> Option<f64> {
+        let before = self.earlier.as_ref().map_or(Some(0.0), |(_, own)| Some(own.estimate?.mean));
+        Some(self.measure.estimate?.mean - before?)
+    }
+
+    /// 0 if the value is within the bounds.
+    pub fn missed_by(&self) -> Option<f64> {
+        self.value().map(|value| self.target.bounds.gap(value, value))
+    }
 }
 
 /// Everything that a run of one scenario found.

@@ -18,4 +18,5 @@ pub mod replay;
 pub mod rows;
 pub mod rules;
 pub mod tables;
+pub mod tune;
 pub mod why;

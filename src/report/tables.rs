@@ -79,6 +79,9 @@ pub const EXPECTATIONS: ResultTable = ResultTable {
         ("ci_low", Number),
         ("ci_high", Number),
         ("verdict", Text),
+        ("missed_by", Number),
+        ("rises_with", Text),
+        ("falls_with", Text),
     ],
     rows: expectations,
 };
@@ -157,8 +160,12 @@ fn expectations(results: &Results, keys: &Keys, sink: &mut RowSink) -> io::Resul
         let [low, high] = ends(measure.estimate.and_then(|estimate| estimate.interval));
         let mut row = keys.values(results, &results.cases[judgment.case]);
         row.extend([Value::Text(&target.variant), Value::Text(&target.metric)]);
-        row.extend([target.min.into(), target.max.into(), mean(measure), low, high]);
-        row.push(Value::Text(verdict_word(judgment.verdict)));
+        let bounds = [target.bounds.min, target.bounds.max];
+        row.extend(bounds.map(|own| Value::from(own.filter(|_| target.axis.is_none()))));
+        row.extend([mean(measure), low, high, Value::Text(verdict_word(judgment.verdict))]);
+        row.push(judgment.missed_by().into());
+        let axis = |bound: Option<f64>| bound.and(target.axis).map(|axis| &*results.axes[axis].key);
+        row.extend(bounds.map(|own| axis(own).map_or(Value::Null, Value::Text)));
         sink(&row)?;
     }
     Ok(())

@@ -40,9 +40,9 @@ pub fn changes(set: &Node) -> Result<Vec<Node>, Fault> {
 
 /// Refuses a change to a key that holds for the whole run. `who` is "a variant", "a case"...
 pub fn check_scope(change: &Node, who: &str, also: &[&str]) -> Result<(), Fault> {
-    const WHOLE_RUN: [&str; 13] = [
+    const WHOLE_RUN: [&str; 14] = [
         "title", "note", "game", "variants", "trials", "seed", "method", "metrics", "tables",
-        "sweep", "cases", "expect", "check",
+        "sweep", "cases", "expect", "check", "tune",
     ];
     let section = change.name().split('.').next().unwrap_or_default();
     if WHOLE_RUN.contains(&section) || also.contains(&section) {
@@ -61,6 +61,15 @@ pub fn apply(root: &mut Node, change: &Node) -> Result<Vec<String>, Fault> {
         let cure = "write a key such as forces.prussians.strength";
         return Err(change.key_fault(format!("`{}` is not a key", change.key.written), cure));
     }
+    // A rule set's name may have dots, as `v1.2` does.
+    let has_rules =
+        |name: &str| root.get("rules").and_then(|all| all.get(&canonical(name))).is_some();
+    let mut names =
+        (3..path.len()).filter(|_| same(path[0], "rules")).map(|end| (end, path[1..end].join(".")));
+    let dotted = names.find(|(_, name)| has_rules(name));
+    let path = dotted
+        .as_ref()
+        .map_or(path.clone(), |(end, name)| [&[path[0], name], &path[*end..]].concat());
     let (mut node, mut rest) = (&mut *root, path.as_slice());
     if let [section, id, keys @ ..] = rest
         && same(section, "steps")

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::assign::{changes, check_scope, flatten};
+use super::joint;
 use super::keys::Keys;
 use super::node::{Node, Value};
 use super::twins::Twins;
-use crate::model::{Axis, AxisValue, Fault, Faults, POOLED, canonical, grouped, limits};
+use crate::model::{Axis, AxisValue, Fault, Faults, POOLED, canonical, grouped, limits, suggest};
 
 struct Named {
     name: String,
@@ -18,8 +19,8 @@ struct Named {
 #[derive(Default)]
 pub struct Cases {
     pub axes: Vec<Axis>,
-    /// For each axis, the change that each of its values makes.
-    changes: Vec<Vec<Node>>,
+    /// For each axis, the changes that each of its values makes.
+    changes: Vec<Vec<Vec<Node>>>,
     named: Vec<Named>,
 }
 
@@ -40,30 +41,40 @@ impl Cases {
         let mut cases = Cases { named: named(root), ..Cases::default() };
         let mut count = cases.group() as u64;
         for axis in flatten(root.entries("sweep"), is_range) {
-            faults.keep(check_scope(&axis, "a sweep", &[]));
-            if cases.sweeps(axis.name()) {
-                faults.add(axis.key_fault("this key is an axis twice", "keep one of the two"));
-            }
+            let (is_joint, room) = (joint::is_joint(&axis), limits::CASES / count);
             let values = match pinned.iter().rfind(|change| change.name() == axis.name()) {
+                _ if is_joint => {
+                    joint::values(&axis, faults).and_then(|own| values(&own, room, twins, faults))
+                }
                 Some(change) => Some(vec![change.clone()]),
-                None => values(&axis, limits::CASES / count, twins, faults),
+                None => values(&axis, room, twins, faults),
             };
+            if !is_joint {
+                faults.keep(check_scope(&axis, "a sweep", &[]));
+            }
             let Some(values) = values else { continue };
+            let changes = |value: &Node| {
+                if is_joint { joint::changes(&axis, value, faults) } else { vec![value.clone()] }
+            };
+            let changes: Vec<Vec<Node>> = values.iter().map(changes).collect();
+            for twice in changes[0].iter().filter(|own| cases.sweeps(own.name())) {
+                faults.add(twice.key_fault("this key is an axis twice", "keep one of the two"));
+            }
             count *= values.len() as u64;
             let mut key = axis.key.written.to_lowercase();
             if cases.axes.iter().any(|twin| twin.key == key) {
                 key.clone_from(&axis.key.written);
             }
             cases.axes.push(Axis { key, label: axis.key.written.clone(), values: typed(&values) });
-            cases.changes.push(values);
+            cases.changes.push(changes);
         }
         cases
     }
 
     /// A warning for each axis whose key a named case sets too, in vain.
     pub fn overridden(&self) -> impl Iterator<Item = Fault> {
-        self.changes.iter().filter_map(|values| {
-            let key = values.first()?.name();
+        self.swept().filter_map(|swept| {
+            let key = swept.name();
             let (name, change) =
                 self.named.iter().find_map(|Named { name, changes, .. }| {
                     Some((name, changes.iter().find(|change| change.name() == key)?))
@@ -74,13 +85,51 @@ impl Cases {
         })
     }
 
-    /// Whether the key of this name is an axis.
+    /// Whether an axis moves the key of this name.
     pub fn sweeps(&self, name: &str) -> bool {
-        self.changes.iter().any(|values| values[0].name() == name)
+        self.swept().any(|own| own.name() == name)
+    }
+
+    /// A change of each key that an axis moves.
+    fn swept(&self) -> impl Iterator<Item = &Node> {
+        self.changes.iter().flat_map(|values| &values[0])
+    }
+
+    /// A change of each key that an axis or a named case sets.
+    pub fn all_set(&self) -> impl Iterator<Item = &Node> {
+        self.swept().chain(self.named.iter().flat_map(|named| &named.changes))
+    }
+
+    /// The axis that `name` names: by its key, by one that it moves, or by the end of one.
+    pub fn axis(&self, name: &Node) -> Result<usize, Fault> {
+        let wanted = canonical(&name.text()?);
+        let find = |is_it: &dyn Fn(&str) -> bool| {
+            let mut found = (0..self.axes.len()).filter(|&at| {
+                is_it(&canonical(&self.axes[at].key))
+                    || self.changes[at][0].iter().any(|own| is_it(own.name()))
+            });
+            found.next().filter(|_| found.next().is_none())
+        };
+        let found = find(&|key| key == wanted)
+            .or_else(|| find(&|key| key.ends_with(&format!(".{wanted}"))));
+        found.ok_or_else(|| {
+            let labels: Vec<&str> = self.axes.iter().map(|axis| &*axis.label).collect();
+            let cure = if labels.is_empty() {
+                "add it under [sweep]".into()
+            } else {
+                suggest(&wanted, &labels)
+            };
+            name.fault(format!("the sweep has no axis `{name}`"), cure)
+        })
     }
 
     pub fn are_named(&self) -> bool {
         !self.named.is_empty()
+    }
+
+    /// Those of the named cases.
+    pub fn weights(&self) -> Vec<f64> {
+        self.named.iter().map(|named| named.weight).collect()
     }
 
     /// How many cases there are at each point of the sweep.
@@ -99,7 +148,7 @@ impl Cases {
             (*place, rest) = (rest % values.len(), rest / values.len());
         }
         let named = self.named.get(index % self.group());
-        let swept = point.iter().zip(&self.changes).map(|(&place, values)| &values[place]);
+        let swept = point.iter().zip(&self.changes).flat_map(|(&place, values)| &values[place]);
         Case {
             name: named.map_or_else(|| index.to_string(), |named| named.name.clone()),
             weight: named.map_or(1.0, |named| named.weight),
@@ -128,13 +177,13 @@ impl Cases {
 pub(super) fn is_range(node: &Node, key: &str) -> bool {
     let is_step = key.strip_prefix("steps.").is_some_and(|id| !id.contains('.'));
     let is_end = |end| node.get(end).is_some_and(Node::is_single);
-    !is_step && is_end("from") && is_end("to")
+    !is_step && (is_end("from") && is_end("to") || joint::is_joint(node))
 }
 
 fn named(root: Keys) -> Vec<Named> {
     let mut names = HashSet::from([POOLED.to_owned()]);
     let read = |node: &Node| {
-        let keys = Keys::of(node, "a case", &["name", "weight", "set"], root.faults);
+        let keys = Keys::of(node, "a case", &["name", "weight", "set", "expect"], root.faults);
         let weight = keys.read("weight", Node::number).map_or(1.0, |(weight, _)| weight);
         if !(1e-12..=1e12).contains(&weight) {
             let cause = "a case's weight must be above 0, and at most 10^12";
@@ -156,7 +205,7 @@ fn named(root: Keys) -> Vec<Named> {
 }
 
 /// An axis's values, each under the axis's key. There may be at most `room` of them.
-fn values(axis: &Node, room: u64, twins: &Twins, faults: &Faults) -> Option<Vec<Node>> {
+pub(super) fn values(axis: &Node, room: u64, twins: &Twins, faults: &Faults) -> Option<Vec<Node>> {
     let check_count = |count: u64| {
         let (most, cure) =
             (grouped(limits::CASES), "list some, or make `step` run from `from` to `to`");

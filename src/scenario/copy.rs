@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Scenario;
-use super::assign::{changes, flatten};
+use super::assign::{apply, changes, flatten};
 use super::cases::is_range;
 use super::draft::{Draft, Entries, entry, list};
+use super::joint::is_joint;
 use super::load::{SEED, TRIALS, trial_count};
 use super::node::{Node, Value};
+use super::restate::restate;
 use super::rulebook::Rulebook;
 use crate::model::{Faults, Method, Place, same};
 
@@ -21,11 +23,20 @@ pub type Tables = BTreeMap<String, Vec<u8>>;
 
 impl Scenario {
     /// Its text, for a file beside a folder called `folder`, and that folder's files. The text has
-    /// the command line's changes, and these `trials`. With nothing to change it is as it was written.
-    pub(crate) fn copy(&self, folder: &str, trials: Option<u64>) -> (String, Tables) {
-        let (mut root, mut files) = (self.as_played(), Copies::default());
-        let untouched = root.to_string();
+    /// the command line's changes, these `trials`, and then `changes`. The rest is as it was written.
+    pub(crate) fn copy(
+        &self,
+        folder: &str,
+        trials: Option<u64>,
+        changes: &[Node],
+    ) -> (String, Tables) {
+        let mut root =
+            if self.pinned.is_empty() { self.written().clone() } else { self.as_played() };
+        let mut files = Copies::default();
         self.add_flags(&mut root, trials);
+        for change in changes {
+            apply(&mut root, change).expect("the changes have been played");
+        }
         self.move_tables(&mut root, folder, &mut files);
         for ours in self.game.tables.iter().filter(|table| table.ships()) {
             let own = self.library.replacement(ours);
@@ -36,20 +47,8 @@ impl Scenario {
         let replaces = files.tables.keys().any(|path| path.starts_with(&format!("{REPLACING}/")));
         set(&mut root, "tables", replaces.then(|| format!("{folder}/{REPLACING}").as_str().into()));
 
-        let text = self.text();
-        let mut copy = match text {
-            Some(text) if self.pinned.is_empty() && root.to_string() == untouched => {
-                text.to_owned()
-            }
-            // The opening comment tends to hold the credits.
-            _ => {
-                let lines = text.unwrap_or_default().lines();
-                let comment =
-                    lines.take_while(|line| line.starts_with('#') || line.trim().is_empty());
-                comment.map(|line| format!("{line}\n")).collect::<String>()
-                    + &Draft { root, comments: &[] }.toml()
-            }
-        };
+        let restated = self.text().and_then(|text| restate(text, &root));
+        let mut copy = restated.unwrap_or_else(|| Draft { root, comments: &[] }.toml());
         if i64::try_from(self.seed).is_err() {
             copy += &format!(
                 "\n# Run it with --seed {}, which is too large for this file.\n",
@@ -71,7 +70,11 @@ impl Scenario {
     pub(crate) fn as_played(&self) -> Node {
         let mut root = self.written().clone();
         let pinned = |mut change: Node, is_axis: bool| {
-            if let Some(pin) = self.pinned.iter().rfind(|pin| pin.name() == change.name()) {
+            if let Some(pin) = self
+                .pinned
+                .iter()
+                .rfind(|pin| pin.name() == change.name() && !(is_axis && is_joint(&change)))
+            {
                 change.value = if is_axis { vec![pin.clone()].into() } else { pin.value.clone() };
             }
             change
@@ -123,16 +126,21 @@ impl Scenario {
             // A scenario may not have targets for a variant that it does not list.
             let ignored = Faults::default();
             let mut rulebook = Rulebook::new(&self.game, self.written(), &ignored);
-            let mut targets = written("expect")
-                .and_then(|all| all.written_entries().ok())
-                .unwrap_or_default()
-                .to_vec();
-            targets.retain(|own| {
-                rulebook
-                    .variant(&own.key_as_value())
-                    .is_some_and(|own| self.variants.iter().any(|run| run.name == own.name))
-            });
-            set(root, "expect", (!targets.is_empty()).then(|| Entries(targets).into()));
+            let mut drop_others = |owner: &mut Node| {
+                let targets = owner.get("expect").and_then(|all| all.written_entries().ok());
+                let mut targets = targets.unwrap_or_default().to_vec();
+                targets.retain(|own| {
+                    let variant = rulebook.variant(&own.key_as_value());
+                    variant.is_some_and(|own| self.variants.iter().any(|run| run.name == own.name))
+                });
+                set(owner, "expect", (!targets.is_empty()).then(|| Entries(targets).into()));
+            };
+            drop_others(root);
+            for cases in root.inside().iter_mut().filter(|own| own.name() == "cases") {
+                let cases =
+                    if cases.is_table() { std::slice::from_mut(cases) } else { cases.inside() };
+                cases.iter_mut().for_each(&mut drop_others);
+            }
         }
     }
 
@@ -140,7 +148,9 @@ impl Scenario {
     fn move_tables(&self, node: &mut Node, folder: &str, files: &mut Copies) {
         if let (Some(words), Value::Text(written)) =
             (self.game.table_words(node.name()), &node.value)
-            && !words.iter().any(|word| same(word, written))
+            // One that the program names is where it should be.
+&& !matches!(node.place, Place::Nowhere)
+&& !words.iter().any(|word| same(word, written))
             && let Some((path, bytes, sheet)) = self.library.original(written, &self.folder)
         {
             let sheet = sheet.map(|sheet| format!("#{sheet}")).unwrap_or_default();
@@ -150,7 +160,7 @@ impl Scenario {
     }
 }
 
-/// Gives a top-level key its value, or removes it.
+/// Gives a key of `root` its value, or removes it.
 fn set(root: &mut Node, key: &str, value: Option<Value>) {
     let Value::Table(entries) = &mut root.value else { return };
     let entries = Arc::make_mut(entries);

@@ -7,7 +7,7 @@ use wildmatch::WildMatch;
 
 use super::expression::suggest_metric;
 use super::node::Node;
-use crate::model::{Fault, Faults, Memo, canonical};
+use crate::model::{Fault, Faults, Memo, Metric, canonical};
 
 /// Patterns in which `*` is any text and `?` one character. With none, it keeps everything.
 #[derive(Clone, Default)]
@@ -53,7 +53,9 @@ impl Filter {
         let matches = |own: &Pattern| {
             own.matcher.matches(&canonical(metric)) && own.twins.iter().all(|twin| twin != metric)
         };
-        let any = || Ok::<_, ()>(self.patterns.iter().any(matches));
+        // A ratio has no distribution, so those of its parts stand for it in the files and in a check.
+        let is_part = || Metric::whole_of(metric).is_some_and(|ratio| self.keeps(ratio));
+        let any = || Ok::<_, ()>(self.patterns.iter().any(matches) || is_part());
         self.is_empty() || self.kept.get(metric.to_owned(), any) == Ok(true)
     }
 

@@ -17,7 +17,7 @@ use crate::model::{
     Builder, Error, Fault, Faults, Gauge, Id, Kind, Metric, MetricDef, Place, Slot, Subject, Text,
     chance, grouped, nearest,
 };
-use crate::table::{self, Aid, BuiltIn, Library, Loaded, Table};
+use crate::table::{self, Aid, Board, BuiltIn, Library, Loaded, Table};
 
 /// All that the rest of the program knows of a game.
 pub struct Game {
@@ -69,6 +69,12 @@ pub trait World {
 
     /// Its tables as a player has them, under the variant's rules. Those that no step reads may be among them.
     fn aids(&self) -> Vec<Aid>;
+
+    /// The combat table that the variant's `cells` edit. Its rules must tell of each cell that they
+    /// read, by `Play::looks_up`.
+    fn board(&self) -> Option<Board> {
+        None
+    }
 }
 
 /// A built-in variant.

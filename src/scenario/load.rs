@@ -14,8 +14,9 @@ use super::node::{Node, Value, whole_number};
 use super::rulebook::Rulebook;
 use super::script::{Script, top_level};
 use super::targets::{CheckSettings, Expectation};
+use super::tuning::Tuning;
 use super::twins::Twins;
-use super::{Scenario, assign, survey};
+use super::{Scenario, assign, joint, survey};
 use crate::model::{Error, Faults, Method, Source, Text, grouped, hex, limits};
 use crate::table::Library;
 
@@ -89,7 +90,10 @@ impl Scenario {
         let pinned =
             options.set.iter().filter_map(|text| faults.keep(document::assignment("--set", text)));
         let mut pinned: Vec<Node> = pinned
-            .filter(|change| faults.keep(assign::apply(&mut root, change)).is_some())
+            .filter(|change| {
+                joint::pin(&mut root, change)
+                    || faults.keep(assign::apply(&mut root, change)).is_some()
+            })
             .collect();
         let names: Vec<&str> = games.iter().map(|game| &*game.name).collect();
         let game = &games[root.get("game").map_or(Ok(0), |game| game.choice("game", &names))?];
@@ -136,20 +140,24 @@ impl Scenario {
         let others: Vec<Node> = listed.iter().cloned().chain(own).collect();
         others.iter().for_each(|name| drop(rulebook.variant(name)));
 
+        let cases = Cases::read(keys, &pinned, &twins);
         let mut scenario = Scenario {
             title: keys.text("title").unwrap_or_else(|| stem.clone()),
             note: keys.text("note").filter(|note| !note.trim().is_empty()),
             stem,
             game: game.clone(),
-            redrawing: games.iter().map(|game| &*game.redrawing).collect(),
+            games: games.to_vec(),
             hash: hash(&root, &twins),
             method: options.method.or(method).unwrap_or(Method::MonteCarlo),
             trials: trials.or(own_trials).unwrap_or(TRIALS),
             seed: options.seed.or(own_seed).unwrap_or(SEED),
             filter: if chosen.is_empty() { own_filter } else { Filter::read(&chosen, &faults) },
-            cases: Arc::new(Cases::read(keys, &pinned, &twins)),
-            expectations: Expectation::read_all(keys, &mut rulebook, &known_variants),
+
+            expectations: Expectation::read_all(keys, &mut rulebook, &known_variants, &cases),
+            cases: Arc::new(cases),
             check: CheckSettings::read(keys),
+            tuning: Tuning::read(keys, &twins),
+            proposal: None,
             library: Arc::new(library),
             warnings,
             metrics: Vec::new(),

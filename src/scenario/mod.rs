@@ -11,6 +11,7 @@ mod expression;
 mod filter;
 mod formulas;
 mod game;
+mod joint;
 mod key_def;
 mod keys;
 mod load;
@@ -18,15 +19,18 @@ mod node;
 mod outline;
 mod questions;
 mod quick;
+mod restate;
 mod rulebook;
 mod script;
 mod survey;
 mod targets;
+mod tuning;
 mod twins;
 mod variant;
 
 pub use assign::changes;
 pub use cases::Case;
+pub use copy::Tables;
 pub use document::{argument, assignment, parse};
 pub use draft::{Draft, Entries, entry, list, node};
 pub use filter::Filter;
@@ -40,6 +44,7 @@ pub use load::{Options, trial_count};
 pub use node::{Key, Node, Value};
 pub use outline::{COMMON_KEYS, FLOW};
 pub use quick::{Count, Input, Opening, Played, QuickQuestion, altered, flag_for};
+pub use tuning::Tuning;
 pub use variant::{SET, Setting, Variant};
 
 use std::borrow::Cow;
@@ -47,7 +52,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::model::{Error, Fault, Faults, Method, Metric, Place, Plan};
-use crate::table::{Aid, Library};
+use crate::table::{Aid, Board, Library};
 use cases::Cases;
 use rulebook::Rulebook;
 use script::Script;
@@ -61,6 +66,8 @@ pub struct Scenario {
     pub(crate) title: String,
     pub(crate) note: Option<String>,
     pub(crate) game: Arc<Game>,
+    /// All that it was read among.
+    pub(crate) games: Vec<Arc<Game>>,
     pub(crate) hash: String,
     pub(crate) method: Method,
     pub(crate) trials: u64,
@@ -70,18 +77,20 @@ pub struct Scenario {
     /// Those of the variants that are run.
     pub(crate) expectations: Vec<Expectation>,
     pub(crate) check: CheckSettings,
+    pub(crate) tuning: Option<Tuning>,
     pub(crate) library: Arc<Library>,
     pub(crate) warnings: Vec<Fault>,
     /// The metrics of any variant, whatever the filter keeps.
     pub(crate) metrics: Vec<Metric>,
     /// The variants to run, the baseline first, as they are unless a case changes `rules`.
     pub(crate) variants: Vec<Variant>,
-    /// What `--perturb` may change, in whole sentences.
-    pub(crate) redrawing: String,
+
     names: Vec<Node>,
     script: Script,
     /// The command line's changes, which win over a case's.
     pinned: Vec<Node>,
+    /// If it has these, it plays its one variant before and after them.
+    proposal: Option<Vec<Node>>,
     /// Where its paths start.
     pub(crate) folder: PathBuf,
 }
@@ -96,15 +105,40 @@ pub struct Situation<'a> {
 impl Scenario {
     /// The case numbered `index`, of `self.cases.count()`.
     pub(crate) fn situation(&self, index: usize) -> Result<Situation<'_>, Error> {
+        let mut situation = self.situation_with(index, &[])?;
+        if let Some(changes) = &self.proposal {
+            let (rules, others): (Vec<Node>, Vec<Node>) =
+                changes.iter().cloned().partition(is_rule);
+            let after = self.situation_with(index, &rules)?.variants[0].clone();
+            let both = [
+                ("before", situation.variants[0].clone()),
+                ("after", others.into_iter().fold(after, Variant::setting)),
+            ];
+            let named =
+                both.map(|(name, own)| Variant { name: name.into(), label: name.into(), ..own });
+            situation.variants = named.to_vec().into();
+        }
+        Ok(situation)
+    }
+
+    /// As [`Scenario::situation`], as if the scenario had been written with these `changes`.
+    pub(crate) fn situation_with(
+        &self,
+        index: usize,
+        changes: &[Node],
+    ) -> Result<Situation<'_>, Error> {
         let (case, faults) = (self.cases.get(index), Faults::default());
         let mut script = self.script.clone();
+        for change in changes {
+            faults.keep(script.edit(&self.game, change));
+        }
         for change in &case.changes {
             let change =
                 self.pinned.iter().rfind(|pin| pin.name() == change.name()).unwrap_or(change);
             faults.keep(script.edit(&self.game, change));
         }
         let mut variants = Cow::Borrowed(self.variants.as_slice());
-        if case.changes.iter().any(|change| change.name().starts_with("rules")) {
+        if case.changes.iter().chain(changes).any(is_rule) {
             let mut rulebook = Rulebook::new(&self.game, &script.written, &faults);
             variants = self.names.iter().filter_map(|name| rulebook.variant(name)).collect();
             let is_new = |rules: &Node| {
@@ -118,6 +152,17 @@ impl Scenario {
             }
         }
         faults.finish(Some(Situation { case, variants, script }))
+    }
+
+    /// The scenario with two variants, `before` and `after`: one of its own, without and with `changes`.
+    pub(crate) fn proposing(&self, variant: usize, changes: Vec<Node>) -> Scenario {
+        let mut pair =
+            Scenario { proposal: Some(changes), expectations: Vec::new(), ..self.clone() };
+        (pair.names, pair.variants) =
+            (vec![self.names[variant].clone()], vec![self.variants[variant].clone()]);
+        // Each situation takes the first, and gives two.
+        pair.variants.push(pair.variants[0].clone());
+        pair
     }
 
     /// Plays only the variant `name`, which was given with `flag`.
@@ -169,6 +214,16 @@ impl Scenario {
         Ok(world.aids().into_iter().filter(|aid| plan.tables.contains(&aid.used)).collect())
     }
 
+    /// The combat table that a variant can edit, if a step reads it.
+    pub(crate) fn board(
+        &self,
+        situation: &Situation,
+        variant: &Variant,
+    ) -> Result<Option<Board>, Error> {
+        let (plan, world) = self.compile(situation, variant)?;
+        Ok(world.board().filter(|board| plan.tables.contains(&board.table.used)))
+    }
+
     fn compile(
         &self,
         situation: &Situation,
@@ -182,4 +237,8 @@ impl Scenario {
         let plan = compile::compile(self, &script, variant, &faults);
         faults.finish(plan)
     }
+}
+
+fn is_rule(change: &Node) -> bool {
+    change.name().starts_with("rules")
 }

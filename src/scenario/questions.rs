@@ -7,7 +7,7 @@ use super::game::{check_id, thing};
 use super::keys::Keys;
 use super::node::Node;
 use crate::model::{
-    Builder, Faults, Gauge, Id, Metric, MetricDef, Scale, Topic, amount, chance, limits,
+    Builder, Faults, Gauge, Id, Metric, MetricDef, Scale, Slot, Topic, amount, chance, limits,
 };
 
 pub fn ask(root: &Node, faults: &Faults, plan: &mut Builder) {
@@ -19,39 +19,93 @@ pub fn ask(root: &Node, faults: &Faults, plan: &mut Builder) {
 
 fn question(node: &Node, faults: &Faults, plan: &mut Builder) -> Option<()> {
     faults.keep(check_id(node.name(), &node.key.place))?;
-    let (ask_node, given_node) = if node.is_table() {
-        let keys = Keys::of(node, "a question", &["ask", "given"], faults);
-        (keys.require("ask")?, keys.get("given"))
-    } else {
-        (node, None)
-    };
+    let keys =
+        node.is_table().then(|| Keys::of(node, "a question", &["ask", "ratio", "given"], faults));
+    let (name, words) =
+        (format!("questions.{}", node.name()), node.id().to_string().replace('_', " "));
+    let given_node = node.get("given");
+    let label = given_node.map_or(words.clone(), |given| format!("{words}, given {given}"));
+    if let Some(parts) = node.get("ratio") {
+        return ratio(node, parts, (name, label), faults, plan);
+    }
+    let ask_node = keys.map_or(Some(node), |keys| keys.require("ask"))?;
     let given = given_node.and_then(|given| faults.keep(Guarded::read(given, plan)));
     let ask = faults.keep(Guarded::read(ask_node, plan))?;
 
-    let answer = plan.slot(0);
     let def = MetricDef { yes_no: ask.expression.is_chance(), ..amount("", "", "") };
     let scale = if given.is_some() { Scale::Given } else { Scale::Plain };
-    let gauge = Gauge { slots: vec![answer], scale };
-    let metric = plan.metric(
-        &thing(&Id::new("questions"), "questions"),
-        &def.headline(Topic::Question),
-        gauge,
-    );
-    metric.name.push_str(node.name());
-    let words = node.id().to_string().replace('_', " ");
-    metric.label =
-        given_node.map_or(words.clone(), |given| format!("{words}, given {given}")).into();
-
-    if given.is_some() {
-        let (subject, name) = (metric.subject.clone(), Metric::condition_of(&metric.name));
-        let label =
-            format!("how often {} holds", given_node.map(Node::to_string).unwrap_or_default());
-        let def = MetricDef { label: label.into(), ..chance("", "", "").topic(Topic::Question) };
-        plan.metric(&subject, &def, Gauge::any([answer])).name.clone_from(&name);
+    let slot = answer(ask, given, scale, words, plan);
+    let gauge = Gauge { slots: vec![slot], scale };
+    declare(&name, label, def.headline(Topic::Question), gauge, plan);
+    if let Some(given) = given_node {
+        let (name, def) = (Metric::condition_of(&name), chance("", "", ""));
+        declare(&name, format!("how often {given} holds"), def, Gauge::any([slot]), plan);
         plan.plan.hidden.push(name);
     }
+    Some(())
+}
 
-    let asked = ask.expression.clone();
+/// Where its `given` does not hold both parts are 0, which leaves the ratio that of the other trials.
+fn ratio(
+    node: &Node,
+    parts: &Node,
+    (name, label): (String, String),
+    faults: &Faults,
+    plan: &mut Builder,
+) -> Option<()> {
+    if let Some(ask) = node.get("ask") {
+        faults.add(ask.key_fault("a question has `ask` or `ratio`, not both", "remove one"));
+    }
+    let [over, under] = parts.items() else {
+        let example = "[\"battle.attacker_losses\", \"battle.defender_losses\"]";
+        faults.add(parts.fault(
+            "a `ratio` has two parts: what is divided, and by what",
+            format!("write {example}"),
+        ));
+        return None;
+    };
+    let [numerator, denominator, sum] = Metric::parts(&name);
+    let slots = [(over, numerator), (under, denominator)].map(|(part, name)| {
+        let given = node.get("given").and_then(|given| faults.keep(Guarded::read(given, plan)));
+        let ask = faults.keep(Guarded::read(part, plan))?;
+        let def = MetricDef { yes_no: ask.expression.is_chance(), ..amount("", "", "") };
+        let label = format!("{label}: {}", name.rsplit('.').next()?);
+        let slot = answer(ask, given, Scale::Plain, label.clone(), plan);
+        declare(&name, label, def, Gauge::sum([slot]), plan);
+        Some(slot)
+    });
+    // How the sum varies tells how the two vary together.
+    let of_sum =
+        declare(&sum, String::new(), amount("", "", ""), Gauge::sum([slots[0]?, slots[1]?]), plan);
+    let ratio =
+        Metric { name, label: label.into(), headline: true, is_ratio: true, ..of_sum.clone() };
+    plan.plan.hidden.push(sum);
+    plan.plan.ratios.push(ratio);
+    Some(())
+}
+
+fn declare<'a>(
+    name: &str,
+    label: String,
+    def: MetricDef,
+    gauge: Gauge,
+    plan: &'a mut Builder,
+) -> &'a Metric {
+    let subject = thing(&Id::new("questions"), "questions");
+    let metric = plan.metric(&subject, &def.topic(Topic::Question), gauge);
+    (metric.name, metric.label) = (name.into(), label.into());
+    metric
+}
+
+/// Writes the phase that puts the value of `ask` in a slot, where `given` holds.
+fn answer(
+    ask: Guarded,
+    given: Option<Guarded>,
+    scale: Scale,
+    words: String,
+    plan: &mut Builder,
+) -> Slot {
+    let (answer, asked) = (plan.slot(0), ask.expression.clone());
     plan.plan.answers.push((answer, Arc::new(move |of| asked.ends(of))));
     let both = || given.iter().chain([&ask]);
     let phase = plan.phase().reads(both().flat_map(|own| own.expression.slots()));
@@ -63,7 +117,7 @@ fn question(node: &Node, faults: &Faults, plan: &mut Builder) -> Option<()> {
         let past = i128::from(limits::ANSWER + 1);
         let value = ask.value(play).clamp(-past, past) as i64;
         play.say(|| format!("{words}: {value}"));
-        play.add(answer, if given.is_some() { Scale::given(value) } else { value });
+        play.add(answer, if scale == Scale::Given { Scale::given(value) } else { value });
     });
-    Some(())
+    answer
 }

@@ -97,7 +97,7 @@ impl Section {
     }
 }
 
-const COMMON_KEYS: [&str; 16] = [
+const COMMON_KEYS: [&str; 17] = [
     "title",
     "note",
     "game",
@@ -114,6 +114,7 @@ const COMMON_KEYS: [&str; 16] = [
     "check",
     "cases",
     "sweep",
+    "tune",
 ];
 
 /// Refuses unknown top-level keys.

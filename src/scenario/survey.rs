@@ -6,16 +6,17 @@ use super::Scenario;
 use super::cases::Case;
 use super::node::Node;
 use super::rulebook::Rulebook;
+use super::targets::Expectation;
 use super::variant::{SET, Variant};
-use crate::model::{Fault, Faults, Plan, distinct};
+use crate::model::{Fault, Faults, Metric, Plan, Target, distinct};
 
 /// `others` are the variants that the file names or defines, whether or not they are run.
 pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
     let (mut metrics, mut seen) = (Vec::new(), HashSet::new());
     let mut warnings = std::mem::take(&mut scenario.warnings);
     let mut unused: Option<Vec<Fault>> = None;
-    // One plan for each variant and list of metrics, to look targets up in.
-    let mut samples: Vec<(String, Plan)> = Vec::new();
+    // Each list of metrics, to look targets up in: by variant, and by case if that has its own.
+    let mut samples: Vec<((String, String), Vec<Metric>)> = Vec::new();
     let mut whole = !scenario.variants.is_empty();
     if !whole && !scenario.game.variants.is_empty() {
         // No variant could be read. The rest of the file may have faults of its own.
@@ -37,11 +38,14 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
             warnings.extend(overridden(scenario, &situation.case, variant));
             warnings.append(&mut plan.warnings);
             metrics.extend(plan.reported().filter(|m| seen.insert(m.name.clone())).cloned());
-            if !samples
-                .iter()
-                .any(|(name, known)| *name == variant.name && known.metrics == plan.metrics)
-            {
-                samples.push((variant.name.clone(), plan));
+            let target = |own: &Expectation| own.target.case.as_ref() == Some(&situation.case.name);
+            let has_own = scenario.expectations.iter().any(target);
+            let key = (
+                variant.name.clone(),
+                if has_own { situation.case.name.clone() } else { String::new() },
+            );
+            if !samples.iter().any(|(own, known)| *own == key && known.iter().eq(plan.reported())) {
+                samples.push((key, plan.reported().cloned().collect()));
             }
         }
         warnings = distinct(warnings);
@@ -64,16 +68,20 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
     scenario.filter.settle(&names, faults);
     scenario.check.metrics.settle(&names, faults);
     let mut unjudged = Vec::new();
-    scenario.expectations.retain_mut(|expectation| {
-        let own = samples.iter().filter(|(name, _)| *name == expectation.target.variant);
-        let plans: Vec<&Plan> = own.map(|(_, plan)| plan).collect();
-        if plans.is_empty() {
-            unjudged.push(expectation.clone());
-        } else {
-            expectation.settle(&plans, faults);
+    for expectation in std::mem::take(&mut scenario.expectations) {
+        let Target { variant, case, .. } = &expectation.target;
+        let own = samples.iter().filter(|((name, within), _)| {
+            name == variant && case.as_ref().is_none_or(|case| case == within)
+        });
+        let mut seen = HashSet::new();
+        let metrics: Vec<&Metric> =
+            own.flat_map(|(_, all)| all).filter(|own| seen.insert(&own.name)).collect();
+        match scenario.variants.iter().any(|own| own.name == *variant) {
+            true => scenario.expectations.extend(expectation.settle(&metrics, faults)),
+            false => unjudged.push(expectation),
         }
-        !plans.is_empty()
-    });
+    }
+    unjudged.sort_by(|a, b| a.target.variant.cmp(&b.target.variant));
     let groups = unjudged.chunk_by(|a, b| a.target.variant == b.target.variant);
     scenario.warnings.extend(groups.map(|group| group[0].unjudged(group.len())));
     scenario.metrics = metrics;

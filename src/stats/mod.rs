@@ -9,6 +9,7 @@ mod noise;
 mod normal;
 mod paired;
 mod pool;
+mod quotient;
 mod rate;
 mod sample;
 mod shift;
@@ -20,6 +21,7 @@ pub use noise::Noise;
 pub use normal::interval;
 pub use paired::{difference, exact_difference};
 pub use pool::{pool_differences, pool_estimates};
+pub use quotient::Quotient;
 pub use rate::{Rate, tested};
 pub use shift::{change_interval, mean_test, smallest_seen};
 

@@ -11,10 +11,11 @@ use super::staging::Staging;
 use super::turn::Turn;
 use super::{swap, sync, write_fault};
 use crate::model::{Fault, FaultKind, Results};
+use crate::report::document::Block;
 use crate::report::manifest::{self, Manifest};
 use crate::report::rows::Rows;
 use crate::report::{html, tables};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Tables};
 
 /// Files on their way to `OUT/NAME/`. Dropped before [`Folder::commit`], it leaves no trace.
 pub struct Folder {
@@ -81,6 +82,19 @@ impl Folder {
         if !results.finished {
             self.path.set_file_name(format!("{}.partial", results.scenario));
         }
+        let copy = |folder: &str| scenario.copy(folder, results.trials, &[]);
+        Ok(self.save_with(results, scenario, Vec::new(), copy)?.0)
+    }
+
+    /// As [`Folder::save`], with `first` at the top of the page. `copy` gives the scenario to write and
+    /// its tables, given their folder's name. It also tells what that scenario is called.
+    pub fn save_with(
+        mut self,
+        results: &Results,
+        scenario: &Scenario,
+        first: Vec<Block>,
+        copy: impl Fn(&str) -> (String, Tables),
+    ) -> Result<(PathBuf, String), Fault> {
         for table in tables::of_files(results) {
             self.write_table(&table.of(std::slice::from_ref(results)))?;
         }
@@ -89,13 +103,13 @@ impl Folder {
         let real = |folder: &Path| fs::canonicalize(folder.join(".")).ok();
         let is_at_home = real(&self.path).is_some_and(|own| Some(own) == real(&scenario.folder));
         self.copies.running = is_at_home.then(|| format!("{}.toml", scenario.stem));
-        let (_, tables) = scenario.copy("", results.trials);
+        let (_, tables) = copy("tables");
         let tables: Files =
             tables.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
-        let (text, _) = scenario.copy(&self.add_copy("tables", "", &tables)?, results.trials);
-        let copy = self.add_copy(&results.scenario, ".toml", &vec![("", text.as_bytes())])?;
-        self.write(html::FILE, |out| html::write_page(results, scenario, &copy, out))?;
-        self.commit()
+        let (text, _) = copy(&self.add_copy("tables", "", &tables)?);
+        let name = self.add_copy(&results.scenario, ".toml", &vec![("", text.as_bytes())])?;
+        self.write(html::FILE, |out| html::write_page(results, scenario, &name, first, out))?;
+        Ok((self.commit()?, name))
     }
 
     /// Writes `files` under the first name that no file of the user's has, and gives that name. If

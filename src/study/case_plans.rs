@@ -52,7 +52,8 @@ fn narrow(plan: &mut Plan, scenario: &Scenario) {
     let has_target =
         |metric: &Metric| scenario.expectations.iter().any(|e| e.target.metric == metric.name);
     let is_wanted = |metric: &&Metric| is_reported(scenario, plan, metric) || has_target(metric);
-    let mut wanted: Vec<&Metric> = plan.metrics.iter().filter(is_wanted).collect();
+    let mut wanted: Vec<&Metric> =
+        plan.metrics.iter().chain(&plan.ratios).filter(is_wanted).collect();
     let swept =
         |metric: &&Metric| metric.subject.sides.iter().any(|key| scenario.cases.sweeps(key));
     let weighs =
@@ -62,6 +63,7 @@ fn narrow(plan: &mut Plan, scenario: &Scenario) {
     let mut kept: Vec<String> = Vec::new();
     for metric in wanted {
         kept.extend(metric.per.iter().chain([&metric.name]).cloned());
+        kept.extend(metric.is_ratio.then(|| Metric::parts(&metric.name)).into_iter().flatten());
         kept.extend((metric.topic == Topic::Question).then(|| Metric::condition_of(&metric.name)));
     }
     kept.extend(plan.overflows.iter().map(|(metric, _)| metric.clone()));

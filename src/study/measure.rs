@@ -65,7 +65,11 @@ impl Catalog {
             |own: &&Remark| remarks().any(|other| other.text == own.text && other.side != own.side);
         self.remarks.extend(remarks().filter(is_opposed).map(|remark| remark.text));
         let variants = case.plans.iter().zip(&case.rules).map(|(plan, rules)| {
-            let unreported = plan.metrics.iter().filter(|own| !is_reported(scenario, plan, own));
+            let unreported = plan
+                .metrics
+                .iter()
+                .chain(&plan.ratios)
+                .filter(|own| !is_reported(scenario, plan, own));
             self.unreported.extend(unreported.map(|metric| metric.name.clone()));
             let metrics = plan.metrics.iter().map(|metric| shared(&mut self.metrics, metric));
             (shared(&mut self.rules, rules), metrics.collect())

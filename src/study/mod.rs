@@ -9,11 +9,13 @@ mod perverse;
 mod pool;
 #[cfg(test)]
 mod properties;
+mod ratios;
 pub mod replay;
 mod rounds;
 mod run;
 mod targets;
 pub mod trials;
+pub mod tune;
 pub mod why;
 
 pub use perturb::perturb;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -11,7 +11,7 @@ use super::case_plans::{CasePlans, counts_runs};
 use super::measure::Catalog;
 use super::rounds::Rounds;
 use super::trials::Keep;
-use super::{perverse, pool, targets};
+use super::{perverse, pool, ratios, targets};
 use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Unsolved};
 use crate::engine::possible::possible;
@@ -51,7 +51,7 @@ pub(super) fn unsolved(scenario: &Scenario, variant: &str, why: Unsolved) -> Err
     Fault::new(scenario.step_place(&step), cause, cure).of(FaultKind::TooLarge).into()
 }
 
-/// Checks every case under every variant, of which loading tries only some.
+/// Checks every case under every variant, of which loading tries only some; and what it may tune.
 pub fn validate(scenario: &Scenario) -> Result<(), Error> {
     check_rows(foreseen_rows(scenario))?;
     let cases = (0..scenario.cases.count()).into_par_iter();
@@ -59,7 +59,8 @@ pub fn validate(scenario: &Scenario) -> Result<(), Error> {
         cases.filter_map(|case| CasePlans::of(scenario, case).err()).take_any(1000).collect();
     let faults = Faults::default();
     errors.into_iter().for_each(|error| faults.add(error));
-    faults.check()
+    faults.check()?;
+    scenario.tuning.iter().try_for_each(|_| super::tune::Space::of(scenario).map(drop))
 }
 
 /// Runs on the current rayon pool. `control` hears of each trial of each case, or if the method
@@ -208,19 +209,18 @@ impl Study<'_> {
         };
         let mut cases: Vec<CaseResult> =
             (0..scenario.cases.count()).into_par_iter().map(case).collect::<Result<_, Error>>()?;
+        let weights = scenario.cases.weights();
         if scenario.cases.are_named() {
-            let weights: Vec<f64> =
-                (0..scenario.cases.group()).map(|case| scenario.cases.get(case).weight).collect();
             let with_pool = |mut group: Vec<CaseResult>| {
                 group.push(pool::pool(&group, &weights));
                 group
             };
             cases = cases.into_par_iter().chunks(weights.len()).flat_map_iter(with_pool).collect();
         }
-        let judgments = targets::judge(
-            scenario.expectations.iter().map(|expectation| &expectation.target),
-            &cases,
-        );
+        let ratios = scenario.metrics.iter().filter(|own| own.is_ratio);
+        let ratios: Vec<_> = ratios.cloned().map(Arc::new).collect();
+        cases.par_chunks_mut(weights.len() + 1).for_each(|own| ratios::add(&ratios, own, &weights));
+        let judgments = targets::judge(scenario, &cases);
         let warnings = scenario.warnings.iter().cloned().chain(self.idle_steps(&cases)).collect();
         let unreported = self.catalog().unreported.clone();
         cases.par_iter_mut().for_each(|case| settle(case, &unreported));

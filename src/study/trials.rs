@@ -25,7 +25,8 @@ pub type Keep<'a> = dyn FnMut(&Block) -> Result<(), Error> + 'a;
 
 /// The metrics that any case reports. Loading has tried only some cases.
 pub fn metrics(scenario: &Scenario, control: Control) -> Result<Vec<String>, Error> {
-    let mut names: Vec<String> = scenario.kept_metrics().map(|own| own.name.clone()).collect();
+    let mut names: Vec<String> =
+        scenario.kept_metrics().filter(|own| !own.is_ratio).map(|own| own.name.clone()).collect();
     let known: HashSet<&String> = names.iter().collect();
     let further = |case| {
         if control.is_stopped() {

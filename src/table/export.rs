@@ -8,9 +8,12 @@ use super::span::whole;
 pub fn csv(table: &BuiltIn) -> Vec<u8> {
     let lines = table.grid().lines;
     let texts = |line: &Vec<Cell>| line.iter().map(|cell| unmistakable(&cell.text)).collect();
-    let text = csv_text(lines.iter().map(texts));
-    // Without the mark, Excel takes UTF-8 for Windows-1252.
-    [if text.is_ascii() { "" } else { "\u{feff}" }, &text].concat().into_bytes()
+    file_bytes(&csv_text(lines.iter().map(texts)))
+}
+
+/// Without the mark, Excel takes UTF-8 for Windows-1252.
+pub fn file_bytes(text: &str) -> Vec<u8> {
+    [if text.is_ascii() { "" } else { "\u{feff}" }, text].concat().into_bytes()
 }
 
 /// A table as it was understood, in the same manner.
@@ -18,7 +21,7 @@ pub fn printed_csv(table: &Printed) -> String {
     csv_text(table.lines().map(|line| line.into_iter().map(unmistakable).collect()))
 }
 
-fn csv_text(lines: impl Iterator<Item = Vec<String>>) -> String {
+pub(super) fn csv_text(lines: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
     for line in lines {
         writer.write_record(line).expect("memory can be written to");

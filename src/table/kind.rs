@@ -50,8 +50,8 @@ pub trait Table: Any + Send + Sync {
         Vec::new()
     }
 
-    /// Another table that the real one might as well be. Asked only of a table that agrees in
-    /// every cell with `ours`, the stand-in `name`.
+    /// Another table that the real one might as well be. Asked only of a table that is, or was
+    /// made from, `ours`, the stand-in `name`.
     fn redrawn(&self, _ours: &dyn Table, _name: &str, _draw: Draw) -> Option<Arc<dyn Table>> {
         None
     }

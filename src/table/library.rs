@@ -11,6 +11,7 @@ use super::folder::{self, Folder, TableFile};
 use super::grid::Grid;
 use super::kind::{BuiltIn, Draw, Edit, Kind, Table};
 use super::likeness::Likeness;
+use super::rewrite::is_marked;
 use super::span::Span;
 use crate::model::{
     Error, Fault, FaultKind, Memo, Place, Source, TableUse, backslash_cure, nearest, same,
@@ -27,6 +28,8 @@ pub struct Loaded<T: ?Sized> {
     pub(super) likeness: Option<Likeness>,
     /// As it was read, if it has been edited since.
     pub(super) unedited: Option<Arc<dyn Table>>,
+    /// Its kind, and the sheet that it was read from.
+    pub(super) origin: Arc<(&'static Kind, Grid)>,
 }
 
 impl<T: ?Sized> Clone for Loaded<T> {
@@ -37,7 +40,15 @@ impl<T: ?Sized> Clone for Loaded<T> {
             warnings: self.warnings.clone(),
             likeness: self.likeness,
             unedited: self.unedited.clone(),
+            origin: self.origin.clone(),
         }
+    }
+}
+
+impl<T: Table> Loaded<T> {
+    pub fn untyped(&self) -> Loaded<dyn Table> {
+        let Loaded { table, used, warnings, likeness, unedited, origin } = self.clone();
+        Loaded { table, used, warnings, likeness, unedited, origin }
     }
 }
 
@@ -51,7 +62,13 @@ impl Loaded<dyn Table> {
             warnings: self.warnings,
             likeness: self.likeness,
             unedited: self.unedited,
+            origin: self.origin,
         }
+    }
+
+    /// The stand-in that it equals, or that it is marked as made from.
+    pub fn made_from(&self) -> Option<&'static BuiltIn> {
+        self.likeness.filter(|_| self.used.stand_in).map(|likeness| likeness.ours)
     }
 
     /// The stand-in that it equals in every cell, if any.
@@ -106,7 +123,7 @@ impl Library {
     /// The same tables, with each stand-in redrawn as a function of `seed` and `number`.
     pub fn perturbed(&self, seed: u64, number: u64) -> Library {
         self.swapping(Box::new(move |loaded| {
-            let ours = loaded.copy_of()?;
+            let ours = loaded.made_from()?;
             loaded.table.redrawn(ours.table(), ours.name, Draw { seed, number })
         }))
     }
@@ -185,7 +202,7 @@ impl Library {
     /// The user's table that takes the place of `ours`, if there is one, as CSV.
     pub fn replacement(&self, ours: &'static BuiltIn) -> Option<String> {
         let loaded = self.replaced(ours).ok().filter(|loaded| loaded.used.origin != BUILT_IN)?;
-        Some(export::printed_csv(&loaded.table.printed()))
+        Some(export::printed_csv(&loaded.marked()))
     }
 
     /// A table with `edits` made by `apply`, in order. `label` is added to its origin: "edited".
@@ -199,7 +216,7 @@ impl Library {
         if edits.is_empty() {
             return Ok(loaded);
         }
-        let Loaded { table, mut used, warnings, likeness, unedited } = loaded;
+        let Loaded { table, mut used, warnings, likeness, unedited, origin } = loaded;
         let unedited = unedited.or(Some(table.clone()));
         let content =
             edits.iter().map(|edit| (edit.column.clone(), edit.roll, edit.result.clone()));
@@ -218,7 +235,8 @@ impl Library {
         if hash != used.hash {
             used.origin.extend([", ", label]);
         }
-        Ok(Loaded { table, used: TableUse { hash, ..used }, warnings, likeness, unedited }.typed())
+        Ok(Loaded { table, used: TableUse { hash, ..used }, warnings, likeness, unedited, origin }
+            .typed())
     }
 
     /// For a table that results will rest on, so it warns of one that is mostly a stand-in.
@@ -228,9 +246,8 @@ impl Library {
         read: impl FnOnce() -> Outcome,
     ) -> Result<Loaded<T>, Error> {
         let warned = |mut loaded: Loaded<dyn Table>| {
-            loaded
-                .warnings
-                .extend(loaded.likeness.and_then(|like| like.warning(&loaded.used.origin)));
+            let unmarked = loaded.likeness.filter(|_| !loaded.used.stand_in);
+            loaded.warnings.extend(unmarked.and_then(|like| like.warning(&loaded.used.origin)));
             loaded
         };
         let read = |name| self.shared.tables.get(name, || Ok::<_, Error>(read().map(warned)))?;
@@ -255,13 +272,14 @@ impl Library {
         let (table, hash) = (ours.parsed().clone(), ours.hash().to_owned());
         let used = TableUse { name, origin: BUILT_IN.into(), hash, stand_in: ours.stand_in };
         let likeness = ours.stand_in.then(|| Likeness::itself(ours));
-        Ok(Loaded { table, used, warnings: Vec::new(), likeness, unedited: None })
+        let origin = Arc::new((ours.kind, ours.grid()));
+        Ok(Loaded { table, used, warnings: Vec::new(), likeness, unedited: None, origin })
     }
 
-    /// Reads a user's table, which is a stand-in if every cell agrees with one.
+    /// Reads a user's table, which is a stand-in if every cell agrees with one, or it is marked.
     pub(super) fn understood(
         &self,
-        kind: &Kind,
+        kind: &'static Kind,
         grid: &Grid,
         name: String,
         origin: String,
@@ -269,9 +287,16 @@ impl Library {
         let (table, warnings) =
             kind.read(grid).map_err(|error| error.map(|fault| fault.of(FaultKind::Table)))?;
         let likeness = self.nearest_stand_in(kind, grid, &*table);
-        let stand_in = likeness.is_some_and(Likeness::is_copy);
+        let stand_in = likeness.is_some_and(Likeness::is_copy) || is_marked(grid);
         let used = TableUse { name, origin, hash: table.printed().hash(), stand_in };
-        Ok(Loaded { table, used, warnings, likeness, unedited: None })
+        Ok(Loaded {
+            table,
+            used,
+            warnings,
+            likeness,
+            unedited: None,
+            origin: Arc::new((kind, grid.clone())),
+        })
     }
 
     /// The stand-in that agrees most with `table`, which was read from `grid`.

@@ -19,6 +19,7 @@
 //! (`ranges`) before the game sees it, and one with `tiers` may have several lines of headings.
 
 mod aid;
+mod board;
 mod choice;
 mod dates;
 mod examine;
@@ -34,7 +35,9 @@ mod leftovers;
 mod library;
 mod likeness;
 mod odds;
+mod order;
 mod ranges;
+mod rewrite;
 mod shape;
 mod sheet;
 mod span;
@@ -44,6 +47,7 @@ mod tiers;
 mod wording;
 
 pub use aid::{Aid, entries};
+pub use board::{Board, BoardRow};
 pub use examine::{Examined, Examiner, kind_names};
 pub use file::decode;
 pub use folder::{WORKBOOK, holders, stem};
@@ -53,6 +57,7 @@ pub use headings::{Band, Basis, Columns, Scale};
 pub use kind::{BuiltIn, Draw, Edit, Finding, Kind, Others, Printed, Summary, Table};
 pub use library::{Library, Loaded};
 pub use odds::Odds;
+pub use order::Order;
 pub use shape::{Axis, Shape, is_name};
 pub use sheet::{Along, Sheet};
 pub use span::{Limit, Span, whole};

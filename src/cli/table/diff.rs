@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Lookup, owned, stand_in_notice};
+use super::{Lookup, notice, owned};
 use crate::cli::console::{Exit, show, warn};
 use crate::cli::flags::Format;
 use crate::model::limits::MODIFIER;
@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let mut names = Vec::new();
     for (letter, side) in [("A", &a), ("B", &b)] {
         warn(&side.loaded.warnings);
-        let notice = side.loaded.copy_of().map(stand_in_notice);
+        let notice = notice(&side.loaded);
         let notice = notice.map_or(String::new(), |notice| format!(", {notice}"));
         names.push(format!("{letter}: {}{notice}", side.label));
     }

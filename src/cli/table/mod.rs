@@ -11,7 +11,7 @@ use super::console::Exit;
 use super::flags::{default_tables, disk};
 use crate::games;
 use crate::model::{Error, Fault, same, suggest};
-use crate::table::{BuiltIn, Examiner, Library, kind_names};
+use crate::table::{BuiltIn, Examiner, Library, Loaded, Table, kind_names};
 
 /// Export, show, check and compare tables
 #[derive(clap::Args)]
@@ -75,6 +75,12 @@ impl Lookup {
         });
         Ok(Examiner { library, kind: kind.transpose()? })
     }
+}
+
+/// What is said of a table that is a stand-in, or was made from one.
+fn notice(loaded: &Loaded<dyn Table>) -> Option<String> {
+    let made = || "made from a stand-in, and not from the printed table".to_owned();
+    loaded.copy_of().map(stand_in_notice).or_else(|| loaded.used.stand_in.then(made))
 }
 
 /// What is said wherever a stand-in is shown.

@@ -1,6 +1,6 @@
 //! `crtlab table show`
 
-use super::{Lookup, owned, stand_in_notice};
+use super::{Lookup, notice, owned};
 use crate::cli::console::{Exit, note, print, show, warn};
 use crate::cli::flags::{Format, expanded};
 use crate::model::{Error, Faults, printable};
@@ -46,8 +46,8 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         } else if loaded.used.origin != "built-in" && *label != args.names[0] {
             note(format_args!("note: read from {label}"));
         }
-        let notice = loaded.copy_of().map(|t| format!("This is {}.", stand_in_notice(t)));
-        let printed = loaded.table.printed();
+        let notice = notice(loaded).map(|notice| format!("This is {notice}."));
+        let printed = loaded.marked();
         if args.format == Format::Csv {
             notice.inspect(|notice| note(format_args!("note: {notice}")));
             texts.push(export::printed_csv(&printed));

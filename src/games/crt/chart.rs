@@ -50,6 +50,8 @@ pub struct Chart {
     pub table: Arc<ResultsTable>,
     /// The table, as the scenario names it.
     pub name: String,
+    /// It is the variant's table, and not a step's own.
+    pub is_variants: bool,
     pub dice: Dice,
     /// What picks a column, if the scenario says.
     pub measure: Option<Measure>,

@@ -132,6 +132,7 @@ impl<'a> Charts<'a> {
             codes: defined,
             table,
             name: used.origin,
+            is_variants: !settings.has_own_table(),
             dice: dice?,
             measure,
             rounding: Rounding::of(&settings, "rounding", Rounding::Down),
@@ -161,6 +162,11 @@ impl<'a> Charts<'a> {
             let edges =
                 ["below", "above"].into_iter().filter(|key| settings.step.get(key).is_none());
             texts.extend(edges.filter_map(|key| result_code(rules.get(key)?)));
+        }
+        // Tuning may bring a code into the table, or take the last of one out, and its metric stays.
+        if self.setup.root.get("tune").is_some() && !settings.has_own_table() {
+            let codes = self.legend.codes.iter().filter(|code| !code.meaning.has_own());
+            texts.extend(codes.map(|code| code.written.clone()));
         }
         texts.into_iter().chain(others.iter().flat_map(cells_of)).collect()
     }

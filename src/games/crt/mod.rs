@@ -4,6 +4,7 @@
 mod aid;
 mod amount;
 mod battle;
+mod board;
 mod cells;
 mod chart;
 mod charts;
@@ -27,7 +28,7 @@ use std::sync::Arc;
 
 use crate::model::{Builder, Fault};
 use crate::scenario::{Form, Game, SectionDef, Setup, Step, World, key};
-use crate::table::{Aid, BuiltIn};
+use crate::table::{Aid, Board, BuiltIn};
 use battle::Orders;
 use charts::Charts;
 use forces::{Force, Modifier};
@@ -112,6 +113,11 @@ impl World for Campaign {
             Some(orders) => battle::write(orders, &self.theater, step, plan),
             None => roll::write(step, plan),
         }
+    }
+
+    fn board(&self) -> Option<Board> {
+        let orders = self.battles.iter().flatten().find(|orders| orders.chart.is_variants)?;
+        Some(board::of(&orders.chart, self.theater.marks.0.len()))
     }
 
     /// Battles that play one table alike share an aid, which has the modifiers of each.

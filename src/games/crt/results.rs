@@ -3,7 +3,7 @@
 use super::column::whole;
 use crate::model::{Fault, Faults, Id, limits};
 use crate::scenario::{Keys, Node, Value, check_id};
-use crate::table::{Fraction, fraction};
+use crate::table::{Fraction, approximate, fraction};
 
 /// Whom an effect falls on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,11 @@ impl Who {
         ("larger", Who::Larger),
         ("own", Who::Own),
     ];
+
+    /// As [`Who::side`], where the attacker is the stronger.
+    pub fn usual_side(self) -> usize {
+        usize::from(matches!(self, Who::Defender | Who::Smaller))
+    }
 
     /// 0 for the attacker and 1 for the defender, who is the smaller at equal strength.
     pub fn side(self, [attack, defense]: [i64; 2]) -> usize {
@@ -48,6 +53,19 @@ pub enum Effect {
     Retreats(i64),
     /// An index into [`Marks`].
     Becomes(usize),
+}
+
+impl Effect {
+    /// Its sort, from 0 for losses to 4 for marks, and how much of that it does.
+    pub fn harm(self) -> (usize, f64) {
+        match self {
+            Effect::Loses(count) => (0, approximate(count)),
+            Effect::LosesShare(share) => (1, approximate(share)),
+            Effect::Matches(share) => (2, approximate(share)),
+            Effect::Retreats(hexes) => (3, hexes as f64),
+            Effect::Becomes(_) => (4, 1.0),
+        }
+    }
 }
 
 pub const ALL: Effect = Effect::LosesShare(Fraction::ONE);

@@ -2,9 +2,8 @@
 
 use super::column::Column;
 use super::dice::Dice;
-use super::results::{ALL, Effect, Meaning, Who};
+use super::results::{ALL, Meaning};
 use super::table::ResultsTable;
-use crate::table::approximate;
 
 /// What a column does on average to the attacker, and to the defender. Losses, shares, matched
 /// losses, retreats and marks are kept apart, since no rate turns one into another.
@@ -37,14 +36,7 @@ pub fn decline<'a>(
                 cells.iter().find(|(known, own)| known == text && !own.is_unknown)?;
             let mut gravest = [3; 2];
             for (who, effect) in meaning.parts.iter().flat_map(|part| &part.first) {
-                let (sort, amount) = match *effect {
-                    Effect::Loses(count) => (0, approximate(count)),
-                    Effect::LosesShare(share) => (1, approximate(share)),
-                    Effect::Matches(share) => (2, approximate(share)),
-                    Effect::Retreats(hexes) => (3, hexes as f64),
-                    Effect::Becomes(_) => (4, 1.0),
-                };
-                let side = usize::from(matches!(who, Who::Defender | Who::Smaller));
+                let ((sort, amount), side) = (effect.harm(), who.usual_side());
                 harm[side][sort] += chance * amount;
                 if amount > 0.0 {
                     gravest[side] = gravest[side].min(if *effect == ALL {

@@ -21,6 +21,7 @@ use std::sync::Arc;
 use crate::model::{Builder, texts};
 use crate::scenario::{Game, Setup, Step, World};
 use crate::table::Aid;
+use crate::table::Board;
 use calendar::{Date, Season};
 use cast::{Cast, Move};
 use nation::{Nation, Side};
@@ -87,5 +88,9 @@ impl World for Campaign {
 
     fn aids(&self) -> Vec<Aid> {
         aid::all(&self.war)
+    }
+
+    fn board(&self) -> Option<Board> {
+        Some(tables::board(&self.war.tables.combat))
     }
 }

@@ -121,11 +121,10 @@ pub fn notes(overview: &Overview, document: &Document) -> Vec<String> {
 
 /// At `most` findings for each variant, and the targets, each under its heading if there are any.
 pub fn findings(overview: &Overview, found: &[Vec<Finding>], most: usize) -> Vec<Vec<Block>> {
-    let (headlines, targets) =
-        (overview.headlines(found, most), overview::target_sentences(overview));
+    let (headlines, targets) = (overview.headlines(found, most), overview::target_blocks(overview));
     let heading = Block::Heading(format!("Largest differences from {}", overview.variants()[0]));
     let headlines = (!headlines.is_empty()).then(|| vec![heading, Block::Lists(headlines)]);
     let targets = (!targets.is_empty())
-        .then(|| vec![Block::Heading("Targets".into()), Block::Bullets(targets)]);
+        .then(|| [Block::Heading("Targets".into())].into_iter().chain(targets).collect());
     headlines.into_iter().chain(targets).collect()
 }

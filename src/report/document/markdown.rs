@@ -24,6 +24,11 @@ fn block(block: &Block, heading: &str) -> String {
             format!("> {} {}", markdown_paragraph(text), help(cure)).trim_end().to_owned()
         }
         Block::Bullets(items) => bullets(items),
+        Block::Outline(items) => joined(items, "\n", |(item, further)| {
+            let further: String =
+                bullets(further).lines().map(|line| format!("\n  {line}")).collect();
+            bullets(std::slice::from_ref(item)) + &further
+        }),
         Block::Lists(lists) => joined(lists, "\n\n", |(name, items)| {
             format!("**{}**\n\n{}", markdown(name).trim(), bullets(items))
         }),

@@ -35,6 +35,8 @@ pub enum Block {
     /// A caveat, and what to do about it. The cure has commands between backticks.
     Notice(String, &'static str),
     Bullets(Vec<String>),
+    /// Bullets that may each have further ones under them.
+    Outline(Vec<(String, Vec<String>)>),
     /// Lists that each have a name.
     Lists(Vec<(String, Vec<String>)>),
     Grid(Grid),

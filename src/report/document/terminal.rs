@@ -89,6 +89,12 @@ impl Page {
                 self.prose(YELLOW, "", cure);
             }
             Block::Bullets(items) => items.iter().for_each(|item| self.prose(PLAIN, "- ", item)),
+            Block::Outline(items) => {
+                for (item, further) in items {
+                    self.prose(PLAIN, "- ", item);
+                    further.iter().for_each(|own| self.prose(PLAIN, "  - ", own));
+                }
+            }
             Block::Lists(lists) => {
                 for (name, items) in lists {
                     self.prose(BOLD, "", name);

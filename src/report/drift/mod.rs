@@ -211,7 +211,6 @@ fn target_finding(results: &Results) -> Option<Finding> {
         Verdict::TooClose => (Status::Passed, "a target is too close to call"),
         Verdict::Missed => (Status::Failed, "TARGET MISSED"),
     };
-    let details =
-        Document(vec![Block::Bullets(overview::target_sentences(&Overview::new(results)))]);
+    let details = Document(overview::target_blocks(&Overview::new(results)));
     Some(Finding { name: "targets", status, summary: summary.into(), details })
 }

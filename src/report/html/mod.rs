@@ -71,11 +71,12 @@ struct Page<'a> {
     stand_ins: Option<String>,
 }
 
-/// `copy` is the scenario's name in the page's folder.
+/// `copy` is the scenario's name in the page's folder. `first` goes before the findings.
 pub fn write_page(
     results: &Results,
     scenario: &Scenario,
     copy: &str,
+    first: Vec<Block>,
     out: &mut dyn io::Write,
 ) -> io::Result<()> {
     let overview = Overview::new(results);
@@ -92,11 +93,23 @@ pub fn write_page(
     let page = Page {
         frame: Frame::new(title, "crtlab", warning),
         opening: &opening,
-        summary: summary.into_iter().map(Section::of_blocks).collect(),
+        summary: chapters(first).into_iter().chain(summary).map(Section::of_blocks).collect(),
         sections: sections(&overview, &found, played),
         stand_ins,
     };
     page.write_into(out)
+}
+
+/// Each heading with what follows it.
+fn chapters(blocks: Vec<Block>) -> Vec<Vec<Block>> {
+    let mut chapters: Vec<Vec<Block>> = Vec::new();
+    for block in blocks {
+        match chapters.last_mut().filter(|_| !matches!(block, Block::Heading(_))) {
+            Some(chapter) => chapter.push(block),
+            None => chapters.push(vec![block]),
+        }
+    }
+    chapters
 }
 
 /// A sweep's charts, then those of one case: the only one, or one that shows the leading finding.

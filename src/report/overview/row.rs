@@ -115,6 +115,7 @@ impl Row {
     pub fn basis_after(&self, figure: &Figure) -> String {
         let (noun, count) = (&self.metric.subject.noun, self.count_name());
         match self.basis() {
+            _ if self.metric.is_ratio => "as a ratio of averages".into(),
             basis if !self.is_chance => basis.unwrap_or_else(|| "on average".into()),
             Some(_) if count == "ran" => "of the times that it takes place".into(),
             Some(_) if count.ends_with('s') => format!("of the {count}"),

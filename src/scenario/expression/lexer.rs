@@ -122,6 +122,10 @@ fn metric(name: &str, plan: &Plan) -> Option<Token> {
 }
 
 fn unknown(name: &str, plan: &Plan) -> (usize, String, String) {
+    if plan.ratios.iter().any(|ratio| same(&ratio.name, name)) {
+        let cause = format!("`{name}` is a ratio of averages, so it has no value in one trial");
+        return (name.len(), cause, format!("use `{name}.numerator` and `{name}.denominator`"));
+    }
     let cure = if canonical(name).starts_with("questions.") {
         "questions are judged at the end, in order, so only a later question can use one".into()
     } else {

@@ -61,7 +61,8 @@ impl Snapshot {
             let name = results.named_cases.then_some(case.name.as_str());
             let label = case_label(name, point);
             for variant in &case.variants {
-                for measure in &variant.measures {
+                // A ratio has no distribution; its parts have.
+                for measure in variant.measures.iter().filter(|own| !own.metric.is_ratio) {
                     series.push(Series {
                         key: Key {
                             case: label.clone(),

@@ -82,8 +82,9 @@ pub fn search(scenario: &Scenario, cases: &[CaseResult]) -> Option<Perversity> {
     found.looked_at.sort_by_key(|(setback, _)| *setback);
     let is_judged =
         |metric: &Metric| found.looked_at.iter().any(|(_, own)| own.name == metric.name);
-    let questions =
-        scenario.kept_metrics().filter(|own| own.topic == Topic::Question && !is_judged(own));
+    let questions = scenario
+        .kept_metrics()
+        .filter(|own| own.topic == Topic::Question && own.headline && !is_judged(own));
     found.neutral = questions.cloned().map(Arc::new).collect();
     found.left_out.extend(left_out);
     is_swept.then_some(found)

@@ -261,6 +261,9 @@ fn read_cell(shot: &InPlay, play: &mut Play) {
     let (column, total) = (shot.column_at(play.get(shot.column) - 1), play.get(shot.total));
     let roll = dice.roll(total + play.get(shot.modifier));
     let text = table.cell(column.at, roll);
+    if shot.chart().is_variants {
+        play.looks_up(column.at, roll);
+    }
     let edge = if table.has_row(roll) { "" } else { " (past the edge, so the nearest row)" };
     shot.say(play, || format!("roll {roll}{edge}, column {}: {text}", column.heading));
     play.fill(shot.record().roll, dice.roll(total));

@@ -9,15 +9,16 @@ pub use rolls::{Cure, Misfit};
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::ops::Range;
 use std::path::Path;
 
-use super::column::{Column, Measure, called};
+use super::column::{Column, Measure, Sort, called};
 use super::dice::Dice;
 use crate::games::d66;
 use crate::model::{Error, Fault, FaultKind, Place, counted, same};
 use crate::scenario::Node;
 use crate::table::{
-    Edit, Finding, Kind, Library, Loaded, Others, Printed, Sheet, Span, Summary, Table,
+    BoardRow, Edit, Finding, Kind, Library, Loaded, Others, Printed, Sheet, Span, Summary, Table,
 };
 
 pub static KIND: Kind = Kind::of::<ResultsTable>(
@@ -141,7 +142,7 @@ impl ResultsTable {
     }
 
     /// A column by its heading, which may follow its terrain: `Marsh 4:1`.
-    fn column(&self, text: &str) -> Option<&Column> {
+    pub fn column(&self, text: &str) -> Option<&Column> {
         called(self.usual().columns.iter(), text).or_else(|| {
             let mut splits = text.match_indices(' ').map(|(at, _)| text.split_at(at));
             splits
@@ -207,8 +208,30 @@ impl ResultsTable {
         }
     }
 
+    /// From the first column that strengths pick to the last.
+    pub fn ranked(&self) -> Range<usize> {
+        let all = self.lines.iter().flat_map(|line| &line.columns);
+        let places = all.filter(|column| column.sort != Sort::Name).map(|column| column.at);
+        places.clone().min().unwrap_or(0)..places.max().map_or(0, |last| last + 1)
+    }
+
+    /// Its rows, where it is the `printed` table as some dice complete it.
+    pub fn board_rows(&self, printed: &ResultsTable) -> Vec<BoardRow> {
+        let row = |row: &Row| {
+            let played = row.rolls;
+            let written = match played.printed() {
+                _ if printed.has_zero_for_ten() && !self.has_row(0) && played.from == 10 => {
+                    Some(Span::one(0))
+                }
+                own => printed.has_row(own.from).then_some(played),
+            };
+            BoardRow { played, written }
+        };
+        self.rows.iter().map(row).collect()
+    }
+
     /// What an edit can call each column.
-    fn column_names(&self) -> Vec<String> {
+    pub fn column_names(&self) -> Vec<String> {
         let name = |at: usize| {
             let mut lines = self.lines.iter().rev();
             lines.find_map(|line| {

@@ -77,13 +77,17 @@ impl CombatTable {
         self.percentages.dedup();
     }
 
+    /// The column with this heading, or that begins at this ratio.
+    pub(super) fn named(&self, text: &str) -> Option<usize> {
+        let given = Span::parse(text);
+        self.columns.iter().position(|(lowest, heading)| {
+            given == Span::parse(heading) || given == Some(Span::one(*lowest))
+        })
+    }
+
     pub(super) fn edit(&mut self, edit: &Edit) -> Result<(), Fault> {
         let fault = |cause: String, cure: &str| Fault::new(edit.place.clone(), cause, cure);
-        let given = Span::parse(&edit.column);
-        let is_named = |(lowest, heading): &(i64, String)| {
-            given == Span::parse(heading) || given == Some(Span::one(*lowest))
-        };
-        let column = self.columns.iter().position(is_named).ok_or_else(|| {
+        let column = self.named(&edit.column).ok_or_else(|| {
             let headings: Vec<&str> = (0..self.columns()).map(|at| self.heading(at)).collect();
             let cure = format!("use one of: {}", headings.join(", "));
             fault(format!("the combat table has no column `{}`", edit.column), &cure)
@@ -241,14 +245,17 @@ impl Table for CombatTable {
         (0..self.columns()).flat_map(column).collect()
     }
 
-    /// A copy keeps its shape, for edits to name, and takes the results of `ours` redrawn.
+    /// A copy keeps its shape, for edits to name, and takes the results of `ours` redrawn, where
+    /// it has not been tuned.
     fn redrawn(&self, ours: &dyn Table, _name: &str, draw: Draw) -> Option<Arc<dyn Table>> {
         let ours: &Self = ours.as_kind();
         let (redrawn, mut table) = (redraw::combat(ours, draw), self.clone());
         for column in 0..self.columns() {
             let other = self.counterpart(column, ours);
             for (roll, row) in (self.cells.first..).zip(&mut table.cells.rows) {
-                row[column] = redrawn.cell(other, roll);
+                if row[column] == ours.cell(other, roll) {
+                    row[column] = redrawn.cell(other, roll);
+                }
             }
         }
         table.index();

@@ -1,5 +1,6 @@
 //! The game's tables: our stand-ins, or the owner's own.
 
+mod board;
 mod combat;
 mod effect;
 mod lint;
@@ -9,6 +10,7 @@ mod rolls;
 mod roster;
 mod siege;
 
+pub use board::board;
 pub use combat::CombatTable;
 pub use effect::{Effect, Risk};
 pub use losses::LossTable;

@@ -84,6 +84,11 @@ impl BattleInPlay {
         &self.war.tables.combat.table
     }
 
+    fn look_up(&self, play: &mut Play, column: usize, roll: i64) -> [Effect; 2] {
+        play.looks_up(column, roll);
+        self.table().cell(column, roll)
+    }
+
     fn join(&self, play: &mut Play) {
         let strengths = [0, 1].map(|army| self.force(army).strength(play));
         if let Some(army) = strengths.iter().position(|&strength| strength == 0) {
@@ -108,7 +113,7 @@ impl BattleInPlay {
         let line = Line { column, modifier: self.modifier(play, order, bonuses) };
         let line = self.shift_column(play, line, order, bonuses[0] - bonuses[1]);
         let roll = play.roll(die) + line.modifier;
-        let cell = self.table().cell(line.column, roll);
+        let cell = self.look_up(play, line.column, roll);
         let heading = self.table().heading(line.column);
         play.say(|| {
             let sum = format!("row {}{:+} = {roll}", roll - line.modifier, line.modifier);
@@ -188,7 +193,7 @@ impl BattleInPlay {
         let Some(column) = column.filter(|_| offered) else { return line };
         let shifted = Line { column, modifier: line.modifier - way };
         let takes = match self.orders.shift {
-            Shift::Best => way * self.promise(shifted) > way * self.promise(line),
+            Shift::Best => way * self.promise(play, shifted) > way * self.promise(play, line),
             shift => shift == Shift::Always,
         };
         let (who, heading) =
@@ -204,12 +209,12 @@ impl BattleInPlay {
     }
 
     /// The defender's percentage minus the attacker's, summed over the six faces.
-    fn promise(&self, line: Line) -> i64 {
+    fn promise(&self, play: &mut Play, line: Line) -> i64 {
         let percent = |effect| match effect {
             Effect::Captured => 100,
             Effect::Loss { percent, .. } => percent,
         };
-        let cells = (1..=6).map(|face| self.table().cell(line.column, face + line.modifier));
+        let cells = (1..=6).map(|face| self.look_up(play, line.column, face + line.modifier));
         cells.map(|[attacker, defender]| percent(defender) - percent(attacker)).sum()
     }
 
