@@ -43,6 +43,7 @@ const EXAMPLES: &[Example] = examples! {
     "cavalry-charge";
     "order-journey";
     "own-table", "tables/classic.csv", "tables/attrition.csv";
+    "brief", "tables/draft.csv";
 };
 
 struct Example {
@@ -108,7 +109,8 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         .from
         .as_ref()
         .map(|_| "Check each line marked as a guess against the game's rules.\n".to_owned());
-    let next = format!("Next: crtlab run {}\n", shown(&all[0].0));
+    let command = if all[0].1.lines().any(|line| line == "[tune]") { "tune" } else { "run" };
+    let next = format!("Next: crtlab {command} {}\n", shown(&all[0].0));
     console::print(&wrote.chain(kept).chain(check).chain([next]).collect::<String>())?;
     Ok(Exit::Done)
 }

@@ -21,8 +21,11 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit, Error> {
     let (faults, options) = (Faults::default(), args.changes.options());
     for path in &flags::expanded(&args.scenarios)? {
-        let checked = flags::load(path, &options)
-            .and_then(|scenario| study::validate(&scenario).map(|()| scenario));
+        let checked = flags::load(path, &options).and_then(|scenario| {
+            study::validate(&scenario)
+                .and_then(|()| study::tune::validate(&scenario))
+                .map(|()| scenario)
+        });
         let Some(scenario) = faults.keep(checked) else { continue };
         console::warn(&scenario.warnings);
         let metrics = scenario.kept_metrics().count();

@@ -1,5 +1,6 @@
 //! Results as documents, pages and rows. Nothing here reads or writes a file.
 
+pub mod columns;
 pub mod comparison;
 pub mod document;
 pub mod drift;

@@ -1,5 +1,6 @@
 //! Text to a typed scenario, once; then any of its cases, under any variant, to a plan.
 
+mod alone;
 mod assign;
 mod cases;
 pub mod cells;

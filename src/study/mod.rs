@@ -1,6 +1,8 @@
 //! What is built from runs: comparisons, sweeps, attribution, perturbation and drift.
 
 mod case_plans;
+mod cells;
+pub mod columns;
 pub mod drift;
 mod measure;
 pub mod odds;

@@ -51,7 +51,7 @@ pub(super) fn unsolved(scenario: &Scenario, variant: &str, why: Unsolved) -> Err
     Fault::new(scenario.step_place(&step), cause, cure).of(FaultKind::TooLarge).into()
 }
 
-/// Checks every case under every variant, of which loading tries only some; and what it may tune.
+/// Checks every case under every variant, of which loading tries only some.
 pub fn validate(scenario: &Scenario) -> Result<(), Error> {
     check_rows(foreseen_rows(scenario))?;
     let cases = (0..scenario.cases.count()).into_par_iter();
@@ -59,8 +59,7 @@ pub fn validate(scenario: &Scenario) -> Result<(), Error> {
         cases.filter_map(|case| CasePlans::of(scenario, case).err()).take_any(1000).collect();
     let faults = Faults::default();
     errors.into_iter().for_each(|error| faults.add(error));
-    faults.check()?;
-    scenario.tuning.iter().try_for_each(|_| super::tune::Space::of(scenario).map(drop))
+    faults.check()
 }
 
 /// Runs on the current rayon pool. `control` hears of each trial of each case, or if the method

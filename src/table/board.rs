@@ -22,6 +22,8 @@ pub struct Board {
     pub cells: Vec<String>,
     /// Other results that the table's own suggest.
     pub further: Vec<String>,
+    /// The keys that make its step a single roll by the attacker, or none if he is too weak. A key with no value is left out.
+    pub one_roll: &'static [(&'static str, Option<&'static str>)],
     pub merit: Box<Merit>,
     /// The column that a heading names, in any spelling.
     pub find: Box<Find>,

@@ -8,12 +8,12 @@ use super::span::whole;
 pub fn csv(table: &BuiltIn) -> Vec<u8> {
     let lines = table.grid().lines;
     let texts = |line: &Vec<Cell>| line.iter().map(|cell| unmistakable(&cell.text)).collect();
-    file_bytes(&csv_text(lines.iter().map(texts)))
+    file_text(&csv_text(lines.iter().map(texts))).into()
 }
 
 /// Without the mark, Excel takes UTF-8 for Windows-1252.
-pub fn file_bytes(text: &str) -> Vec<u8> {
-    [if text.is_ascii() { "" } else { "\u{feff}" }, text].concat().into_bytes()
+pub fn file_text(text: &str) -> String {
+    [if text.is_ascii() { "" } else { "\u{feff}" }, text].concat()
 }
 
 /// A table as it was understood, in the same manner.

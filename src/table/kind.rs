@@ -44,6 +44,16 @@ pub trait Table: Any + Send + Sync {
         Vec::new()
     }
 
+    /// What is rolled on every table of this kind, if that is fixed.
+    fn dice(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The nearest table on the dice `to`, if this kind can have any. `from` are its own, if they were given.
+    fn on_dice(&self, _from: Option<&str>, _to: &str) -> Option<Result<Conversion, Fault>> {
+        None
+    }
+
     /// For each cell, whether the stand-in `ours`, of the same kind, gives that result there.
     /// A kind that has a stand-in answers by looking it up, so that the shape does not matter.
     fn agreement(&self, _ours: &dyn Table) -> Vec<bool> {
@@ -123,6 +133,30 @@ pub struct Summary {
     pub figures: Vec<String>,
     /// Each column's heading, and its figures.
     pub columns: Vec<(String, Vec<f64>)>,
+}
+
+/// A table on other dice.
+pub struct Conversion {
+    /// The dice, before and after.
+    pub dice: [String; 2],
+    pub table: Arc<dyn Table>,
+    pub columns: Vec<Nearness>,
+    /// The table had rows that only a modifier reaches.
+    pub drops_rows: bool,
+}
+
+/// How near a column is to the old one.
+pub struct Nearness {
+    pub column: String,
+    /// Each result, with its chance before and after.
+    pub chances: Vec<(String, [f64; 2])>,
+}
+
+impl Nearness {
+    /// The most by which the chance of any set of results differs.
+    pub fn distance(&self) -> f64 {
+        self.chances.iter().map(|(_, [was, now])| (was - now).abs()).sum::<f64>() / 2.0
+    }
 }
 
 /// One change to a cell, from a variant's `cells` or from errata.

@@ -1,7 +1,16 @@
 //! How much of a user's table is still a stand-in's.
 
+use super::grid::Grid;
 use super::kind::BuiltIn;
 use crate::model::{Fault, Place};
+
+/// In a table's corner, it says that the table was made from a stand-in.
+pub const STAND_IN_MARK: &str = "(stand-in)";
+pub const MARKED_CORNER: &str = "roll (stand-in)";
+
+pub(super) fn is_marked(grid: &Grid) -> bool {
+    grid.lines.iter().flatten().any(|cell| cell.text.ends_with(STAND_IN_MARK))
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Likeness {

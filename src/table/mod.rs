@@ -21,6 +21,7 @@
 mod aid;
 mod board;
 mod choice;
+mod convert;
 mod dates;
 mod examine;
 pub mod export;
@@ -48,13 +49,16 @@ mod wording;
 
 pub use aid::{Aid, entries};
 pub use board::{Board, BoardRow};
+pub use convert::nearest;
 pub use examine::{Examined, Examiner, kind_names};
 pub use file::decode;
 pub use folder::{WORKBOOK, holders, stem};
 pub use fraction::{Fraction, approximate, decimal, fraction};
 pub use grid::clean;
 pub use headings::{Band, Basis, Columns, Scale};
-pub use kind::{BuiltIn, Draw, Edit, Finding, Kind, Others, Printed, Summary, Table};
+pub use kind::{
+    BuiltIn, Conversion, Draw, Edit, Finding, Kind, Nearness, Others, Printed, Summary, Table,
+};
 pub use library::{Library, Loaded};
 pub use odds::Odds;
 pub use order::Order;

@@ -5,11 +5,8 @@ use super::file;
 use super::grid::Grid;
 use super::kind::{Kind, Printed, Table};
 use super::library::Loaded;
+use super::likeness::{MARKED_CORNER, STAND_IN_MARK, is_marked};
 use super::shape::Axis;
-
-/// In a table's corner, it says that the table was made from a stand-in.
-pub const STAND_IN_MARK: &str = "(stand-in)";
-pub const MARKED_CORNER: &str = "roll (stand-in)";
 
 impl Loaded<dyn Table> {
     /// The table in its standard form, with the mark that it needs to be known for a stand-in.
@@ -44,10 +41,6 @@ impl Loaded<dyn Table> {
             (read(kind, &grid_of(&text)?)? == wanted).then_some(text)
         })
     }
-}
-
-pub(super) fn is_marked(grid: &Grid) -> bool {
-    grid.lines.iter().flatten().any(|cell| cell.text.ends_with(STAND_IN_MARK))
 }
 
 pub(super) fn grid_of(text: &str) -> Option<Grid> {

@@ -39,5 +39,6 @@ mod switches;
 mod tables;
 mod tables_as_saved;
 mod tables_in_runs;
+mod tune;
 mod why;
 mod windows;

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{Lookup, notice, owned};
+use super::{Lookup, notice, only_table, owned};
 use crate::cli::console::{Exit, show, warn};
 use crate::cli::flags::Format;
 use crate::model::limits::MODIFIER;
 use crate::model::{Error, Fault, Faults, for_count};
 use crate::report::document::{Block, Document};
-use crate::table::{Examiner, Kind, Loaded, Printed, Summary, Table};
+use crate::table::{Printed, Summary};
 
 /// Show the cells in which two tables differ, and what that does to each column
 #[derive(clap::Args)]
@@ -27,12 +27,6 @@ pub struct Args {
     modifier: i64,
     #[command(flatten)]
     lookup: Lookup,
-}
-
-struct Side {
-    label: String,
-    kind: &'static Kind,
-    loaded: Loaded<dyn Table>,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
@@ -71,18 +65,6 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     };
     show(&Document(page), Format::Table)?;
     Ok(Exit::Done)
-}
-
-fn only_table(examiner: &Examiner, name: &str) -> Result<Side, Error> {
-    let mut tables = examiner.examine(name)?;
-    if tables.len() > 1 {
-        let labels: Vec<&str> = tables.iter().map(|table| table.label.as_str()).collect();
-        let cure = format!("name one of: {}", labels.join(", "));
-        return Err(Fault::general(format!("{name} holds several tables"), cure).into());
-    }
-    let table = tables.remove(0);
-    let (kind, loaded) = table.outcome?;
-    Ok(Side { label: table.label, kind, loaded })
 }
 
 /// The rows and columns that only one table has, and the cells that differ.

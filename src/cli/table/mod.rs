@@ -1,9 +1,11 @@
 //! `crtlab table`
 
+mod convert;
 mod diff;
 mod export;
 mod lint;
 mod show;
+mod stats;
 
 use std::path::PathBuf;
 
@@ -11,9 +13,9 @@ use super::console::Exit;
 use super::flags::{default_tables, disk};
 use crate::games;
 use crate::model::{Error, Fault, same, suggest};
-use crate::table::{BuiltIn, Examiner, Library, Loaded, Table, kind_names};
+use crate::table::{BuiltIn, Examiner, Kind, Library, Loaded, Table, kind_names};
 
-/// Export, show, check and compare tables
+/// Export, show, check, compare and convert tables, and sum up their columns
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -31,6 +33,8 @@ enum Command {
     Show(show::Args),
     Lint(lint::Args),
     Diff(diff::Args),
+    Stats(stats::Args),
+    Convert(convert::Args),
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
@@ -39,6 +43,8 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         Command::Show(args) => show::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Stats(args) => stats::run(args),
+        Command::Convert(args) => convert::run(args),
     }
 }
 
@@ -75,6 +81,24 @@ impl Lookup {
         });
         Ok(Examiner { library, kind: kind.transpose()? })
     }
+}
+
+struct Named {
+    label: String,
+    kind: &'static Kind,
+    loaded: Loaded<dyn Table>,
+}
+
+fn only_table(examiner: &Examiner, name: &str) -> Result<Named, Error> {
+    let mut tables = examiner.examine(name)?;
+    if tables.len() > 1 {
+        let labels: Vec<&str> = tables.iter().map(|table| table.label.as_str()).collect();
+        let cure = format!("name one of: {}", labels.join(", "));
+        return Err(Fault::general(format!("{name} holds several tables"), cure).into());
+    }
+    let table = tables.remove(0);
+    let (kind, loaded) = table.outcome?;
+    Ok(Named { label: table.label, kind, loaded })
 }
 
 /// What is said of a table that is a stand-in, or was made from one.

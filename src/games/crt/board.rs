@@ -26,6 +26,7 @@ pub fn of(chart: &Chart, marks: usize) -> Board {
         cells: cells.map(|(column, roll)| table.cell(column, roll).into()).collect(),
         rows,
         further: Vec::new(),
+        one_roll: &[("rounds", None), ("fire", None), ("shift", None), ("below", Some("cancel"))],
         merit: Box::new(move |text| merits.get(text).cloned()),
         find: Box::new(move |text| Some(table.column(text)?.at)),
     }

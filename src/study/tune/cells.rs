@@ -3,7 +3,8 @@
 use super::leeway::Leeway;
 use super::space::Key;
 use crate::model::{Error, Fault, Faults, Place, listed, same, suggest};
-use crate::scenario::{Entries, Node, Scenario, Setting, Tuning, Value, Variant, entry};
+use crate::scenario::{Entries, Node, Scenario, Tuning, Value, Variant, entry};
+use crate::study::cells::{edit, with_edits};
 use crate::table::{Board, Order, Span, clean};
 
 pub struct Cells {
@@ -108,24 +109,6 @@ impl Cells {
         Err(Fault::general("no step reads the tuned table", "tune its cells without the keys")
             .into())
     }
-}
-
-fn edit(board: &Board, cell: usize, result: &str, place: &Place) -> Node {
-    let (column, row) = board.place(cell);
-    let roll = row.written.unwrap_or(row.played).to_string();
-    entry(
-        "",
-        Entries::of("column", column).with("roll", roll.as_str()).at("result", result, place),
-        place,
-    )
-}
-
-fn with_edits(variant: &Variant, edits: Vec<Node>) -> Variant {
-    let mut variant = variant.clone();
-    if let Some(place) = edits.first().map(|own| own.place.clone()) {
-        variant.apply(Setting { key: "cells".into(), value: entry("cells", edits, &place) });
-    }
-    variant
 }
 
 /// A change to a switch of one of the scenario's own rule sets.

@@ -23,7 +23,6 @@ use std::time::Duration;
 
 pub use obstacles::Obstacle;
 pub use solution::Solution;
-pub(super) use space::Space;
 
 use super::{Effort, run};
 use crate::engine::Control;
@@ -33,7 +32,8 @@ use crate::scenario::Scenario;
 use check::{Check, Mean};
 use pace::Pace;
 use referee::{Dice, Reading, Referee, figures};
-use search::{Candidate, Search, cost};
+use search::{Candidate, OFFERED, Search, cost};
+use space::Space;
 use tables::Tables;
 
 #[derive(Clone, Copy)]
@@ -68,6 +68,11 @@ pub struct Tuned {
     pub sampled: Option<u64>,
     /// The solutions ask for exact odds, which the scenario did not.
     pub turned_exact: bool,
+}
+
+/// Checks the scenario's `[tune]`, if it has one.
+pub fn validate(scenario: &Scenario) -> Result<(), Error> {
+    scenario.tuning.iter().try_for_each(|_| Space::of(scenario).map(drop))
 }
 
 pub fn meets_all(results: &Results) -> bool {
@@ -196,12 +201,17 @@ fn explore(search: &mut Search) -> bool {
                         == Some(true);
             }
         }
-        is_whole &=
-            search.surveys.iter().filter(|(_, own)| own.is_linear).count() >= settings.len();
+        is_whole &= search.exhausted
+            + search.surveys.iter().filter(|(_, own)| own.is_linear).count()
+            >= settings.len();
         search.is_proved &= !search.pace.was_cut();
         if search.best().is_met() {
             let picks = search.tried[0].picks.clone();
             Tables::of(search, &picks).and_then(|mut own| own.vary());
+            if cost(&picks).changes > 0 && search.solutions().len() < OFFERED {
+                Tables::of(search, &vec![0; picks.len()])
+                    .and_then(|mut own| own.offer(&cells.leeway));
+            }
         }
     } else {
         search.is_proved &= !search.pace.was_cut();
@@ -241,7 +251,7 @@ impl Tuned {
             exact.method = Method::Exact;
             match all(&exact).and_then(|solutions| Ok((solutions, play(&exact)?))) {
                 Ok(both) => ((self.solutions, self.before), self.turned_exact) = (both, true),
-                Err(error) if error.faults()[0].kind() == FaultKind::TooLarge => {}
+                Err(error) if error.is(FaultKind::TooLarge) => {}
                 Err(error) => return Err(error),
             }
         }

@@ -2,6 +2,7 @@
 
 use super::check::{Check, misses};
 use super::pace::Pace;
+use super::referee::figures;
 use super::search::Search;
 use super::tables::ROUGH_WORK;
 
@@ -61,9 +62,16 @@ impl Inquiry<'_> {
     fn rules_out(&self, checks: &[Check]) -> Option<bool> {
         self.search.tried.iter().all(|own| !misses(checks, &own.figures).is_met()).then_some(())?;
         let mut is_proved = self.is_whole;
-        for (_, survey) in &self.search.surveys {
+        for (picks, survey) in &self.search.surveys {
             let answer = survey.puzzle(checks).solve(self.search.seed, 3 * ROUGH_WORK, self.pace);
-            (!answer.score.is_met()).then_some(())?;
+            // Rough sums may be wrong about their answer.
+            let referee = self.search.referee;
+            let played =
+                || referee.stage(picks).and_then(|stage| referee.read_all(&stage, &answer.table));
+            let is_met = answer.score.is_met()
+                && (survey.is_linear
+                    || played().is_ok_and(|own| misses(checks, &figures(&own)).is_met()));
+            (!is_met).then_some(())?;
             is_proved &= answer.floor.missed > 0 || answer.floor.distance > 0;
         }
         (!self.pace.is_over()).then_some(is_proved)

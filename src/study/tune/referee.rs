@@ -1,7 +1,6 @@
 //! Plays a scenario with some keys and cells changed, for just the figures that its targets need.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -10,8 +9,9 @@ use super::space::Space;
 use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Odds};
 use crate::engine::sample::sample;
-use crate::model::{Error, Kind, Lookup, Metric, Plan, Scale, Target};
+use crate::model::{Error, Kind, Metric, Plan, Scale, Target};
 use crate::scenario::{Scenario, Situation};
+use crate::study::cells::Listener;
 use crate::study::run::unsolved;
 
 /// One case under one variant.
@@ -151,7 +151,7 @@ impl<'a> Referee<'a> {
             None => self.scenario.plan(situation, variant)?,
         };
         plan.retain(|metric| bout.metrics.contains(&metric.name));
-        let heard = cells.map(|_| listen(&mut plan)).unwrap_or_default();
+        let listener = cells.map(|_| Listener::to(&mut plan)).unwrap_or_default();
         let odds = self.odds(&plan, &variant.name)?;
 
         let mut reading = Reading {
@@ -168,8 +168,7 @@ impl<'a> Referee<'a> {
             reading.figures.extend([sum(1), sum(0)]);
             reading.spreads.extend([(sum(2) - sum(1) * sum(1) / sum(0)).max(0.0).sqrt(), 0.0]);
         }
-        let (heard, mut readers) =
-            (heard.lock().unwrap_or_else(PoisonError::into_inner), BTreeSet::new());
+        let (heard, mut readers) = (listener.heard(), BTreeSet::new());
         for (cells, (phase, lookups)) in cells.into_iter().cycle().zip(heard.iter()) {
             let read = lookups.iter().map(|&(column, roll)| cells.board.cell(column, roll));
             let open: BTreeSet<usize> = read.filter(|&cell| cells.leeway.is_open(cell)).collect();
@@ -201,23 +200,6 @@ impl<'a> Referee<'a> {
             }
         }
     }
-}
-
-/// Each phase that has looked cells up, with those of one run of its rule.
-type Heard = Arc<Mutex<BTreeSet<(usize, Vec<Lookup>)>>>;
-
-fn listen(plan: &mut Plan) -> Heard {
-    let heard = Heard::default();
-    for (at, phase) in plan.program.phases.iter_mut().enumerate() {
-        let (rule, heard) = (phase.rule.clone(), heard.clone());
-        phase.rule = Arc::new(move |play| {
-            let lookups = play.watch(&rule);
-            if !lookups.is_empty() {
-                heard.lock().unwrap_or_else(PoisonError::into_inner).insert((at, lookups));
-            }
-        });
-    }
-    heard
 }
 
 /// Those of every bout, in turn.

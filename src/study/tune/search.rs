@@ -8,7 +8,7 @@ use super::pace::Pace;
 use super::referee::{Referee, Stage, figures};
 use super::space::Picks;
 use super::survey::Survey;
-use crate::model::mix;
+use crate::model::{FaultKind, mix};
 
 /// How many solutions are offered.
 pub const OFFERED: usize = 3;
@@ -33,6 +33,8 @@ pub struct Search<'a> {
     pub tried: Vec<Candidate>,
     /// The last for each setting of the keys.
     pub surveys: Vec<(Picks, Survey)>,
+    /// Settings that have no survey, since their every table was played.
+    pub exhausted: usize,
     /// Nothing that was left untried could do better than the best.
     pub is_proved: bool,
     scores: FxHashMap<u64, Option<Score>>,
@@ -59,6 +61,7 @@ impl<'a> Search<'a> {
             persists,
             tried,
             surveys: Vec::new(),
+            exhausted: 0,
             is_proved: true,
             scores,
         }
@@ -87,6 +90,7 @@ impl<'a> Search<'a> {
                 Some(stage) => referee.read_all(stage, table),
                 None => referee.stage(picks).and_then(|stage| referee.read_all(&stage, table)),
             };
+            let is_unknown = readings.as_ref().is_err_and(|own| own.is(FaultKind::TooLarge));
             let candidate = readings.ok().map(|readings| {
                 let figures = figures(&readings);
                 let cells =
@@ -94,9 +98,10 @@ impl<'a> Search<'a> {
                 let score = misses(&self.checks, &figures) + cost(picks) + cells;
                 Candidate { picks: picks.clone(), table: table.clone(), score, figures }
             });
-            Some((name(picks, table), candidate))
+            Some((name(picks, table), candidate, is_unknown))
         };
-        for (name, candidate) in all.par_iter().filter_map(play).collect::<Vec<_>>() {
+        for (name, candidate, is_unknown) in all.par_iter().filter_map(play).collect::<Vec<_>>() {
+            self.is_proved &= !is_unknown;
             if self.scores.insert(name, candidate.as_ref().map(|own| own.score)).is_none() {
                 self.tried.extend(candidate);
             }

@@ -8,7 +8,7 @@ use super::space::Space;
 
 use crate::model::{Error, Fault, Results, Source, same};
 use crate::scenario::{Node, Options, Scenario, Tables};
-use crate::table::Printed;
+use crate::table::{Printed, export};
 
 pub struct Solution {
     pub keys: Vec<KeyChange>,
@@ -63,7 +63,7 @@ impl Files {
             .expect("there is no end of numbers");
         changes.push(rule_change(variant, switch, format!("{folder}/{name}").as_str()));
         let (text, mut tables) = copy(&changes);
-        tables.insert(name, csv.clone().into());
+        tables.insert(name, export::file_text(csv).into());
         (text, tables)
     }
 

@@ -8,6 +8,8 @@ use super::pace::Pace;
 use super::puzzle::{Puzzle, Sums};
 use super::referee::{Dice, Reading, Referee, Stage, figures};
 
+use crate::model::FaultKind;
+
 pub struct Survey {
     /// Without the edits under which the scenario cannot be played.
     pub leeway: Leeway,
@@ -40,7 +42,12 @@ impl Survey {
             edited[cell] = result;
             let read = || match table[cell] == result {
                 true => Some(readings[bout].clone()),
-                false => referee.read(stage, &referee.bouts[bout], &edited).ok(),
+                false => match referee.read(stage, &referee.bouts[bout], &edited) {
+                    Err(error) if error.is(FaultKind::TooLarge) => {
+                        Some(Reading { reads_once: false, ..readings[bout].clone() })
+                    }
+                    outcome => outcome.ok(),
+                },
             };
             (!pace.is_over()).then(|| read().map(|own| (own.figures, own.reads_once)))
         };

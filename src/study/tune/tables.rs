@@ -82,7 +82,11 @@ impl<'a, 'b> Tables<'a, 'b> {
                 self.follow(&mut survey, mix(self.search.seed, round));
             }
             self.search.surveys.retain(|(picks, _)| picks != self.picks);
-            self.search.surveys.push((self.picks.clone(), survey));
+            if is_whole && !self.search.best().is_met() {
+                self.search.exhausted += 1;
+            } else {
+                self.search.surveys.push((self.picks.clone(), survey));
+            }
             idle = if self.search.best().plain() < best.plain() { 0 } else { idle + 1 };
             if is_whole || self.room() == 0 || (idle >= PATIENCE && !self.goes_on()) {
                 return Some(is_whole || self.room() == 0);
@@ -170,6 +174,20 @@ impl<'a, 'b> Tables<'a, 'b> {
         }
     }
 
+    /// Looks for a solution whether or not it beats the best, if that is quick.
+    pub fn offer(&mut self, leeway: &Leeway) -> Option<()> {
+        let readings =
+            self.read(&leeway.draft).filter(|own| is_linear(self.search.referee, own))?;
+        let survey = self.survey(leeway, &leeway.draft, &readings)?;
+        self.play(vec![
+            survey
+                .puzzle(&self.search.checks)
+                .solve(self.search.seed, ROUGH_WORK, self.search.pace)
+                .table,
+        ]);
+        Some(())
+    }
+
     /// Looks for solutions that leave alone some of the cells that the best changes.
     pub fn vary(&mut self) -> Option<()> {
         let at = self.search.surveys.iter().position(|(picks, _)| picks == self.picks)?;
@@ -185,7 +203,7 @@ impl<'a, 'b> Tables<'a, 'b> {
         let (best, changed) = (self.search.tried[0].table.clone(), used(self.search));
         let bans = [true, false]
             .into_iter()
-            .flat_map(|is_shut| changed.iter().take(6).map(move |&cell| Some((cell, is_shut))));
+            .flat_map(|is_shut| changed.iter().take(3).map(move |&cell| Some((cell, is_shut))));
         for ban in [None; OFFERED - 1].into_iter().chain(bans) {
             if ban.is_some() && self.search.solutions().len() == OFFERED {
                 break;
@@ -201,7 +219,7 @@ impl<'a, 'b> Tables<'a, 'b> {
             if survey.is_linear {
                 let answer = other.puzzle(&self.search.checks).solve(
                     self.search.seed,
-                    3 * ROUGH_WORK,
+                    ROUGH_WORK,
                     self.search.pace,
                 );
                 self.play(vec![answer.table]);

@@ -1,5 +1,6 @@
 //! A combat results table as it is printed: its cells are text, until a scenario defines them.
 
+mod convert;
 mod headings;
 mod read;
 mod rolls;
@@ -18,7 +19,8 @@ use crate::games::d66;
 use crate::model::{Error, Fault, FaultKind, Place, counted, same};
 use crate::scenario::Node;
 use crate::table::{
-    BoardRow, Edit, Finding, Kind, Library, Loaded, Others, Printed, Sheet, Span, Summary, Table,
+    BoardRow, Conversion, Edit, Finding, Kind, Library, Loaded, Others, Printed, Sheet, Span,
+    Summary, Table,
 };
 
 pub static KIND: Kind = Kind::of::<ResultsTable>(
@@ -291,6 +293,10 @@ impl Table for ResultsTable {
     fn faults_in_use(&self) -> Vec<Fault> {
         let unread = self.lines.iter().flat_map(|line| line.faults.clone());
         unread.chain(self.blank_cells(" in the scenario")).collect()
+    }
+
+    fn on_dice(&self, from: Option<&str>, to: &str) -> Option<Result<Conversion, Fault>> {
+        Some(convert::convert(self, from, to))
     }
 
     fn summaries(&self, modifier: i64) -> Vec<Summary> {

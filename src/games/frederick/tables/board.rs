@@ -1,5 +1,6 @@
 //! The combat table as something to tune.
 
+use super::combat::DIE;
 use super::{CombatTable, Effect};
 use crate::table::{Board, BoardRow, Loaded, Span};
 
@@ -18,12 +19,13 @@ pub fn board(loaded: &Loaded<CombatTable>) -> Board {
     Board {
         table: loaded.untyped(),
         switch: "combat_table",
-        dice: "1d6".into(),
+        dice: DIE.into(),
         columns: columns.clone().map(|at| table.heading(at).into()).collect(),
         ranked: columns.clone(),
         rows: table.cells.iter().map(row).collect(),
         cells: cells().map(text).collect(),
         further: pairs.filter(|&pair| pair != [Effect::Captured; 2]).map(text).collect(),
+        one_roll: &[("counter", Some("false")), ("shift", Some("never"))],
         merit: Box::new(|text| {
             let [attacker, defender] = Effect::pair(text).ok()?.map(|own| own.severity() as f64);
             Some(vec![-attacker, defender])

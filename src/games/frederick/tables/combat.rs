@@ -192,6 +192,8 @@ fn read_cell(sheet: &Sheet, row: usize, column: usize) -> Option<[Effect; 2]> {
     Effect::pair(&text).map_err(refuse).ok()
 }
 
+pub(super) const DIE: &str = "1d6";
+
 impl Table for CombatTable {
     fn read(sheet: &Sheet) -> Option<Self> {
         let bands = sheet.spans(Along::Columns, Scale::Thresholds);
@@ -230,6 +232,10 @@ impl Table for CombatTable {
 
     fn lint(&self, others: Others) -> Vec<Finding> {
         lint::combat(self, others)
+    }
+
+    fn dice(&self) -> Option<&'static str> {
+        Some(DIE)
     }
 
     fn summaries(&self, modifier: i64) -> Vec<Summary> {
