@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     let folder = Folder::prepare(&args.out, &format!("{}.tuned", scenario.stem))?;
     let patience =
         Patience { time: args.time.unwrap_or(USUAL_TIME), persists: args.time.is_some() };
-    let tuned = watched(&scenario.stem, (None, "candidates"), |control| {
+    let tuned = watched(&scenario.stem, (None, "cases played"), |control| {
         tune::tune(&scenario, patience, control)
     });
     let Some(tuned) = unless_stopped(tuned)? else {

@@ -127,6 +127,13 @@ impl<'a> Charts<'a> {
                 cells.push((text, Meaning::default()));
             }
         }
+        // So that a target may be for a result that tuning brings in, or does away with.
+        for text in self.setup.root.find("tune.results").map_or(&[][..], Node::items) {
+            let text = clean(&text.to_string());
+            if !cells.iter().any(|(known, _)| same(known, &text)) {
+                cells.push((text, Meaning::default()));
+            }
+        }
         Some(Chart {
             loaded,
             codes: defined,

@@ -1,7 +1,7 @@
 //! The tuned variant's table: which of its cells may change, and to what.
 
+use super::key::Key;
 use super::leeway::Leeway;
-use super::space::Key;
 use crate::model::{Error, Fault, Faults, Place, listed, same, suggest};
 use crate::scenario::{Entries, Node, Scenario, Tuning, Value, Variant, entry};
 use crate::study::cells::{edit, with_edits};
@@ -253,9 +253,9 @@ fn read_result(
     node: &Node,
 ) -> Result<(String, Option<Vec<f64>>), Error> {
     let text = clean(&node.text()?);
-    if board.cells.contains(&text) {
-        let merit = (board.merit)(&text);
-        return Ok((text, merit));
+    let known = board.cells.iter().find(|own| **own == text);
+    if let Some(known) = known.or_else(|| board.cells.iter().find(|own| same(own, &text))) {
+        return Ok((known.clone(), (board.merit)(known)));
     }
     let written = (0..board.cells.len()).filter(|&cell| board.place(cell).1.written.is_some());
     let cell = written

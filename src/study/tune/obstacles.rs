@@ -65,9 +65,8 @@ impl Inquiry<'_> {
         for (picks, survey) in &self.search.surveys {
             let answer = survey.puzzle(checks).solve(self.search.seed, 3 * ROUGH_WORK, self.pace);
             // Rough sums may be wrong about their answer.
-            let referee = self.search.referee;
-            let played =
-                || referee.stage(picks).and_then(|stage| referee.read_all(&stage, &answer.table));
+
+            let played = || self.search.referee.play(picks, &answer.table);
             let is_met = answer.score.is_met()
                 && (survey.is_linear
                     || played().is_ok_and(|own| misses(checks, &figures(&own)).is_met()));

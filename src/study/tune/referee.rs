@@ -9,7 +9,7 @@ use super::space::Space;
 use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Odds};
 use crate::engine::sample::sample;
-use crate::model::{Error, Kind, Metric, Plan, Scale, Target};
+use crate::model::{Error, Fault, Kind, Metric, Plan, Scale, Target};
 use crate::scenario::{Scenario, Situation};
 use crate::study::cells::Listener;
 use crate::study::run::unsolved;
@@ -57,6 +57,7 @@ impl<'a> Referee<'a> {
     pub fn new(
         scenario: &'a Scenario,
         space: &'a Space,
+        dice: Dice,
         control: Control<'a>,
     ) -> Result<Self, Error> {
         let names: Vec<String> =
@@ -125,7 +126,7 @@ impl<'a> Referee<'a> {
             })
         };
         let checks = asked.into_iter().filter_map(check).collect();
-        Ok(Referee { scenario, space, bouts, checks, dice: Dice::Exact(Budget::FULL), control })
+        Ok(Referee { scenario, space, bouts, checks, dice, control })
     }
 
     pub fn stage(&self, picks: &[usize]) -> Result<Stage<'a>, Error> {
@@ -137,12 +138,16 @@ impl<'a> Referee<'a> {
             .collect()
     }
 
+    pub fn play(&self, picks: &[usize], table: &[usize]) -> Result<Vec<Reading>, Error> {
+        self.read_all(&self.stage(picks)?, table)
+    }
+
     pub fn read_all(&self, stage: &Stage, table: &[usize]) -> Result<Vec<Reading>, Error> {
-        (self.control.progress)(1);
         self.bouts.par_iter().map(|bout| self.read(stage, bout, table)).collect()
     }
 
     pub fn read(&self, stage: &Stage, bout: &Bout, table: &[usize]) -> Result<Reading, Error> {
+        (self.control.progress)(1);
         let situation = &stage[&bout.case];
         let variant = &situation.variants[bout.variant];
         let cells = self.space.cells.as_ref().filter(|cells| cells.heirs[bout.variant]);
@@ -161,7 +166,9 @@ impl<'a> Referee<'a> {
             reads_once: true,
         };
         for name in &bout.metrics {
-            let odds = plan.metric(name).map_or(&[][..], |at| &odds[at]);
+            let gone =
+                || Fault::general(format!("`{name}` has a target, but is no metric now"), "");
+            let odds = &odds[plan.metric(name).ok_or_else(gone)?];
             let sum = |power| {
                 odds.iter().map(|&(value, chance)| (value as f64).powi(power) * chance).sum::<f64>()
             };

@@ -13,7 +13,7 @@ use crate::model::{FaultKind, mix};
 /// How many solutions are offered.
 pub const OFFERED: usize = 3;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Candidate {
     pub picks: Picks,
     pub table: Vec<usize>,
@@ -88,7 +88,7 @@ impl<'a> Search<'a> {
             (!self.has_tried(picks, table) && !self.pace.is_over()).then_some(())?;
             let readings = match stage {
                 Some(stage) => referee.read_all(stage, table),
-                None => referee.stage(picks).and_then(|stage| referee.read_all(&stage, table)),
+                None => referee.play(picks, table),
             };
             let is_unknown = readings.as_ref().is_err_and(|own| own.is(FaultKind::TooLarge));
             let candidate = readings.ok().map(|readings| {
@@ -112,6 +112,13 @@ impl<'a> Search<'a> {
         all.iter()
             .map(|(picks, table)| self.scores.get(&name(picks, table)).copied().flatten())
             .collect()
+    }
+
+    /// `None` if every table has been played under these keys.
+    pub fn keep(&mut self, picks: &Picks, survey: Option<Survey>) {
+        self.surveys.retain(|(own, _)| own != picks);
+        self.exhausted += usize::from(survey.is_none());
+        self.surveys.extend(survey.map(|own| (picks.clone(), own)));
     }
 
     /// The best, and then others that meet every target and are no mere additions to one before them.

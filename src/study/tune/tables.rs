@@ -52,14 +52,15 @@ impl<'a, 'b> Tables<'a, 'b> {
         let is_proved = loop {
             let answer = survey.puzzle(&self.search.checks).solve(seed, work, self.search.pace);
             let least = answer.floor + cost(self.picks).plain();
-            self.play(vec![answer.table.clone()]);
-            let is_proved = answer.is_proved() || least >= self.search.best().plain();
+            let is_played = self.play(vec![answer.table.clone()])[0].is_some();
+            let is_proved =
+                (is_played && answer.is_proved()) || least >= self.search.best().plain();
             if is_proved || !self.goes_on() {
                 break is_proved;
             }
             (work, seed) = (work.saturating_mul(2), mix(seed, 1));
         };
-        self.search.surveys.push((self.picks.clone(), survey));
+        self.search.keep(self.picks, Some(survey));
         is_proved
     }
 
@@ -81,12 +82,8 @@ impl<'a, 'b> Tables<'a, 'b> {
             if !is_whole {
                 self.follow(&mut survey, mix(self.search.seed, round));
             }
-            self.search.surveys.retain(|(picks, _)| picks != self.picks);
-            if is_whole && !self.search.best().is_met() {
-                self.search.exhausted += 1;
-            } else {
-                self.search.surveys.push((self.picks.clone(), survey));
-            }
+            let is_exhausted = is_whole && !self.search.best().is_met();
+            self.search.keep(self.picks, (!is_exhausted).then_some(survey));
             idle = if self.search.best().plain() < best.plain() { 0 } else { idle + 1 };
             if is_whole || self.room() == 0 || (idle >= PATIENCE && !self.goes_on()) {
                 return Some(is_whole || self.room() == 0);

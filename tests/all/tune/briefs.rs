@@ -122,6 +122,23 @@ fn edits_in_the_scenario_go_into_the_new_table_and_inherited_ones_do_not_undo_it
 }
 
 #[test]
+fn a_listed_result_can_be_done_away_with_or_brought_in() {
+    let desk = briefs();
+    let top = desk
+        .read("new-table.toml")
+        .split("[[cases]]")
+        .next()
+        .unwrap()
+        .replace("DE = {", "D3 = { defender = 3 }\nDE = {");
+    let cases = "[[cases]]\nname = 'weak'\nset = { 'forces.red.strength' = 3 }\nexpect.mine.'battle.result.AE'.max = 0\n\
+        [[cases]]\nname = 'strong'\nset = { 'forces.red.strength' = 36 }\nexpect.mine.'battle.result.D3'.min = '10%'";
+    desk.write("r.toml", top.replace("\"DE\"]", "\"D3\", \"de\"]") + cases);
+    // Six cells have AE, and D3 takes one more.
+    assert_says(&tune(&desk, "r", "", 0), &["with 7 changes to mine. It is proved", "→ D3"]);
+    assert_passes(&desk, "r");
+}
+
+#[test]
 fn the_example_misses_its_targets_until_it_is_tuned() {
     let desk = Desk::new();
     assert_says(&desk.ok(&["new", "brief"]), &["Next: crtlab tune brief.toml"]);
