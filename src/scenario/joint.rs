@@ -1,5 +1,7 @@
 //! An axis with a name of its own that moves several keys: `size = { keys = [...], from, to }`.
 
+use std::collections::HashSet;
+
 use super::assign::{check_scope, renamed};
 use super::draft::{Entries, entry};
 use super::keys::Keys;
@@ -82,7 +84,17 @@ pub fn pin(root: &mut Node, change: &Node) -> bool {
             for own in &mut entries {
                 match own.name() {
                     "keys" => remove(own),
-                    _ => own.inside().iter_mut().for_each(remove),
+                    "values" => {
+                        own.inside().iter_mut().for_each(remove);
+                        // Values that differed only in that key are now one.
+                        let mut seen = HashSet::new();
+                        let mut values = own.items().to_vec();
+                        values.retain(|own| {
+                            seen.insert(Vec::from_iter(own.items().iter().map(Node::to_string)))
+                        });
+                        own.value = values.into();
+                    }
+                    _ => {}
                 }
             }
         }

@@ -50,6 +50,13 @@ impl Expectation {
                 for node in
                     flatten(faults.keep(section.written_entries()).unwrap_or_default(), is_target)
                 {
+                    if !node.is_table() {
+                        faults.add(node.mismatch(
+                            "a target",
+                            "{ max = \"5%\" }, or { near = \"40%\", within = \"3%\" }",
+                        ));
+                        continue;
+                    }
                     let (variant, metric) = (variant.name.clone(), node.key.written.clone());
                     let (case, bounds) = (case.clone(), Bounds::default());
                     let blank =
@@ -140,7 +147,7 @@ fn around(near: f64, within: f64) -> Bounds {
 /// One target for its bounds, and one for each trend.
 fn read(keys: Keys, blank: Target, cases: &Cases) -> Vec<Target> {
     let node = keys.node;
-    if node.is_table() && !is_target(node, "") {
+    if !is_target(node, "") {
         let cause =
             "a target needs `min` or `max`, `near` with `within`, `rises_with` or `falls_with`";
         keys.faults.add(node.fault(cause, "write { max = \"5%\" }"));

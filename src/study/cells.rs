@@ -37,7 +37,7 @@ impl Listener {
 /// An item of `cells`. `place` is where the result was typed.
 pub fn edit(board: &Board, cell: usize, result: &str, place: &Place) -> Node {
     let (column, row) = board.place(cell);
-    let roll = row.written.unwrap_or(row.played).to_string();
+    let roll = row.written.to_string();
     entry(
         "",
         Entries::of("column", column).with("roll", roll.as_str()).at("result", result, place),

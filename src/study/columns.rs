@@ -193,7 +193,7 @@ impl Fight<'_> {
         let back = read.first().filter(|_| !read.contains(&column)).map(|&own| (column, own));
         let copies =
             read.iter().filter(|&&own| own != column).map(|&own| (own, column)).chain(back);
-        let rows = || (0..board.rows.len()).filter(|&row| board.rows[row].written.is_some());
+        let rows = || 0..board.rows.len();
         let cell = |column: usize, row: usize| column * board.rows.len() + row;
         let edits = copies.flat_map(|(to, from)| {
             rows().map(move |row| {

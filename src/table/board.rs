@@ -25,6 +25,8 @@ pub struct Board {
     /// The keys that make its step a single roll by the attacker, or none if he is too weak. A key with no value is left out.
     pub one_roll: &'static [(&'static str, Option<&'static str>)],
     pub merit: Box<Merit>,
+    /// Results that their merits leave unranked stay so, however the table has them.
+    pub is_merit_all: bool,
     /// The column that a heading names, in any spelling.
     pub find: Box<Find>,
 }
@@ -37,8 +39,8 @@ pub type Find = dyn Fn(&str) -> Option<usize> + Send + Sync;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct BoardRow {
     pub played: Span,
-    /// What an edit calls it; `None` for a row that the table leaves out.
-    pub written: Option<Span>,
+    /// What an edit calls it.
+    pub written: Span,
 }
 
 impl Board {

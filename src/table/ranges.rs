@@ -111,6 +111,7 @@ pub fn by_roll(mut sheet: Sheet) -> Result<Sheet, Error> {
     let is_miss = |cell: &Cell| is_dash(&cell.text) || MISSES.contains(&&*cell.text.to_lowercase());
     sheet.corner.clear();
     sheet.omits_misses = !sheet.columns.iter().any(is_miss);
+    sheet.was_turned = true;
 
     let result = |roll: i64, (line, heading): (&Vec<(Span, usize)>, &Cell)| {
         let nothing = if sheet.omits_misses { "-" } else { "" };

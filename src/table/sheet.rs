@@ -34,6 +34,8 @@ pub struct Sheet {
     pub(super) tiers: Vec<Tier>,
     /// It was printed with only the rolls that have some effect.
     pub omits_misses: bool,
+    /// It was printed with the rolls in its cells, so its rows are of our making.
+    pub was_turned: bool,
     pub(super) faults: Faults,
     pub(super) warnings: RefCell<Vec<Fault>>,
     /// How the spreadsheet read dates, if the headings show it.
@@ -54,6 +56,7 @@ impl Sheet {
             cells: Vec::new(),
             tiers: Vec::new(),
             omits_misses: false,
+            was_turned: false,
             faults: Faults::default(),
             warnings: RefCell::default(),
             order: OnceCell::new(),

@@ -1,6 +1,7 @@
 //! A battle's table as something to tune.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::chart::Chart;
 use super::results::{ALL, Effect, Meaning};
@@ -11,6 +12,8 @@ pub fn of(chart: &Chart, marks: usize) -> Board {
     let rows = table.board_rows(&chart.loaded.table);
     let cells =
         (0..table.width()).flat_map(|column| rows.iter().map(move |row| (column, row.played.from)));
+    let mut whole = chart.loaded.clone();
+    Arc::make_mut(&mut whole.table).reach(chart.dice.rolls());
     let known = chart
         .cells
         .iter()
@@ -18,7 +21,7 @@ pub fn of(chart: &Chart, marks: usize) -> Board {
     let merits: HashMap<String, Vec<f64>> =
         known.map(|(text, own)| (text.clone(), merit(own, marks))).collect();
     Board {
-        table: chart.loaded.untyped(),
+        table: whole.untyped(),
         switch: "table",
         dice: chart.dice.to_string(),
         columns: table.column_names(),
@@ -26,6 +29,7 @@ pub fn of(chart: &Chart, marks: usize) -> Board {
         cells: cells.map(|(column, roll)| table.cell(column, roll).into()).collect(),
         rows,
         further: Vec::new(),
+        is_merit_all: false,
         one_roll: &[("rounds", None), ("fire", None), ("shift", None), ("below", Some("cancel"))],
         merit: Box::new(move |text| merits.get(text).cloned()),
         find: Box::new(move |text| Some(table.column(text)?.at)),

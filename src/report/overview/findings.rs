@@ -86,7 +86,9 @@ impl Overview<'_> {
     pub fn findings(&self) -> Vec<Vec<Finding<'_>>> {
         let (cuts, variants) = (self.cuts(), self.variants().len());
         let mut all: Vec<Vec<Finding>> = (0..variants).map(|_| Vec::new()).collect();
-        for row in self.rows().filter(|_| variants > 1) {
+        // A ratio speaks for its parts.
+        let rows = || self.rows().filter(|row| Metric::whole_of(&row.metric.name).is_none());
+        for row in rows().filter(|_| variants > 1) {
             let readings: Vec<_> = self.cases.iter().map(|case| self.read_all(row, case)).collect();
             for (variant, own) in all.iter_mut().enumerate().skip(1) {
                 own.extend(self.finding(row, variant, &readings, &cuts));
@@ -94,7 +96,7 @@ impl Overview<'_> {
         }
         for (variant, own) in all.iter_mut().enumerate().skip(1) {
             if own.is_empty() && self.results.named_cases {
-                own.extend(self.rows().filter_map(|row| self.in_one_named_case(row, variant)));
+                own.extend(rows().filter_map(|row| self.in_one_named_case(row, variant)));
             }
             own.sort_by_key(Finding::rank);
         }

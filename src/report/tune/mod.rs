@@ -6,7 +6,7 @@ mod targets;
 use super::comparison::opening;
 use super::document::{Block, Document};
 use super::overview::{Overview, stand_ins};
-use crate::model::{Results, Verdict, counted, for_count, grouped};
+use crate::model::{Results, Verdict, counted, for_count, grouped, listed};
 use crate::study::tune::{Ending, Solution, Tuned, meets_all};
 
 /// `pair` has the tuned variant before and after the solution numbered `chosen`, from 0.
@@ -28,20 +28,17 @@ pub fn document(tuned: &Tuned, chosen: usize, pair: &Results) -> Document {
 /// All but the title and what else moves, which a page has already.
 pub fn blocks(tuned: &Tuned, chosen: usize) -> Vec<Block> {
     let solution = &tuned.solutions[chosen];
-    let mut blocks = vec![Block::Paragraph(verdict(tuned, chosen))];
+    let mut blocks =
+        vec![Block::Heading("The result".into()), Block::Paragraph(verdict(tuned, chosen))];
     if solution.changes() > 0 {
         let heading =
             if meets_all(&solution.results) { "Changes" } else { "Changes for the nearest" };
         blocks.extend([Block::Heading(heading.into()), Block::Bullets(changes(solution))]);
     }
-    if let Some([was, now]) = &solution.table {
-        let mark =
-            |(was, now): (&str, &str)| if was == now { now.into() } else { format!("[{now}]") };
-        let line =
-            |(was, now): (Vec<&str>, Vec<&str>)| was.into_iter().zip(now).map(mark).collect();
-        let table = Block::Printed(was.lines().zip(now.lines()).map(line).collect());
-        blocks
-            .extend([Block::Heading("The new table, with its changes in brackets".into()), table]);
+    if let Some(table) = &solution.table {
+        let lines = table.lines().map(|line| line.into_iter().map(String::from).collect());
+        let heading = Block::Heading("The new table, with its changes in brackets".into());
+        blocks.extend([heading, Block::Printed(lines.collect())]);
     }
     blocks.push(Block::Heading("Targets, before and after".into()));
     blocks.extend(targets::blocks(&tuned.before, &solution.results));
@@ -65,7 +62,10 @@ pub fn blocks(tuned: &Tuned, chosen: usize) -> Vec<Block> {
 fn verdict(tuned: &Tuned, chosen: usize) -> String {
     let solution = &tuned.solutions[chosen];
     let (results, count) = (&solution.results, solution.changes());
-    let (is_met, changes) = (meets_all(results), counted(count, "change"));
+    let shared: Vec<&str> =
+        solution.keys.iter().filter(|own| !own.is_own).map(|own| own.name.as_str()).collect();
+    let whose = if shared.is_empty() { format!(" to {}", tuned.variant) } else { String::new() };
+    let (is_met, changes) = (meets_all(results), counted(count, "change") + &whose);
     let with = |verdict| {
         results
             .judgments
@@ -75,14 +75,14 @@ fn verdict(tuned: &Tuned, chosen: usize) -> String {
     };
     let mut sentences = vec![match is_met {
         true if count == 0 => "Every target is met already, so nothing changes.".into(),
-        true => format!("Every target is met, with {changes} to {}.", tuned.variant),
+        true => format!("Every target is met, with {changes}."),
         false => {
             let (met, close, missed) =
                 (with(Verdict::Met), with(Verdict::TooClose), with(Verdict::Missed));
             let nearest = if count == 0 {
                 "No change comes nearer than the draft, which".into()
             } else {
-                format!("The nearest, with {changes} to {},", tuned.variant)
+                format!("The nearest, with {changes},")
             };
             let close_ones = (close > 0).then(|| {
                 format!(
@@ -124,6 +124,14 @@ fn verdict(tuned: &Tuned, chosen: usize) -> String {
         .map(String::from),
     );
     sentences.extend(tuned.sampled.map(|trials| format!("The search sampled {} trials of each candidate, and the figures below come from fresh dice.", grouped(trials))));
+    if !shared.is_empty() && results.cases[0].variants.len() > 1 {
+        let verb = for_count(shared.len(), "is", "are");
+        sentences.push(format!(
+            "{} {verb} outside the rule set {}, so other variants may change too.",
+            listed(&shared),
+            tuned.variant
+        ));
+    }
     if tuned.turned_exact {
         sentences.push(
             "Sampling could not settle every target, so the new scenario has method = \"exact\"."

@@ -25,10 +25,16 @@ pub fn block(tuned: &Tuned) -> Block {
     };
     let item = |obstacle: &Obstacle<Judgment>| {
         let standing = if obstacle.is_proved { "proved" } else { "not proved" };
+        let is_gap = obstacle.nearest.iter().all(Option::is_some);
+        let hint = if is_gap && tuned.has_ranges {
+            " A row for several rolls changes as one, so try splitting it."
+        } else {
+            ""
+        };
         match &obstacle.targets[..] {
             [only] => (
                 format!(
-                    "{}, but {} ({standing}).",
+                    "{}, but {} ({standing}).{hint}",
                     capitalized(&target(only)),
                     reach(tuned, obstacle)
                 ),
@@ -51,7 +57,14 @@ pub fn block(tuned: &Tuned) -> Block {
 fn reach(tuned: &Tuned, obstacle: &Obstacle<Judgment>) -> String {
     let judgment = &obstacle.targets[0];
     let is_chance = judgment.measure.metric.kind == Kind::Chance;
-    let text = |value| value_text(judgment, Figure::exact(value, is_chance));
+    let text = |value| {
+        let figure = Figure::exact(value, is_chance);
+        if figure.is_certain() && judgment.earlier.is_none() {
+            figure.given()
+        } else {
+            value_text(judgment, figure)
+        }
+    };
     let source = match &tuned.dice {
         _ if !obstacle.is_proved => "the search found".into(),
         Some(dice) if obstacle.nearest.iter().all(Option::is_some) => format!("{dice} has"),

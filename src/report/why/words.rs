@@ -224,15 +224,24 @@ fn notes(entries: &[Entry], left_out: &[Entry]) -> String {
 fn unsplit(found: &Attribution, cases: &[&Explained]) -> Option<String> {
     let splits = cases.iter().flat_map(|case| &case.splits).filter(|split| split.parts.is_none());
     let mut seen = HashSet::new();
-    let names: Vec<_> =
-        splits.map(|s| s.metric.name.as_str()).filter(|n| seen.insert(*n)).collect();
+    let (ratios, others): (Vec<_>, Vec<_>) = splits
+        .map(|own| &own.metric)
+        .filter(|own| seen.insert(&own.name))
+        .partition(|own| own.is_ratio);
     let held = if found.results.trials.is_some() { "held in no trial" } else { "never holds" };
-    (!names.is_empty()).then(|| {
-        format!(
-            "Not split: {}. Under some mix of the settings there is no mean, as the metric does not exist or its `given` {held}.",
-            listed(&names)
-        )
-    })
+    let reasons = [
+        (
+            others,
+            format!(
+                "Under some mix of the settings there is no mean, as the metric does not exist or its `given` {held}."
+            ),
+        ),
+        (ratios, "A ratio is not split, but its `.numerator` and `.denominator` are.".into()),
+    ];
+    let told = reasons.iter().filter(|(all, _)| !all.is_empty()).map(|(all, why)| {
+        format!("Not split: {}. {why}", listed(&Vec::from_iter(all.iter().map(|own| &own.name))))
+    });
+    told.reduce(|first, second| format!("{first} {second}"))
 }
 
 /// Those that act in any case, and the others. None is called idle unless something was split.

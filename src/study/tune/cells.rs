@@ -5,7 +5,7 @@ use super::leeway::Leeway;
 use crate::model::{Error, Fault, Faults, Place, listed, same, suggest};
 use crate::scenario::{Entries, Node, Scenario, Tuning, Value, Variant, entry};
 use crate::study::cells::{edit, with_edits};
-use crate::table::{Board, Order, Span, clean};
+use crate::table::{Board, BoardRow, Order, Printed, Span, clean};
 
 pub struct Cells {
     pub board: Board,
@@ -72,7 +72,16 @@ impl Cells {
         }
         let allowed: Vec<usize> =
             (0..results.len()).filter(|own| ranking.is_empty() || ranking.contains(own)).collect();
-        let order = Order::new(&draft, rows, board.ranked.clone(), &ranking, &merits);
+        let shown = if board.is_merit_all { &[][..] } else { &draft };
+        let order =
+            |listed: &[usize]| Order::new(shown, rows, board.ranked.clone(), listed, &merits);
+        if let Some(list) =
+            node.get("results").filter(|_| tuning.is_orderly && is_backwards(&ranking, &order(&[])))
+        {
+            let cause = "these run from the attacker's best result to his worst";
+            return Err(list.fault(cause, "list them the other way round").into());
+        }
+        let order = order(&ranking);
         let strain = |was: usize, result: usize| strain(&order, &results, was, result);
         let kept = if tuning.is_orderly { order.clone() } else { order.clone().waived() };
         let leeway = Leeway::new(draft, kept, &open, &allowed, strain);
@@ -82,6 +91,29 @@ impl Cells {
     /// `variant`, playing with `table`.
     pub fn edited(&self, variant: &Variant, table: &[usize]) -> Variant {
         with_edits(variant, self.edits(table, self.leeway.changed(table)))
+    }
+
+    /// With the cells that differ from the draft's in brackets.
+    pub fn printed(&self, table: &[usize]) -> Printed {
+        let text = |cell: usize| {
+            let result = &self.results[table[cell]];
+            if table[cell] == self.leeway.draft[cell] {
+                result.clone()
+            } else {
+                format!("[{result}]")
+            }
+        };
+        let row = |(at, row): (usize, &BoardRow)| {
+            (
+                row.written.to_string(),
+                (at..table.len()).step_by(self.board.rows.len()).map(text).collect(),
+            )
+        };
+        Printed {
+            corner: "roll",
+            columns: self.board.columns.clone(),
+            rows: self.board.rows.iter().enumerate().map(row).collect(),
+        }
     }
 
     /// What makes these `cells` as they are in `table`.
@@ -210,38 +242,30 @@ fn chosen_columns(board: &Board, names: Option<&Node>, faults: &Faults) -> Vec<b
 }
 
 fn chosen_rows(board: &Board, tuning: &Tuning, faults: &Faults) -> Vec<bool> {
-    let Some(rolls) = &tuning.rolls else {
-        return board.rows.iter().map(|row| row.written.is_some()).collect();
+    let rows: Vec<Span> = board.rows.iter().map(|row| row.written).collect();
+    let Some(rolls) = &tuning.rolls else { return vec![true; rows.len()] };
+    let meet = |a: &Span, b: &Span| a.from <= b.to && b.from <= a.to;
+    // A row with an open end is named by its only number.
+    let is_part = |row: &&Span| {
+        row.printed() == **row
+            && !(row.from..=row.to).all(|roll| rolls.iter().any(|(own, _)| own.contains(roll)))
     };
-    let rows: Vec<_> = board.rows.iter().map(|row| row.written).collect();
     for (span, node) in rolls {
-        let mut touched = rows
-            .iter()
-            .flatten()
-            .filter(|row| row.from <= span.to && span.from <= row.to)
-            .peekable();
+        let mut touched = rows.iter().filter(|row| meet(row, span)).peekable();
         if touched.peek().is_none() {
-            let all: Vec<String> = rows.iter().flatten().map(ToString::to_string).collect();
+            let all: Vec<String> = rows.iter().map(Span::to_string).collect();
             faults.add(node.fault(
                 format!("the table has no row for the roll {span}"),
                 format!("its rows are {}", listed(&all)),
             ));
-        }
-        // A row with an open end is named by its only number.
-        let is_whole = |row: &&Span| {
-            row.printed() != **row
-                || (row.from..=row.to).all(|roll| rolls.iter().any(|(own, _)| own.contains(roll)))
-        };
-        if let Some(row) = touched.find(|row| !is_whole(row)) {
+        } else if let Some(row) = touched.find(is_part) {
             faults.add(node.fault(
                 format!("the roll {span} is only part of the row {row}"),
-                format!("write \"{row}\""),
+                format!("write \"{row}\", or split that row in the table"),
             ));
         }
     }
-    let is_chosen =
-        |row: Span| rolls.iter().any(|(span, _)| row.from <= span.to && span.from <= row.to);
-    rows.into_iter().map(|row| row.is_some_and(is_chosen)).collect()
+    rows.iter().map(|row| rolls.iter().any(|(span, _)| meet(row, span))).collect()
 }
 
 /// A listed result as the table would have it, with its merit. It is tried in the place of the commonest,
@@ -257,30 +281,38 @@ fn read_result(
     if let Some(known) = known.or_else(|| board.cells.iter().find(|own| same(own, &text))) {
         return Ok((known.clone(), (board.merit)(known)));
     }
-    let written = (0..board.cells.len()).filter(|&cell| board.place(cell).1.written.is_some());
-    let cell = written
-        .max_by_key(|&cell| board.cells.iter().filter(|own| **own == board.cells[cell]).count())
-        .unwrap_or(0);
+    let count = |cell: &usize| board.cells.iter().filter(|own| **own == board.cells[*cell]).count();
+    let cell = (0..board.cells.len()).max_by_key(count).unwrap_or(0);
     let situation = scenario.situation(0)?;
     let tried =
         with_edits(&situation.variants[variant], vec![edit(board, cell, &text, &node.place)]);
     let unread = || -> Fault {
         node.fault(format!("`{text}` is no result of this table"), "define it under [results]")
     };
-    let tried = scenario.board(&situation, &tried)?.ok_or_else(unread)?;
+    let refused = |error: Error| {
+        node.fault(
+            format!("a cell cannot hold `{text}`: {}", error.faults()[0].cause),
+            error.faults()[0].cure(),
+        )
+    };
+    let tried = scenario.board(&situation, &tried).map_err(refused)?.ok_or_else(unread)?;
     let merit = (tried.merit)(&tried.cells[cell]).ok_or_else(unread)?;
     Ok((tried.cells[cell].clone(), Some(merit)))
 }
 
-/// Mostly the number of results from one to the other, and a little how differently they are written. A
-/// change of a key is the gentler.
+/// Whether most pairs of a list go against the order that the results and the draft have of themselves.
+fn is_backwards(list: &[usize], order: &Order) -> bool {
+    let pairs =
+        list.iter().enumerate().flat_map(|(at, &a)| list[at..].iter().map(move |&b| (a, b)));
+    pairs.map(|(a, b)| i32::from(order.allows(a, b)) - i32::from(order.allows(b, a))).sum::<i32>()
+        < 0
+}
+
+/// Mostly the number of results that it passes in the order, and a little how differently the two are
+/// written. A change of a key is the gentler.
 fn strain(order: &Order, results: &[String], was: usize, result: usize) -> u32 {
-    let between = |low, high| {
-        (0..results.len()).filter(|&own| order.allows(low, own) && order.allows(own, high)).count()
-    };
-    let steps = match between(was, result).max(between(result, was)) {
-        0 => results.len(),
-        steps => steps,
-    };
-    (1000 + 4 * steps + strsim::levenshtein(&results[was], &results[result])) as u32
+    let ranks = |own: usize, other: usize| [order.allows(own, other), order.allows(other, own)];
+    let passed =
+        (0..results.len()).filter(|&other| ranks(was, other) != ranks(result, other)).count();
+    (1000 + 4 * passed + strsim::levenshtein(&results[was], &results[result])) as u32
 }

@@ -43,8 +43,8 @@ impl Key {
             situation.variants.iter().try_for_each(|own| scenario.plan(&situation, own).map(drop))
         };
         let (def, now) = scenario.key(key);
-        let is_any = !key.is_table() && key.is_single();
-        if is_any && values.iter().any(|own| play(own).is_ok()) {
+        // A range may run over values that cannot be, as 17 on a d66.
+        if !matches!(key.value, Value::List(_)) && values.iter().any(|own| play(own).is_ok()) {
             values.retain(|own| play(own).is_ok());
         }
         values.iter().for_each(|own| _ = faults.keep(play(own)));

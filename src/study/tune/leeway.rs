@@ -93,6 +93,31 @@ impl Leeway {
         if result == self.draft[cell] { Some(Score::default()) } else { edit() }
     }
 
+    /// All that a cell may hold, the draft's first.
+    pub fn results(&self, cell: usize) -> impl Iterator<Item = usize> + '_ {
+        [self.draft[cell]].into_iter().chain(self.edits[cell].iter().map(|edit| edit.result))
+    }
+
+    /// The gentlest result for a cell of `table` that is dragged along by `edit`: as far as that goes, and
+    /// no way back from where the cell is.
+    pub fn beside(
+        &self,
+        table: &[usize],
+        cell: usize,
+        (edited, result): (usize, usize),
+    ) -> Option<usize> {
+        let rows = self.order.rows;
+        let is_better = if cell / rows == edited / rows {
+            (cell > edited) == self.order.is_high_good
+        } else {
+            cell > edited
+        };
+        let is_past = |own: usize, other: usize| {
+            if is_better { self.order.allows(other, own) } else { self.order.allows(own, other) }
+        };
+        self.results(cell).find(|&own| is_past(own, result) && is_past(own, table[cell]))
+    }
+
     /// The cells in which `table` differs from the draft.
     pub fn changed<'a>(&'a self, table: &'a [usize]) -> impl Iterator<Item = usize> + 'a {
         (0..table.len()).filter(|&cell| table[cell] != self.draft[cell])

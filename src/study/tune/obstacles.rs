@@ -48,6 +48,7 @@ pub fn find(search: &Search, is_whole: bool, pace: &Pace) -> Vec<Obstacle<Check>
         kept[1..].sort_by_key(|own| (own.case, own.target));
         obstacles.push(Obstacle { targets: kept, nearest: [None; 2], is_proved });
     }
+    obstacles.sort_by_key(|own| own.targets.len());
     obstacles
 }
 

@@ -11,6 +11,7 @@ use crate::engine::Control;
 use crate::model::{Error, FaultKind, Judgment, Method, Results, Verdict};
 use crate::scenario::Scenario;
 use crate::study::{Effort, run};
+use crate::table::BoardRow;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
@@ -25,8 +26,10 @@ pub enum Ending {
 pub struct Tuned {
     /// The variant's name, as it was typed.
     pub variant: String,
-    /// What its table is rolled with, if nothing but that table may change.
+    /// What its table is rolled with, if each of its rolls may change, and no key.
     pub dice: Option<String>,
+    /// Some row of that table is for several rolls, which change as one.
+    pub has_ranges: bool,
     pub before: Results,
     /// The best first. Any after it meet every target.
     pub solutions: Vec<Solution>,
@@ -45,10 +48,16 @@ pub fn meets_all(results: &Results) -> bool {
 
 impl Tuned {
     pub(super) fn new(scenario: &Scenario, space: &Space, before: Results) -> Tuned {
-        let cells = space.cells.as_ref().filter(|_| space.keys.is_empty());
+        let is_range = |row: &BoardRow| row.played.printed().from < row.played.printed().to;
+        let has_ranges =
+            space.cells.as_ref().is_some_and(|own| own.board.rows.iter().any(is_range));
+        let has_all_rolls =
+            !has_ranges && scenario.tuning.as_ref().is_some_and(|own| own.rolls.is_none());
+        let cells = space.cells.as_ref().filter(|_| space.keys.is_empty() && has_all_rolls);
         Tuned {
             variant: scenario.variants[space.variant].label.clone(),
             dice: cells.map(|own| own.board.dice.clone()),
+            has_ranges,
             before,
             solutions: Vec::new(),
             obstacles: Vec::new(),
@@ -100,8 +109,10 @@ impl Tuned {
             self.solutions.truncate(1);
         }
         let results = &self.solutions[0].results;
-        self.obstacles =
-            obstacles.into_iter().filter_map(|own| judged(own, scenario, results)).collect();
+        // What a search that was cut short did not come to is no obstacle.
+        let was_cut = matches!(self.ending, Ending::OutOfTime | Ending::Stopped);
+        let obstacles = obstacles.into_iter().filter(|own| own.is_proved || !was_cut);
+        self.obstacles = obstacles.filter_map(|own| judged(own, scenario, results)).collect();
         Ok(())
     }
 }

@@ -6,15 +6,15 @@ use super::cells::{Cells, rule_change};
 use super::search::Candidate;
 use super::space::Space;
 
-use crate::model::{Error, Fault, Results, Source, same};
+use crate::model::{Error, Fault, Results, Source, canonical, same};
 use crate::scenario::{Node, Options, Scenario, Tables};
 use crate::table::{Printed, export};
 
 pub struct Solution {
     pub keys: Vec<KeyChange>,
     pub cells: Vec<CellChange>,
-    /// The whole table, if a cell changed.
-    pub table: Option<[Printed; 2]>,
+    /// The whole table, if a cell changed, with those in brackets.
+    pub table: Option<Printed>,
     /// Of its files, run alone.
     pub results: Results,
     pub files: Files,
@@ -23,6 +23,8 @@ pub struct Solution {
 pub struct KeyChange {
     pub name: String,
     pub was: Option<String>,
+    /// It is a switch of the tuned variant, and not a key that all variants share.
+    pub is_own: bool,
     pub now: String,
 }
 
@@ -90,7 +92,7 @@ impl Files {
 
     /// Gives the variant a table of its own. Edits that it inherits would still apply, so any cell that
     /// does not come out right is edited back.
-    fn add_table(&mut self, cells: &Cells, table: &[usize]) -> Result<[Printed; 2], Error> {
+    fn add_table(&mut self, cells: &Cells, table: &[usize]) -> Result<(), Error> {
         let (at, variant) = (self.variant, self.scenario.variants[self.variant].clone());
         let wanted = cells.board_of(&self.scenario, at, table)?;
         let name = &cells.board.table.used.name;
@@ -101,11 +103,17 @@ impl Files {
         self.cells = variant.node("cells").map(|_| Vec::new());
         for _ in 0..2 {
             let read = cells.board_of(&self.load()?, at, &cells.leeway.draft)?;
-            let wrong =
-                (0..table.len()).filter(|&cell| read.cells.get(cell) != wanted.cells.get(cell));
+            // Its rows may be fewer than the wanted table's.
+            let found = |cell: usize| {
+                &read.cells[read.cell(
+                    cell / cells.board.rows.len(),
+                    cells.board.place(cell).1.played.printed().from,
+                )]
+            };
+            let wrong = (0..table.len()).filter(|&cell| *found(cell) != cells.results[table[cell]]);
             let edits = cells.edits(table, wrong);
             if edits.is_empty() {
-                return Ok([cells.board.table.table.printed(), wanted.table.table.printed()]);
+                return Ok(());
             }
             self.cells = Some(edits);
         }
@@ -137,22 +145,22 @@ impl Solution {
         if let Some(cells) =
             space.cells.as_ref().filter(|cells| cells.leeway.draft != candidate.table)
         {
-            table = Some(files.add_table(cells, &candidate.table)?);
+            files.add_table(cells, &candidate.table)?;
+            table = Some(cells.printed(&candidate.table));
             changed.extend(cells.leeway.changed(&candidate.table).map(|cell| {
                 let (column, row) = cells.board.place(cell);
                 let (was, now) =
                     (cells.board.cells[cell].clone(), cells.results[candidate.table[cell]].clone());
-                CellChange {
-                    column: column.into(),
-                    roll: row.written.unwrap_or(row.played).to_string(),
-                    was,
-                    now,
-                }
+                CellChange { column: column.into(), roll: row.written.to_string(), was, now }
             }));
         }
         let picked = space.keys.iter().zip(&candidate.picks).filter(|&(_, &pick)| pick > 0);
         let keys = picked.map(|(key, pick)| KeyChange {
             name: key.name.clone(),
+            is_own: canonical(&key.name).starts_with(&canonical(&format!(
+                "rules.{}.",
+                scenario.variants[space.variant].label
+            ))),
             was: key.now.as_ref().map(ToString::to_string),
             now: key.values[pick - 1].to_string(),
         });

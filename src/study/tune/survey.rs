@@ -31,10 +31,7 @@ impl Survey {
         let mut probes = Vec::new();
         for (bout, reading) in readings.iter().enumerate() {
             for &cell in reading.cells.iter().filter(|&&cell| leeway.is_open(cell)) {
-                let results = [leeway.draft[cell]]
-                    .into_iter()
-                    .chain(leeway.edits[cell].iter().map(|edit| edit.result));
-                probes.extend(results.map(|result| (bout, cell, result)));
+                probes.extend(leeway.results(cell).map(|result| (bout, cell, result)));
             }
         }
         let play = |&(bout, cell, result): &(usize, usize, usize)| {

@@ -28,7 +28,10 @@ fn one_cell_meets_the_brief_for_a_new_table() {
     );
     assert_eq!((desk.read("new-table.toml"), desk.read("draft.csv")), (scenario, draft));
     assert_passes(&desk, "new-table");
-    assert_says(&desk.read("reports/new-table.tuned/report.html"), &["EX → DR", "before", "after"]);
+    assert_says(
+        &desk.read("reports/new-table.tuned/report.html"),
+        &["Every target is met", "EX → DR", "Largest differences from before"],
+    );
     assert_says(&desk.ok(&["tune", &tuned("new-table"), "--out", "again"]), &["met already"]);
 }
 
@@ -155,7 +158,9 @@ fn a_faulty_tune_is_refused_with_its_cure() {
         ("new-table.toml --set tune.columns=['9:1']", &["no column `9:1`"]),
         ("new-table.toml --set tune.columns=[]", &["nothing may change"]),
         ("new-table.toml --set tune.rolls=[13]", &["no row for the roll 13"]),
-        ("new-table.toml --set tune.results=['AE','XX']", &["XX"]),
+        ("new-table.toml --set tune.results=['AE','XX']", &["a cell cannot hold `XX`"]),
+        ("new-table.toml --set tune.results=['DE','DR','AE']", &["the other way round"]),
+        ("new-table.toml --set expect.mine={'questions.success'='40%'}", &["near = "]),
         ("new-table.toml --set tune.order=false", &["`orderly`"]),
         ("new-table.toml --set tune.vary={'forces.red.strength'=[1,2]}", &["a case or the sweep"]),
         ("smith.toml --set tune.variant=smith", &["rules.mine.extends"]),

@@ -141,3 +141,19 @@ fn an_orderly_table_stays_so_on_any_dice_and_a_stand_in_stays_marked() {
     );
     assert_says(&desk.ok(&words("table show two.csv --kind crt")), &["made from a stand-in"]);
 }
+
+#[test]
+fn a_fire_table_on_its_side_gets_a_warning_though_its_rolls_are_ranges() {
+    let desk = Desk::new();
+    desk.write(
+        "t.csv",
+        "Strength,2-3,4,5-6,7-10,11,12\n1-4,-,1,1,2,3,4\n5-9,1,1,2,3,3,4\n10+,1,2,2,3,3,4\n",
+    );
+    let scenario = "game = 'crt'\nrules.mine = { table = 't.csv', dice = '2d6', columns = 'strength' }\n\
+        forces = { a.strength = 4, b.strength = 4 }\nsteps = [{ do = 'battle', attacker = 'a', defender = 'b' }]";
+    desk.write("t.toml", scenario);
+    assert_says(
+        &desk.run(&words("table stats t.toml")).stderr,
+        &["its columns look like the rolls of 2d6"],
+    );
+}

@@ -96,6 +96,34 @@ fn two_battles_agree_with_trying_every_table() {
 }
 
 #[test]
+fn a_range_of_rolls_in_a_cell_can_grow_but_a_row_changes_as_one() {
+    let desk = desk("[expect.mine]\n'questions.win' = { near = '50%', within = '1%' }\n[tune]");
+    desk.write("roll.csv", "roll,1:2,1:1\n1-4,L,L\n5,L,W\n6,W,W\n");
+    assert_says(
+        &tune(&desk, "roll", "--exact", 1),
+        &["allows give 33.3% and 100%, and nothing between", "try splitting it"],
+    );
+    // 18 of a d66's rolls are 41 to 66, six of which the draft leaves out.
+    desk.write("roll.csv", "Odds,W\n1:2,61-66\n1:1,51-66\n");
+    assert_says(
+        &tune(&desk, "roll", "--exact --set rules.mine.dice=d66", 0),
+        &["with 6 changes to mine. It is proved", "roll 41: - → W"],
+    );
+    assert_passes(&desk, "roll");
+}
+
+#[test]
+fn a_key_that_other_variants_share_is_owned_up_to() {
+    let desk = desk(
+        "[rules.other]\nextends = 'mine'\n[expect.mine]\n'questions.win'.min = 0.6\n[tune.vary]\n'steps.battle.modifier' = [2]",
+    );
+    assert_says(
+        &tune(&desk, "roll", "--exact", 0),
+        &["with 1 change.", "steps.battle.modifier is outside the rule set mine"],
+    );
+}
+
+#[test]
 fn any_game_has_its_keys_tuned() {
     let desk = Desk::new();
     desk.ok(&["new", "cavalry-charge"]);

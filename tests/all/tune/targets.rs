@@ -73,6 +73,9 @@ fn one_axis_moves_several_keys_and_cannot_be_named_for_a_column() {
             .all(|(own, other)| (own - other).abs() < 1e-12)
     );
     assert_eq!(all[0]["size"], "6");
+    let pinned =
+        summary(&desk, "s.toml --set sweep.size.values=[[6,6],[24,6]] --set forces.red.strength=6");
+    assert_eq!(means(&pinned, "battle.attacker_losses").len(), 1);
 
     desk.ok(&words("run smith.toml --perturb 1 --method monte-carlo --trials 1000"));
     for file in ["summary", "comparison", "distribution", "perturb"] {
@@ -115,4 +118,20 @@ fn a_ratio_is_one_mean_over_another_and_its_interval_covers_it() {
     assert!(covered >= 184 && width < 1.6, "{covered} of 200, {width} wide");
     let none = summary(&desk, &format!("{line} --set steps.battle.modifier=-9"));
     assert!(none.iter().any(|row| row["metric"] == "questions.exchange" && row["mean"].is_empty()));
+}
+
+#[test]
+fn a_ratio_is_a_finding_and_why_splits_its_parts() {
+    let desk = briefs();
+    let ratio =
+        "[questions]\nprice = { ratio = ['battle.attacker_losses', 'battle.defender_losses'] }";
+    desk.write(
+        "r.toml",
+        desk.read("smith.toml").split("[sweep]").next().unwrap().to_owned() + ratio,
+    );
+    let page = desk.ok(&words("run r.toml --variants original,smith --set forces.red.strength=14"));
+    let findings = page.split("Largest differences").nth(1).unwrap();
+    assert!(findings.contains("\"price\"") && !findings.contains("numerator"), "{page}");
+    let why = desk.ok(&words("why r.toml --variants original --variant smith --set forces.red.strength=14 --metrics questions.*"));
+    assert_says(&why, &["A ratio is not split", "numerator"]);
 }

@@ -49,6 +49,8 @@ pub struct ResultsTable {
     /// The words over its rows are not about dice.
     has_other_corner: bool,
     omits_misses: bool,
+    /// False if it was printed with the rolls in its cells.
+    has_own_rows: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -159,6 +161,7 @@ impl ResultsTable {
             fault(format!("the table has no column `{}`", edit.column), cure)
         })?;
         let Span { from, to } = edit.roll.printed();
+        self.reach(Span { from, to });
         let is_roll = |roll: i64| !self.is_for_d66() || d66::is_roll(roll);
         if [from, to].into_iter().any(|roll| !self.has_row(roll) || !is_roll(roll)) {
             let cure = format!("use a roll from {} to {}", self.rolls().from, self.rolls().to);
@@ -217,19 +220,24 @@ impl ResultsTable {
         places.clone().min().unwrap_or(0)..places.max().map_or(0, |last| last + 1)
     }
 
-    /// Its rows, where it is the `printed` table as some dice complete it.
+    /// Its rows, where it is the `printed` table as some dice complete it. If the rolls were printed in the
+    /// cells, each is a row, so that a range can grow or shrink.
     pub fn board_rows(&self, printed: &ResultsTable) -> Vec<BoardRow> {
-        let row = |row: &Row| {
-            let played = row.rolls;
-            let written = match played.printed() {
-                _ if printed.has_zero_for_ten() && !self.has_row(0) && played.from == 10 => {
-                    Some(Span::one(0))
-                }
-                own => printed.has_row(own.from).then_some(played),
-            };
-            BoardRow { played, written }
+        const MOST: i64 = 200;
+        let is_split = !self.has_own_rows && self.rolls().to - self.rolls().from < MOST;
+        let rows = |row: &Row| {
+            let Span { from, to } = row.rolls.printed();
+            if is_split && from < to {
+                let rolls = (from..=to).filter(|&roll| !self.is_for_d66() || d66::is_roll(roll));
+                return rolls.map(Span::one).collect();
+            }
+            vec![row.rolls]
         };
-        self.rows.iter().map(row).collect()
+        let row = |played: Span| {
+            let is_ten = printed.has_zero_for_ten() && !self.has_row(0) && played.from == 10;
+            BoardRow { played, written: if is_ten { Span::one(0) } else { played } }
+        };
+        self.rows.iter().flat_map(rows).map(row).collect()
     }
 
     /// What an edit can call each column.

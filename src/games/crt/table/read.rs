@@ -50,6 +50,7 @@ pub fn table(sheet: &Sheet) -> Option<ResultsTable> {
         corner_dice,
         has_other_corner,
         omits_misses: sheet.omits_misses,
+        has_own_rows: !sheet.was_turned,
     };
     if table.texts().len() > DIFFERENT {
         let cause = format!("the table is over the limit of {DIFFERENT} different cells");

@@ -2,6 +2,7 @@
 
 use super::{ResultsTable, Row};
 use crate::games::crt::dice::Dice;
+use crate::games::d66;
 use crate::table::Span;
 
 /// How some dice fail to suit a table.
@@ -98,6 +99,25 @@ impl ResultsTable {
         self.omits_misses && (self.likely_dice().is_none() || self.texts().contains(&"-"))
     }
 
+    /// Gives a sparse table a row of no effect for each of `rolls` that it leaves out.
+    pub fn reach(&mut self, rolls: Span) {
+        const FURTHEST: i64 = 200;
+        let (Span { from, to }, is_d66) = (self.rolls(), self.is_for_d66());
+        let (under, over) =
+            (rolls.from.max(from - FURTHEST)..from, to + 1..=rolls.to.min(to + FURTHEST));
+        let is_new = |roll: &i64| {
+            self.is_sparse() && !self.has_row(*roll) && (!is_d66 || d66::is_roll(*roll))
+        };
+        let nothing = |roll| Row {
+            rolls: Span::one(roll),
+            cells: vec!["-".into(); self.width()],
+            printed_at: if roll < from { 0 } else { usize::MAX },
+        };
+        let new: Vec<Row> = under.chain(over).filter(is_new).map(nothing).collect();
+        self.rows.extend(new);
+        self.rows.sort_by_key(|row| row.rolls);
+    }
+
     /// As these dice need it, if that differs: with a last row of 0 as the 10, or with rows of no
     /// effect for the rolls that a sparse table leaves out.
     pub fn completed(&self, dice: Dice) -> Option<ResultsTable> {
@@ -135,8 +155,16 @@ impl ResultsTable {
         let rows = format!("its rows run from {from} to {to}");
         let cure = |otherwise| likely.map_or(otherwise, Cure::Use);
         let is_headed_by_rolls = || {
-            let headings = self.usual().columns.iter().map(|column| column.heading.parse().ok());
-            headings.eq(rolls.iter().copied().map(Some))
+            let spans = self
+                .usual()
+                .columns
+                .iter()
+                .map(|column| Span::parse(&column.heading).filter(|own| *own == own.printed()));
+            spans.collect::<Option<Vec<_>>>().is_some_and(|spans| {
+                spans.len() > 2
+                    && spans.iter().flat_map(|own| own.from..=own.to).eq(rolls.iter().copied())
+                    || spans.iter().copied().eq(rolls.iter().copied().map(Span::one))
+            })
         };
         let (is_error, cause, cure) = if self.is_for_d66() && dice != Dice::D66 {
             (true, format!("{rows}, as a d66's do, but the dice are {dice}"), Cure::Use(Dice::D66))

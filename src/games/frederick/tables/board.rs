@@ -15,7 +15,7 @@ pub fn board(loaded: &Loaded<CombatTable>) -> Board {
     }
     let text = |[attacker, defender]: [Effect; 2]| format!("{attacker} {defender}");
     let pairs = effects.iter().flat_map(|&own| effects.iter().map(move |&other| [own, other]));
-    let row = |(roll, _)| BoardRow { played: Span::one(roll), written: Some(Span::one(roll)) };
+    let row = |(roll, _)| BoardRow { played: Span::one(roll), written: Span::one(roll) };
     Board {
         table: loaded.untyped(),
         switch: "combat_table",
@@ -26,6 +26,7 @@ pub fn board(loaded: &Loaded<CombatTable>) -> Board {
         cells: cells().map(text).collect(),
         further: pairs.filter(|&pair| pair != [Effect::Captured; 2]).map(text).collect(),
         one_roll: &[("counter", Some("false")), ("shift", Some("never"))],
+        is_merit_all: true,
         merit: Box::new(|text| {
             let [attacker, defender] = Effect::pair(text).ok()?.map(|own| own.severity() as f64);
             Some(vec![-attacker, defender])

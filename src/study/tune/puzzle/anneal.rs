@@ -19,9 +19,32 @@ pub fn solve(puzzle: Puzzle, start: &[usize], seed: u64, work: u64, pace: &Pace)
     let chain = |weight: &f64| {
         let chain =
             Chain { puzzle, readers: &readers, weight: *weight, dice: mix(seed, weight.to_bits()) };
-        puzzle.answer(chain.run(start.to_vec(), work, pace))
+        puzzle.answer(soften(puzzle, chain.run(start.to_vec(), work, pace), work, pace))
     };
     WEIGHTS.par_iter().map(chain).collect()
+}
+
+/// Makes each change as gentle as it can be, or takes it back, without doing worse.
+fn soften(puzzle: Puzzle, mut table: Vec<usize>, work: u64, pace: &Pace) -> Vec<usize> {
+    let (leeway, mut work) = (puzzle.leeway, pace.allow(work));
+    let mut score = puzzle.score(&table);
+    loop {
+        let before = score;
+        for cell in leeway.changed(&table).collect::<Vec<_>>() {
+            for result in leeway.results(cell) {
+                let was = std::mem::replace(&mut table[cell], result);
+                let is_tried = leeway.is_orderly_at(&table, cell)
+                    && work.spend(table.len() + puzzle.checks.len()).is_some();
+                match is_tried.then(|| puzzle.score(&table)).filter(|own| *own < score) {
+                    Some(better) => score = better,
+                    None => table[cell] = was,
+                }
+            }
+        }
+        if score == before {
+            return table;
+        }
+    }
 }
 
 struct Chain<'a> {
@@ -37,6 +60,10 @@ impl Chain<'_> {
         const COLDEST: f64 = 0.12;
         let Puzzle { leeway, sums, checks } = self.puzzle;
         let open: Vec<usize> = (0..table.len()).filter(|&cell| leeway.is_open(cell)).collect();
+        let is_read = |cell: &usize| {
+            leeway.edits[*cell].iter().any(|edit| !sums.effect(*cell, edit.result).is_empty())
+        };
+        let read: Vec<usize> = open.iter().copied().filter(is_read).collect();
         let mut figures = sums.figures(&table);
         let mut score = self.puzzle.score(&table);
         let mut best = (score, table.clone());
@@ -44,18 +71,24 @@ impl Chain<'_> {
         let (steps, mut work) =
             ((work / each as u64).min(3000 * open.len() as u64), pace.allow(u64::MAX));
         for step in (0..steps).take_while(|_| work.spend(each).is_some()) {
-            let cell = open[self.below(open.len())];
+            let among = if read.is_empty() || self.below(3) == 0 { &open } else { &read };
+            let cell = among[self.below(among.len())];
             let edits = &leeway.edits[cell];
             // Most moves are gentle, and many take a change back.
-            let rank = self.below(edits.len()).min(self.below(edits.len()));
+            let rank = (0..3).fold(edits.len(), |count, _| self.below(count) + 1) - 1;
+            let rank = if self.below(4) == 0 { self.below(edits.len()) } else { rank };
             let is_undone = table[cell] != leeway.draft[cell] && self.below(3) == 0;
             let result = if is_undone { leeway.draft[cell] } else { edits[rank].result };
             let moved = leeway.dragged(&table, cell, result);
-            let Some(cost) =
-                moved.iter().map(|&own| leeway.cost_at(own, result)).sum::<Option<Score>>()
-            else {
-                continue;
-            };
+            let results = moved.iter().map(|&own| {
+                if own == cell { Some(result) } else { leeway.beside(&table, own, (cell, result)) }
+            });
+            let Some(results) = results.collect::<Option<Vec<_>>>() else { continue };
+            let cost: Score = moved
+                .iter()
+                .zip(&results)
+                .filter_map(|(&own, &result)| leeway.cost_at(own, result))
+                .sum();
 
             let columns = moved.iter().map(|own| own / leeway.order.rows);
             let mut touched: Vec<usize> =
@@ -68,7 +101,10 @@ impl Chain<'_> {
             let was: Vec<usize> = moved.iter().map(|&own| table[own]).collect();
             let before = misses(&figures)
                 + moved.iter().filter_map(|&own| leeway.cost_at(own, table[own])).sum();
-            moved.iter().for_each(|&own| sums.put(&mut table, &mut figures, own, result));
+            moved
+                .iter()
+                .zip(results)
+                .for_each(|(&own, result)| sums.put(&mut table, &mut figures, own, result));
             let after = misses(&figures) + cost;
 
             let heat =
