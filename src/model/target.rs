@@ -25,6 +25,11 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// Those that are given.
+    pub fn ends(self) -> Vec<f64> {
+        self.min.into_iter().chain(self.max).collect()
+    }
+
     /// How far the nearest value from `low` to `high` is outside them. An exact mean that equals
     /// its bound may differ from it by rounding, which does not count.
     #[inline]

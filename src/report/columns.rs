@@ -6,6 +6,7 @@ use super::document::{Block, Cell, Document, Grid, Group, Line};
 use super::overview::{STAND_IN_CURE, stand_ins_notice};
 use super::rows::{RowSink, Rows, Type, Value};
 use crate::model::{Figure, Kind, Metric, Topic, VariantResult, settled};
+use crate::stats::exact_difference;
 use crate::study::columns::{ByColumn, Column, exchange};
 
 /// A metric, or the exchange ratio.
@@ -21,7 +22,7 @@ impl Item {
     /// What playing `other` adds to a column's own figure.
     fn gain(&self, column: &Column, other: Option<&VariantResult>) -> Option<f64> {
         let (was, now) = (self.of(&column.plain)?, self.of(other?)?);
-        Some(if (now - was).abs() < 1e-12 { 0.0 } else { settled(now - was) })
+        Some(settled(exact_difference(was, now).value))
     }
 
     fn figure(&self, value: f64) -> Figure {
@@ -44,10 +45,9 @@ impl Item {
 /// The questions and the fight's figures, leaving out what is always or never so.
 fn items(table: &ByColumn) -> Vec<Item> {
     let all = table.columns[0].plain.measures.iter().map(|own| &own.metric);
-    let ratios = all.clone().filter(|own| own.is_ratio);
-    let parts: Vec<String> = ratios.flat_map(|own| Metric::parts(&own.name)).collect();
+
     let is_told = |own: &&Arc<Metric>| {
-        (own.topic == Topic::Question && !parts.contains(&own.name))
+        (own.topic == Topic::Question && Metric::whole_of(&own.name).is_none())
             || (own.subject == table.fight && (own.headline || own.yes_no))
     };
     let mut items: Vec<Item> =

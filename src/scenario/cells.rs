@@ -2,7 +2,7 @@
 
 use super::keys::Keys;
 use super::node::Node;
-use crate::model::Faults;
+use crate::model::{Fault, Faults};
 use crate::table::{Edit, Span, clean};
 
 /// The edits in a value of `cells`, in order. A bad one is left out, and its fault kept.
@@ -20,9 +20,11 @@ fn edit(node: &Node, faults: &Faults) -> Option<Edit> {
     let text = |node: &Node| faults.keep(node.text()).map(|text| clean(&text));
     let (column, result) =
         (keys.require("column").and_then(text), keys.require("result").and_then(text));
-    let given = keys.require("roll")?;
-    let roll = given.whole().map(Span::one).or_else(|| Span::parse(&clean(&given.to_string())));
-    let roll =
-        faults.keep(roll.ok_or_else(|| given.mismatch("a roll", "4, or a range as \"4-5\"")))?;
+    let roll = faults.keep(roll(keys.require("roll")?))?;
     Some(Edit { column: column?, roll, result: result?, place: node.place.clone() })
+}
+
+pub(super) fn roll(node: &Node) -> Result<Span, Fault> {
+    let roll = node.whole().map(Span::one).or_else(|| Span::parse(&clean(&node.to_string())));
+    roll.ok_or_else(|| node.mismatch("a roll", "4, or a range as \"4-5\""))
 }

@@ -145,12 +145,12 @@ impl Scenario {
     }
 
     /// Copies each file that is named as a table in `node`, and names the copy in its place.
+    /// One that the program named is where it should be.
     fn move_tables(&self, node: &mut Node, folder: &str, files: &mut Copies) {
         if let (Some(words), Value::Text(written)) =
             (self.game.table_words(node.name()), &node.value)
-            // One that the program names is where it should be.
-&& !matches!(node.place, Place::Nowhere)
-&& !words.iter().any(|word| same(word, written))
+            && !matches!(node.place, Place::Nowhere)
+            && !words.iter().any(|word| same(word, written))
             && let Some((path, bytes, sheet)) = self.library.original(written, &self.folder)
         {
             let sheet = sheet.map(|sheet| format!("#{sheet}")).unwrap_or_default();

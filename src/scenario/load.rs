@@ -152,7 +152,6 @@ impl Scenario {
             trials: trials.or(own_trials).unwrap_or(TRIALS),
             seed: options.seed.or(own_seed).unwrap_or(SEED),
             filter: if chosen.is_empty() { own_filter } else { Filter::read(&chosen, &faults) },
-
             expectations: Expectation::read_all(keys, &mut rulebook, &known_variants, &cases),
             cases: Arc::new(cases),
             check: CheckSettings::read(keys),

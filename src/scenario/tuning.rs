@@ -3,6 +3,7 @@
 use super::Scenario;
 use super::assign::{self, check_scope, flatten, renamed};
 use super::cases::{self, is_range};
+use super::cells::roll;
 use super::draft::entry;
 use super::key_def::{Checked, KeyDef, Values};
 use super::keys::Keys;
@@ -10,7 +11,7 @@ use super::node::{Node, Value};
 use super::rulebook::Rulebook;
 use super::twins::Twins;
 use crate::model::{Fault, Faults, limits, same};
-use crate::table::{Span, clean};
+use crate::table::Span;
 
 #[derive(Clone)]
 pub struct Tuning {
@@ -32,16 +33,7 @@ impl Tuning {
                 true => cases::values(rolls, limits::CASES, twins, faults).unwrap_or_default(),
                 false => rolls.items().to_vec(),
             };
-            let roll = |own: Node| {
-                let span = Span::parse(&clean(&own.to_string()));
-                Some((
-                    faults.keep(
-                        span.ok_or_else(|| own.mismatch("a roll", "4, or a range as \"4-5\"")),
-                    )?,
-                    own,
-                ))
-            };
-            all.into_iter().filter_map(roll).collect()
+            all.into_iter().filter_map(|own| Some((faults.keep(roll(&own))?, own))).collect()
         };
         let vary = |key: Node| {
             faults.keep(check_scope(&key, "tuning", &["questions"]))?;

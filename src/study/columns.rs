@@ -118,14 +118,16 @@ struct Fight<'a> {
 impl Fight<'_> {
     fn columns(&self, plain: &Scenario, plus_one: &Scenario) -> Result<Vec<Column>, Error> {
         let least = self.least_strengths(plain);
+        let rolls_as_written =
+            self.read(plain, &plain.variants[0]).is_some_and(|own| !own.is_empty());
         let column = |at: usize| {
             // A column that no strength comes to is played with the nearest that has one.
             let near =
                 (0..least.len()).filter_map(|own| Some((own.abs_diff(at), least[own]?))).min();
-            let own = self.read(plain, &plain.variants[0]).is_some_and(|own| !own.is_empty());
+
             let strength = near
                 .map(|(_, strength)| strength)
-                .filter(|_| self.board.ranked.contains(&at) || !own);
+                .filter(|_| self.board.ranked.contains(&at) || !rolls_as_written);
             let next = (self.board.ranked.contains(&at) && at + 1 < self.board.ranked.end)
                 .then_some(at + 1);
             Ok(Column {
@@ -193,10 +195,10 @@ impl Fight<'_> {
         let back = read.first().filter(|_| !read.contains(&column)).map(|&own| (column, own));
         let copies =
             read.iter().filter(|&&own| own != column).map(|&own| (own, column)).chain(back);
-        let rows = || 0..board.rows.len();
+
         let cell = |column: usize, row: usize| column * board.rows.len() + row;
         let edits = copies.flat_map(|(to, from)| {
-            rows().map(move |row| {
+            (0..board.rows.len()).map(move |row| {
                 edit(board, cell(to, row), &board.cells[cell(from, row)], &Place::Nowhere)
             })
         });

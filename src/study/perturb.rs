@@ -15,8 +15,6 @@ use crate::model::{
 use crate::scenario::Scenario;
 use crate::stats::Rate;
 
-/// About what sampling a redrawing would cost.
-const CHEAP: Budget = Budget { work: 20_000_000, ..Budget::FULL };
 /// A sampled redrawing takes a tenth of the run's trials, but no fewer than these.
 const FEWEST_TRIALS: u64 = 100_000;
 
@@ -49,7 +47,11 @@ fn redraw(
     let play_by = |method, library| {
         let mut scenario = scenario.clone();
         (scenario.method, scenario.library, scenario.trials) = (method, library, trials);
-        run(&scenario, Effort { budget: CHEAP, finds_ends: false, ..Effort::default() }, quiet)
+        run(
+            &scenario,
+            Effort { budget: Budget::CHEAP, finds_ends: false, ..Effort::default() },
+            quiet,
+        )
     };
     let solved = play_by(Method::Exact, scenario.library.clone()).ok();
     found.differences = differences(solved.as_ref().unwrap_or(results));

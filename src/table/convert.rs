@@ -64,10 +64,11 @@ pub fn nearest(cells: &[usize], order: &Order, from: &[f64], to: &[f64]) -> Vec<
             order.left_of(cell).is_some_and(|left| order.allows(cells[left], cells[cell]))
         })
     };
+    let follows: Vec<bool> = (0..columns.len()).map(follows).collect();
     let fits = |table: &[Vec<usize>], at: usize, roll: usize, result: usize| {
-        (!follows(at) || order.allows(table[at - 1][roll], result))
+        (!follows[at] || order.allows(table[at - 1][roll], result))
             && (at + 1 == table.len()
-                || !follows(at + 1)
+                || !follows[at + 1]
                 || order.allows(result, table[at + 1][roll]))
     };
     let alone: Vec<Vec<usize>> =

@@ -10,8 +10,7 @@ use super::export;
 use super::folder::{self, Folder, TableFile};
 use super::grid::Grid;
 use super::kind::{BuiltIn, Draw, Edit, Kind, Table};
-use super::likeness::Likeness;
-use super::likeness::is_marked;
+use super::likeness::{Likeness, is_marked};
 use super::span::Span;
 use crate::model::{
     Error, Fault, FaultKind, Memo, Place, Source, TableUse, backslash_cure, nearest, same,

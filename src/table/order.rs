@@ -50,8 +50,8 @@ impl Order {
                 .filter(|cell| cell % rows > 0)
                 .map(|cell| (cells[cell - 1], cells[cell]))
         };
-        let lean = |(a, b)| i32::from(order.allows(a, b)) - i32::from(order.allows(b, a));
-        order.is_high_good = down().map(lean).sum::<i32>() >= 0;
+
+        order.is_high_good = !order.is_against(down());
         order
             .learn(down().map(|(a, b)| if order.is_high_good { (a, b) } else { (b, a) }).collect());
         order
@@ -65,6 +65,12 @@ impl Order {
     #[inline]
     pub fn allows(&self, worse: usize, better: usize) -> bool {
         self.allows[worse][better]
+    }
+
+    /// Whether more of these pairs of results have the better first than the worse.
+    pub fn is_against(&self, pairs: impl Iterator<Item = (usize, usize)>) -> bool {
+        pairs.map(|(a, b)| i32::from(self.allows(a, b)) - i32::from(self.allows(b, a))).sum::<i32>()
+            < 0
     }
 
     /// The cell at the next worse odds.

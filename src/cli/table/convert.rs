@@ -39,8 +39,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let library = args.lookup.library(None);
-    warn(&library.survey()?);
+    let library = args.lookup.surveyed()?;
     let old = only_table(&args.lookup.examiner(&library)?, &args.table)?.loaded;
     warn(&[old.warnings.clone(), old.table.faults_in_use()].concat());
     let (new, conversion) = old.on_dice(library.known(), args.from.as_deref(), &args.dice)?;

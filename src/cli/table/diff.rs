@@ -30,8 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let library = args.lookup.library(None);
-    warn(&library.survey()?);
+    let library = args.lookup.surveyed()?;
     let examiner = args.lookup.examiner(&library)?;
     let faults = Faults::default();
     let [a, b] = [&args.a, &args.b].map(|name| faults.keep(only_table(&examiner, name)));

@@ -9,7 +9,7 @@ mod stats;
 
 use std::path::PathBuf;
 
-use super::console::Exit;
+use super::console::{Exit, warn};
 use super::flags::{default_tables, disk};
 use crate::games;
 use crate::model::{Error, Fault, same, suggest};
@@ -65,6 +65,13 @@ impl Lookup {
     fn library(&self, first: Option<PathBuf>) -> Library {
         let folders = [first, self.tables.clone(), default_tables()];
         Library::new(&disk(), folders.into_iter().flatten().collect(), games::tables().collect())
+    }
+
+    /// The usual library, once any doubts about its folders have been told.
+    fn surveyed(&self) -> Result<Library, Error> {
+        let library = self.library(None);
+        warn(&library.survey()?);
+        Ok(library)
     }
 
     fn examiner<'a>(&self, library: &'a Library) -> Result<Examiner<'a>, Fault> {

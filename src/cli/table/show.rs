@@ -26,8 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let library = args.lookup.library(None);
-    warn(&library.survey()?);
+    let library = args.lookup.surveyed()?;
     let examiner = args.lookup.examiner(&library)?;
     if args.names.is_empty() {
         return list(&examiner);

@@ -30,6 +30,8 @@ pub struct Budget {
 
 impl Budget {
     pub const FULL: Budget = Budget { bytes: limits::EXACT_BYTES, work: limits::EXACT_WORK };
+    /// About what sampling would cost a study that plays many times over.
+    pub const CHEAP: Budget = Budget { work: 20_000_000, ..Budget::FULL };
     /// What any number of threads may hold at once.
     const SMALL_BYTES: usize = 24 << 20;
 }

@@ -14,10 +14,9 @@ pub fn of(chart: &Chart, marks: usize) -> Board {
         (0..table.width()).flat_map(|column| rows.iter().map(move |row| (column, row.played.from)));
     let mut whole = chart.loaded.clone();
     Arc::make_mut(&mut whole.table).reach(chart.dice.rolls());
-    let known = chart
-        .cells
-        .iter()
-        .filter(|(text, own)| !own.is_unknown && table.texts().contains(&&**text));
+    let texts = table.texts();
+    let known =
+        chart.cells.iter().filter(|(text, own)| !own.is_unknown && texts.contains(&&**text));
     let merits: HashMap<String, Vec<f64>> =
         known.map(|(text, own)| (text.clone(), merit(own, marks))).collect();
     Board {

@@ -127,13 +127,6 @@ impl<'a> Charts<'a> {
                 cells.push((text, Meaning::default()));
             }
         }
-        // So that a target may be for a result that tuning brings in, or does away with.
-        for text in self.setup.root.find("tune.results").map_or(&[][..], Node::items) {
-            let text = clean(&text.to_string());
-            if !cells.iter().any(|(known, _)| same(known, &text)) {
-                cells.push((text, Meaning::default()));
-            }
-        }
         Some(Chart {
             loaded,
             codes: defined,
@@ -170,10 +163,16 @@ impl<'a> Charts<'a> {
                 ["below", "above"].into_iter().filter(|key| settings.step.get(key).is_none());
             texts.extend(edges.filter_map(|key| result_code(rules.get(key)?)));
         }
-        // Tuning may bring a code into the table, or take the last of one out, and its metric stays.
-        if self.setup.root.get("tune").is_some() && !settings.has_own_table() {
+        // Tuning may bring a result into the table, or take the last of one out, and its metric stays.
+        if let Some(tune) = self.setup.root.get("tune").filter(|_| !settings.has_own_table()) {
             let codes = self.legend.codes.iter().filter(|code| !code.meaning.has_own());
             texts.extend(codes.map(|code| code.written.clone()));
+            for listed in tune.get("results").map_or(&[][..], Node::items) {
+                let text = clean(&listed.to_string());
+                if !texts.iter().any(|known| same(known, &text)) {
+                    texts.push(text);
+                }
+            }
         }
         texts.into_iter().chain(others.iter().flat_map(cells_of)).collect()
     }

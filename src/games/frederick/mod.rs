@@ -20,8 +20,7 @@ use std::sync::Arc;
 
 use crate::model::{Builder, texts};
 use crate::scenario::{Game, Setup, Step, World};
-use crate::table::Aid;
-use crate::table::Board;
+use crate::table::{Aid, Board};
 use calendar::{Date, Season};
 use cast::{Cast, Move};
 use nation::{Nation, Side};

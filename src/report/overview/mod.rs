@@ -17,7 +17,7 @@ pub use findings::Finding;
 pub use headlines::share;
 pub use notices::{LUCK, STAND_IN_CURE, method_line, stand_in_notice, stand_ins, stand_ins_notice};
 pub use row::{Row, RowFigure};
-pub use targets::{by_how_much, mean_figure, target_blocks, verdict_word};
+pub use targets::{by_how_much, is_pooled, mean_figure, target_blocks, verdict_word};
 
 pub struct Overview<'a> {
     pub results: &'a Results,

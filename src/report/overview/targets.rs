@@ -2,8 +2,8 @@
 
 use super::{Overview, Row};
 use crate::model::{
-    Bounds, Figure, Judgment, Kind, Measure, POOLED, ROUNDING, Target, Verdict, capitalized,
-    counted, for_count, grouped,
+    Bounds, Figure, Judgment, Kind, Measure, POOLED, ROUNDING, Results, Target, Verdict,
+    capitalized, counted, for_count, grouped,
 };
 use crate::report::document::Block;
 
@@ -36,14 +36,13 @@ fn sentence(overview: &Overview, group: &[Judgment]) -> Option<(Verdict, String)
         a.verdict.cmp(&b.verdict).then(excess(a).total_cmp(&excess(b)))
     };
     let worst = group.iter().rev().max_by(by_badness)?;
-    let Judgment { target, measure, verdict, case, .. } = worst;
+    let Judgment { target, measure, verdict, .. } = worst;
     let lead = if group.len() > 1 {
         tally(overview, group, *verdict)
     } else {
         capitalized(verdict_word(*verdict))
     };
-    let variants = &overview.results.cases[*case].variants;
-    let variant = &variants.iter().find(|own| own.rules.name == target.variant)?.rules.label;
+    let variant = overview.variant_of(worst);
     let (metric, wanted) = (Row::whole(&measure.metric).name(), overview.wanted(worst));
     // The rows may give it for each time that its step is played, and a target does not.
     let is_total = measure.occasions.is_some_and(|times| (times - 1.0).abs() > ROUNDING);
@@ -87,6 +86,12 @@ fn misses(overview: &Overview, group: &[Judgment]) -> Vec<String> {
 }
 
 impl Overview<'_> {
+    /// The name of the target's variant, as it was typed.
+    pub fn variant_of(&self, judgment: &Judgment) -> &str {
+        let mut all = self.results.cases[judgment.case].variants.iter().map(|own| &own.rules);
+        all.find(|own| own.name == judgment.target.variant).map_or("", |own| &own.label)
+    }
+
     /// To follow "should": `be at most 5%`, `rise with size`.
     pub fn wanted(&self, judgment: &Judgment) -> String {
         let Target { bounds: Bounds { min, max }, is_near, axis, .. } = judgment.target;
@@ -133,6 +138,11 @@ impl Overview<'_> {
     }
 }
 
+/// Whether it is of the named cases taken together.
+pub fn is_pooled(results: &Results, judgment: &Judgment) -> bool {
+    results.named_cases && results.cases[judgment.case].name == POOLED
+}
+
 /// The mean, if there is one.
 pub fn mean_figure(measure: &Measure) -> Option<Figure> {
     let (is_chance, trials) = (measure.metric.kind == Kind::Chance, measure.trials);
@@ -163,7 +173,7 @@ fn found(overview: &Overview, judgment: &Judgment) -> String {
             ),
         };
     }
-    let bounds: Vec<f64> = target.bounds.min.into_iter().chain(target.bounds.max).collect();
+    let bounds: Vec<f64> = target.bounds.ends();
     let interval =
         measure.estimate.and_then(|own| own.interval).filter(|_| *verdict == Verdict::TooClose);
     let range = interval.map(|ends| format!(" (95% interval {})", figure.range(ends)));
@@ -189,9 +199,8 @@ pub fn by_how_much(judgment: &Judgment) -> Option<String> {
 
 /// `2 of 8 cases miss the target`
 fn tally(overview: &Overview, group: &[Judgment], verdict: Verdict) -> String {
-    let results = overview.results;
-    let is_pooled = |own: &&Judgment| results.named_cases && results.cases[own.case].name == POOLED;
-    let (pooled, played): (Vec<&Judgment>, Vec<_>) = group.iter().partition(is_pooled);
+    let (pooled, played): (Vec<&Judgment>, Vec<_>) =
+        group.iter().partition(|own| is_pooled(overview.results, own));
     let alike = played.iter().filter(|judgment| judgment.verdict == verdict).count();
     let what = match verdict {
         Verdict::Met => for_count(alike, "meets the target", "meet the target"),

@@ -5,7 +5,7 @@ mod targets;
 
 use super::comparison::opening;
 use super::document::{Block, Document};
-use super::overview::{Overview, stand_ins};
+use super::overview::{Overview, is_pooled, stand_ins};
 use crate::model::{Results, Verdict, counted, for_count, grouped, listed};
 use crate::study::tune::{Ending, Solution, Tuned, meets_all};
 
@@ -70,7 +70,7 @@ fn verdict(tuned: &Tuned, chosen: usize) -> String {
         results
             .judgments
             .iter()
-            .filter(|own| own.verdict == verdict && targets::is_listed(results, own))
+            .filter(|own| own.verdict == verdict && !is_pooled(results, own))
             .count()
     };
     let mut sentences = vec![match is_met {

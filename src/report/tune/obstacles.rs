@@ -1,6 +1,6 @@
 //! Why some targets cannot be met.
 
-use super::targets::{value_text, variant};
+use super::targets::value_text;
 use crate::model::{Figure, Judgment, Kind, capitalized};
 use crate::report::document::Block;
 use crate::report::overview::{Overview, Row};
@@ -10,7 +10,7 @@ pub fn block(tuned: &Tuned) -> Block {
     let results = &tuned.solutions[0].results;
     let overview = Overview::new(results);
     let target = |judgment: &Judgment| {
-        let under = Some(variant(results, judgment))
+        let under = Some(overview.variant_of(judgment))
             .filter(|own| *own != tuned.variant)
             .map(|own| format!(" under {own}"));
         let (metric, wanted) =

@@ -1,20 +1,16 @@
 //! Each target, before and after.
 
-use crate::model::{Figure, Judgment, POOLED, Results, Verdict, counted};
+use crate::model::{Figure, Judgment, Results, Verdict, counted, for_count};
 use crate::report::document::{Block, Cell, Grid, Group, Line};
-use crate::report::overview::{Overview, Row, by_how_much, mean_figure, verdict_word};
+use crate::report::overview::{Overview, Row, by_how_much, is_pooled, mean_figure, verdict_word};
 
 const MOST_LINES: usize = 40;
 
-/// Named cases that all meet a target also meet it together.
-pub fn is_listed(results: &Results, judgment: &Judgment) -> bool {
-    !results.named_cases || results.cases[judgment.case].name != POOLED
-}
-
 pub fn blocks(before: &Results, after: &Results) -> Vec<Block> {
     let overview = Overview::new(after);
+    // Named cases that all meet a target also meet it together.
     let both =
-        after.judgments.iter().filter(|own| is_listed(after, own)).enumerate().map(|(at, now)| {
+        after.judgments.iter().filter(|own| !is_pooled(after, own)).enumerate().map(|(at, now)| {
             let is_it = |own: &&Judgment| own.case == now.case && own.target == now.target;
             (at, before.judgments.iter().find(is_it), now)
         });
@@ -31,7 +27,7 @@ pub fn blocks(before: &Results, after: &Results) -> Vec<Block> {
             _ => format!(
                 "{}, under {}",
                 Row::whole(&now.measure.metric).title(),
-                variant(after, now)
+                overview.variant_of(now)
             ),
         };
         let (place, wanted) = (overview.whereabouts(now), overview.wanted(now));
@@ -53,7 +49,7 @@ pub fn blocks(before: &Results, after: &Results) -> Vec<Block> {
         let verdict = if are_met { ", all met" } else { "" };
         Block::Paragraph(format!(
             "There {} {}{verdict}.",
-            if unlisted == 1 { "is" } else { "are" },
+            for_count(unlisted, "is", "are"),
             counted(unlisted, "further target")
         ))
     });
@@ -63,18 +59,12 @@ pub fn blocks(before: &Results, after: &Results) -> Vec<Block> {
         .collect()
 }
 
-pub fn variant<'a>(results: &'a Results, judgment: &Judgment) -> &'a str {
-    let mut all = results.cases[judgment.case].variants.iter().map(|own| &own.rules);
-    all.find(|own| own.name == judgment.target.variant).map_or("", |own| &own.label)
-}
-
 /// A value of the judgment's metric; for a trend, of its change.
 pub fn value_text(judgment: &Judgment, figure: Figure) -> String {
-    let bounds = judgment.target.bounds;
     match judgment.earlier {
         Some(_) if figure.value == 0.0 => "level".into(),
         Some(_) => figure.change(),
-        None => figure.apart_from(&Vec::from_iter(bounds.min.into_iter().chain(bounds.max))),
+        None => figure.apart_from(&judgment.target.bounds.ends()),
     }
 }
 

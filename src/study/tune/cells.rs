@@ -304,8 +304,7 @@ fn read_result(
 fn is_backwards(list: &[usize], order: &Order) -> bool {
     let pairs =
         list.iter().enumerate().flat_map(|(at, &a)| list[at..].iter().map(move |&b| (a, b)));
-    pairs.map(|(a, b)| i32::from(order.allows(a, b)) - i32::from(order.allows(b, a))).sum::<i32>()
-        < 0
+    order.is_against(pairs)
 }
 
 /// Mostly the number of results that it passes in the order, and a little how differently the two are

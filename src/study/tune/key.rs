@@ -36,24 +36,28 @@ impl Key {
             let cause = format!("`{name}` cannot be tuned, since {who} gives it a value");
             return Err(key.key_fault(cause, "remove it from one of the two places").into());
         }
-        let (faults, mut values) =
+        let (faults, values) =
             (Faults::default(), values.map_or_else(|| scenario.any_value(key), Ok)?);
         let play = |value: &Node| {
             let situation = scenario.situation_with(0, std::slice::from_ref(value))?;
             situation.variants.iter().try_for_each(|own| scenario.plan(&situation, own).map(drop))
         };
         let (def, now) = scenario.key(key);
+        let (played, refused): (Vec<_>, Vec<_>) = values
+            .into_iter()
+            .map(|own| (play(&own), own))
+            .partition(|(outcome, _)| outcome.is_ok());
         // A range may run over values that cannot be, as 17 on a d66.
-        if !matches!(key.value, Value::List(_)) && values.iter().any(|own| play(own).is_ok()) {
-            values.retain(|own| play(own).is_ok());
+        if matches!(key.value, Value::List(_)) || played.is_empty() {
+            refused.into_iter().for_each(|(outcome, _)| _ = faults.keep(outcome));
         }
-        values.iter().for_each(|own| _ = faults.keep(play(own)));
         faults.check()?;
 
         let spelling = |node: &Node| {
             def.and_then(|def| def.check(node).ok()).unwrap_or(node.value.clone()).to_string()
         };
         let was = now.clone().map(|value| Node { value, ..key.clone() });
+        let mut values: Vec<Node> = played.into_iter().map(|(_, own)| own).collect();
         values.retain(|own| was.as_ref().is_none_or(|was| !same(&spelling(was), &spelling(own))));
         values.sort_by_key(|own| Some(own.whole()?.abs_diff(was.as_ref()?.whole()?)));
         Ok(Key { name, now, values })

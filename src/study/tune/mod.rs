@@ -40,8 +40,6 @@ use space::{Picks, Space};
 use tables::Tables;
 
 const FIRST_TRIALS: u64 = 16_384;
-/// Exact odds that take no more than this are quicker than sampling.
-const QUICK: Budget = Budget { work: 20_000_000, ..Budget::FULL };
 /// Of the time. The rest is for finding what is in the way.
 const SEARCHING: f64 = 0.85;
 
@@ -74,7 +72,7 @@ pub fn tune(scenario: &Scenario, patience: Patience, control: Control) -> Result
         return Ok(tuned);
     }
 
-    let mut referee = Referee::new(scenario, &space, Dice::Exact(QUICK), control)?;
+    let mut referee = Referee::new(scenario, &space, Dice::Exact(Budget::CHEAP), control)?;
     let is_exact =
         scenario.method == Method::Exact || referee.play(&draft.picks, &draft.table).is_ok();
     let start = (control.clock)();

@@ -66,7 +66,6 @@ impl Inquiry<'_> {
         for (picks, survey) in &self.search.surveys {
             let answer = survey.puzzle(checks).solve(self.search.seed, 3 * ROUGH_WORK, self.pace);
             // Rough sums may be wrong about their answer.
-
             let played = || self.search.referee.play(picks, &answer.table);
             let is_met = answer.score.is_met()
                 && (survey.is_linear

@@ -124,8 +124,8 @@ fn judged(
 ) -> Option<Obstacle<Judgment>> {
     let judgment = |check: &Check| {
         // The results have a pooled case after each group of named ones.
-        let case = check.case
-            + if results.named_cases { check.case / scenario.cases.weights().len() } else { 0 };
+        let case =
+            check.case + if results.named_cases { check.case / scenario.cases.group() } else { 0 };
         let target = &scenario.expectations[check.target].target;
         results.judgments.iter().find(|own| own.case == case && own.target == *target).cloned()
     };

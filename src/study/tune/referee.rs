@@ -113,8 +113,7 @@ impl<'a> Referee<'a> {
         )| {
             let mean = |case| means.get(&(case, variant, target.metric.clone())).copied();
             let ((own, kind), bounds) = (mean(case)?, target.bounds);
-            let size =
-                [bounds.min, bounds.max].into_iter().flatten().map(f64::abs).fold(1.0, f64::max);
+            let size = bounds.ends().into_iter().map(f64::abs).fold(1.0, f64::max);
             let earlier = earlier.map_or(Some(None), |case| Some(Some(mean(case)?.0)))?;
             Some(Check {
                 target: at,
@@ -156,7 +155,7 @@ impl<'a> Referee<'a> {
             None => self.scenario.plan(situation, variant)?,
         };
         plan.retain(|metric| bout.metrics.contains(&metric.name));
-        let listener = cells.map(|_| Listener::to(&mut plan)).unwrap_or_default();
+        let listening = cells.map(|cells| (cells, Listener::to(&mut plan)));
         let odds = self.odds(&plan, &variant.name)?;
 
         let mut reading = Reading {
@@ -175,11 +174,12 @@ impl<'a> Referee<'a> {
             reading.figures.extend([sum(1), sum(0)]);
             reading.spreads.extend([(sum(2) - sum(1) * sum(1) / sum(0)).max(0.0).sqrt(), 0.0]);
         }
-        let (heard, mut readers) = (listener.heard(), BTreeSet::new());
-        for (cells, (phase, lookups)) in cells.into_iter().cycle().zip(heard.iter()) {
+        let Some((cells, listener)) = listening else { return Ok(reading) };
+        let mut readers = BTreeSet::new();
+        for (phase, lookups) in listener.heard() {
             let read = lookups.iter().map(|&(column, roll)| cells.board.cell(column, roll));
             let open: BTreeSet<usize> = read.filter(|&cell| cells.leeway.is_open(cell)).collect();
-            readers.extend((!open.is_empty()).then_some(*phase));
+            readers.extend((!open.is_empty()).then_some(phase));
             reading.reads_once &= open.len() <= 1;
             reading.cells.extend(open);
         }

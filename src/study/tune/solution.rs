@@ -5,7 +5,6 @@ use std::path::Path;
 use super::cells::{Cells, rule_change};
 use super::search::Candidate;
 use super::space::Space;
-
 use crate::model::{Error, Fault, Results, Source, canonical, same};
 use crate::scenario::{Node, Options, Scenario, Tables};
 use crate::table::{Printed, export};

@@ -52,22 +52,23 @@ pub fn convert(printed: &ResultsTable, from: Option<&str>, to: &str) -> Result<C
     };
     let rows = to.totals().into_iter().enumerate().map(row).collect();
     let new = ResultsTable { rows, blanks: Vec::new(), corner_dice: Some(to), ..old.clone() };
-    let nearness = |(at, column): (usize, String)| {
-        let chance = |table: &ResultsTable, dice: Dice, text: &str| {
-            dice.totals()
-                .iter()
-                .filter(|own| table.cell(at, dice.roll(own.0)) == text)
-                .fold(0.0, |sum, own| sum + own.1)
+    let (before, after) = (old.chances(from, 0), new.chances(to, 0));
+    let nearness = |at: usize| {
+        let ((column, was), (_, now)) = (&before.columns[at], &after.columns[at]);
+        let chance = |at: usize| {
+            let kept = after.figures.iter().position(|own| *own == before.figures[at]);
+            (
+                texts[at].to_owned(),
+                [was[at], kept.map_or(0.0, |own| now[own])].map(|own| own / 100.0),
+            )
         };
-        let chances = texts
-            .iter()
-            .map(|text| (text.to_string(), [chance(old, from, text), chance(&new, to, text)]));
-        Nearness { column, chances: chances.filter(|(_, [was, _])| *was > 0.0).collect() }
+        let chances = (0..texts.len()).filter(|&at| was[at] > 0.0).map(chance);
+        Nearness { column: column.clone(), chances: chances.collect() }
     };
     let is_unrolled = |row: &Row| totals.iter().all(|own| !row.rolls.contains(from.roll(own.0)));
     Ok(Conversion {
         dice: [from, to].map(|own| own.to_string()),
-        columns: old.column_names().into_iter().enumerate().map(nearness).collect(),
+        columns: (0..old.width()).map(nearness).collect(),
         drops_rows: old.rows.iter().any(is_unrolled),
         table: Arc::new(new),
     })
