@@ -24,7 +24,7 @@ impl Scenario {
         path: impl AsRef<Path>,
         options: &Options,
     ) -> Result<Scenario, Error> {
-        scenario::Scenario::read(source, path.as_ref(), options, &*GAMES).map(Scenario)
+        scenario::Scenario::read(source, path.as_ref(), options, &GAMES).map(Scenario)
     }
 
     /// As [`Scenario::read`], from the disk.
@@ -38,7 +38,7 @@ impl Scenario {
     pub fn parse(path: impl AsRef<Path>, text: &str, options: &Options) -> Result<Scenario, Error> {
         let (path, disk) = (path.as_ref(), Source::folder(""));
         let root = scenario::parse(path, text)?;
-        scenario::Scenario::from_tree(&disk, path, root, options, &*GAMES).map(Scenario)
+        scenario::Scenario::from_tree(&disk, path, root, options, &GAMES).map(Scenario)
     }
 
     /// The same scenario with other dice, without reading it and its tables again.

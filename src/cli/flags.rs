@@ -168,7 +168,7 @@ pub fn expanded<T: AsRef<Path> + From<String> + Clone>(names: &[T]) -> Result<Ve
 }
 
 pub fn load(path: &Path, options: &Options) -> Result<Scenario, Error> {
-    Scenario::read(&disk(), path, options, &*GAMES)
+    Scenario::read(&disk(), path, options, &GAMES)
 }
 
 /// Loads them all, or reports the faults of all. Their results are filed by stem, so no two may

@@ -21,6 +21,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::scenario::Game;
+
 /// A Monte Carlo rules-balance simulator for board wargames.
 #[derive(Parser)]
 #[command(name = "crtlab", version, after_help = EXAMPLE)]
@@ -51,22 +53,32 @@ enum Command {
     Completions(completions::Args),
 }
 
-fn command() -> clap::Command {
-    Cli::command()
-        .mut_subcommands(|own| if own.get_name() == "odds" { odds::command(own) } else { own })
+fn command(own_game: Option<&Game>) -> clap::Command {
+    Cli::command().mut_subcommands(|own| {
+        if own.get_name() == "odds" { odds::command(own, own_game) } else { own }
+    })
 }
 
 /// Runs the command that the process was started with.
 pub fn command_line() -> ExitCode {
     signals::survive_size_limit();
-    let matches = command().try_get_matches().unwrap_or_else(|error| console::refuse_flags(&error));
+    let own_game = match odds::own_game() {
+        Ok(game) => game,
+        Err(error) => return console::conclude(Err(error)),
+    };
+    let matches = command(own_game.as_deref())
+        .try_get_matches()
+        .unwrap_or_else(|error| console::refuse_flags(&error));
     let outcome = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
     {
         Command::Run(args) => run::run(&args),
         Command::Why(args) => why::run(&args),
         Command::Tune(args) => tune::run(&args),
         Command::Check(args) => check::run(&args),
-        Command::Odds => odds::run(matches.subcommand_matches("odds").expect("it is the command")),
+        Command::Odds => odds::run(
+            matches.subcommand_matches("odds").expect("it is the command"),
+            own_game.as_deref(),
+        ),
         Command::Replay(args) => replay::run(&args),
         Command::Aid(args) => aid::run(&args),
         Command::Table(args) => table::run(&args),

@@ -9,6 +9,7 @@ use super::console::{self, Exit, shown};
 use super::flags::{disk, path_from};
 use crate::games::{self, GAMES};
 use crate::model::{Error, Fault, nearest, same};
+use crate::scenario::{Games, argument};
 use crate::store::{unwritable, write_text};
 use crate::table::{Library, stem};
 
@@ -44,6 +45,11 @@ const EXAMPLES: &[Example] = examples! {
     "order-journey";
     "own-table", "tables/classic.csv", "tables/attrition.csv";
     "brief", "tables/draft.csv";
+    "risk";
+    "axis-allies";
+    "blocks";
+    "starships", "rules/starships.rules";
+    "trenches", "rules/trenches.rules", "tables/army-fire.csv", "tables/corps-fire.csv";
 };
 
 struct Example {
@@ -55,10 +61,10 @@ struct Example {
 /// Write a commented scenario: an example, or a first one for a table of yours
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  crtlab new --list\n  crtlab new leuthen\n  crtlab new --from my-table.csv"
+    after_help = "Example:\n  crtlab new --list\n  crtlab new leuthen\n  crtlab new risk.rules\n  crtlab new --from my-table.csv"
 )]
 pub struct Args {
-    /// Which one [default: leuthen]
+    /// Which one; or a bundled game's rules, as risk.rules [default: leuthen]
     example: Option<String>,
     /// Write one for this combat table, with a guess at its dice and codes
     #[arg(long, value_name = "TABLE", conflicts_with = "example")]
@@ -80,9 +86,11 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         return Ok(Exit::Done);
     }
     let folder = args.out.clone().unwrap_or_default();
-    let all = match &args.from {
-        Some(table) => vec![first_scenario(table, &folder)?],
-        None => {
+    let rules = args.example.as_deref().filter(|name| Games::is_file(name));
+    let all = match (&args.from, rules) {
+        (Some(table), _) => vec![first_scenario(table, &folder)?],
+        (_, Some(name)) => vec![bundled_rules(name, &folder)?],
+        _ => {
             let example = args.example.as_deref().map_or(Ok(&EXAMPLES[0]), find)?;
             example.files.iter().map(|&(path, text)| (folder.join(path), text.into())).collect()
         }
@@ -110,15 +118,32 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         .as_ref()
         .map(|_| "Check each line marked as a guess against the game's rules.\n".to_owned());
     let command = if all[0].1.lines().any(|line| line == "[tune]") { "tune" } else { "run" };
-    let next = format!("Next: crtlab {command} {}\n", shown(&all[0].0));
+    let next = match rules {
+        Some(_) => format!(
+            "Next: change it, and name it in a scenario as game = {:?}\n",
+            all[0].0.file_name().unwrap_or_default()
+        ),
+        None => format!("Next: crtlab {command} {}\n", shown(&all[0].0)),
+    };
     console::print(&wrote.chain(kept).chain(check).chain([next]).collect::<String>())?;
     Ok(Exit::Done)
 }
 
+/// The path in `folder`, and the text, of the rules of the game that `given` is named after.
+fn bundled_rules(given: &str, folder: &Path) -> Result<(PathBuf, String), Fault> {
+    let all: Vec<_> = GAMES.built_in.iter().filter_map(|game| game.rules.as_ref()).collect();
+    let names: Vec<&str> = all.iter().map(|rules| &*rules.source.name).collect();
+    let rules = &all[argument("EXAMPLE", given).choice("rules file", &names)?].source;
+    Ok((folder.join(&rules.name), rules.text.clone()))
+}
+
 /// Its path in `folder`, and its text. It is named after the table's file, or its sheet.
 fn first_scenario(table: &str, folder: &Path) -> Result<(PathBuf, String), Error> {
-    let write =
-        GAMES.iter().find_map(|game| game.first_scenario).expect("one game takes any table");
+    let write = GAMES
+        .built_in
+        .iter()
+        .find_map(|game| game.first_scenario)
+        .expect("one game takes any table");
     let library = Library::new(&disk(), Vec::new(), games::tables().collect());
     let text = write(&library, table, &path_from(folder, table))?;
     let name = table.rsplit('#').next().filter(|_| !Path::new(table).is_file()).unwrap_or(table);

@@ -1,7 +1,9 @@
 //! `crtlab rules`
 
+use std::path::Path;
+
 use super::console::{self, Exit};
-use super::flags::Format;
+use super::flags::{Format, disk};
 use crate::games::GAMES;
 use crate::model::Error;
 use crate::report::rules::{self};
@@ -12,8 +14,8 @@ use crate::scenario::argument;
 #[command(after_help = "Example:\n  crtlab rules\n  crtlab rules frederick --format json")]
 #[command(mut_args(Format::among([Format::Table, Format::Markdown, Format::Json])))]
 pub struct Args {
-    /// As a scenario's `game` names it
-    #[arg(default_value = &*GAMES[0].name)]
+    /// As a scenario's `game` names it. A .rules file is checked too
+    #[arg(default_value = &*GAMES.built_in[0].name)]
     game: String,
     /// How it is printed
     #[arg(long)]
@@ -21,12 +23,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Error> {
-    let names: Vec<&str> = GAMES.iter().map(|game| &*game.name).collect();
-    let game = &GAMES[argument("GAME", &args.game).choice("game", &names)?];
-
+    let game = &GAMES.find(&argument("GAME", &args.game), &disk(), Path::new(""))?;
     match args.format {
         Format::Json => console::print(&format!("{:#}\n", rules::json(game)))?,
-        format => console::show(&rules::document(game, &names), format)?,
+        format => console::show(&rules::document(game, &GAMES.names()), format)?,
     }
     Ok(Exit::Done)
 }

@@ -18,6 +18,7 @@ pub mod plain;
 pub mod possible;
 mod rows;
 pub mod sample;
+pub mod stalemate;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

@@ -92,7 +92,7 @@ struct Trial<'a, T> {
     goes_on: bool,
 }
 
-impl<T: Referee> Walker for Trial<'_, T> {
+impl<T: Referee> Walker<'_> for Trial<'_, T> {
     fn phase(&mut self, index: usize, passes: &[u32]) {
         let at = Moment { program: self.program, phase: &self.program.phases[index], passes };
         self.goes_on = self.goes_on && !self.referee.gives_up();

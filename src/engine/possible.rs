@@ -6,7 +6,9 @@ use super::Control;
 use super::plain::{self, Moment, Referee};
 use super::rows::Rows;
 use super::sample::endings;
-use crate::model::{Die, Gauge, Kind, Metric, Plan, Possible, Program, Slot, limits, mix};
+use crate::model::{
+    Die, Gauge, Kind, Metric, Op, Plan, Possible, Program, Slot, each_op, limits, mix,
+};
 
 /// One for each metric; `None` if it is stopped. A small plan has every ending listed, which is a
 /// proof. Any other is played with loaded dice. Neither depends on the seed or the trials.
@@ -52,8 +54,10 @@ pub fn possible(plan: &Plan, control: Control) -> Option<Vec<Possible>> {
 fn extremes(program: &Program, control: Control) -> Option<Rows> {
     const MOST_TRIALS: u64 = 256;
     const MOST_PHASES: u64 = 100_000;
-    let (mut states, mut dice) =
-        (Rows::new(program.start.len()), Loaded { trial: 0, phases: 0, control });
+    let mut open_ended = false;
+    each_op(&program.ops, &mut |op| open_ended |= matches!(op, Op::Until(_)));
+    let mut states = Rows::new(program.start.len());
+    let mut dice = Loaded { trial: 0, phases: 0, open_ended, control };
     while dice.trial < 2 || dice.trial < MOST_TRIALS && dice.phases < MOST_PHASES {
         states.intern(&plain::play(program, &mut dice)?);
         dice.trial += 1;
@@ -66,19 +70,24 @@ fn extremes(program: &Program, control: Control) -> Option<Rows> {
 struct Loaded<'a> {
     trial: u64,
     phases: u64,
+    /// The program has loops that loaded dice might never end.
+    open_ended: bool,
     control: Control<'a>,
 }
 
 impl Referee for Loaded<'_> {
     fn roll(&mut self, at: Moment, die: Die) -> i64 {
+        const LOADED_PASSES: u32 = 40;
         let start = mix(mix(0, self.trial), at.phase.step as u64);
         let step = at.passes.iter().fold(start, |hash, &pass| mix(hash, pass.into()));
         let own = mix(step, die.role.into());
+        let fair = (own / 3 % u64::from(die.sides)) as i64 + 1;
         let lean = if self.trial.is_multiple_of(2) { step } else { own };
         match if self.trial < 2 { self.trial } else { lean % 3 } {
+            _ if self.open_ended && at.passes.iter().any(|&pass| pass >= LOADED_PASSES) => fair,
             0 => die.sides.into(),
             1 => 1,
-            _ => (own / 3 % u64::from(die.sides)) as i64 + 1,
+            _ => fair,
         }
     }
 

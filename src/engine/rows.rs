@@ -22,6 +22,15 @@ impl Rows {
         self.index.len()
     }
 
+    pub fn clear(&mut self) {
+        self.values.clear();
+        // Clearing a table takes as long as it is large.
+        if self.index.capacity() > 64 + 8 * self.len() {
+            self.index = HashTable::new();
+        }
+        self.index.clear();
+    }
+
     pub fn bytes(&self) -> usize {
         8 * self.values.capacity() + 16 * self.len()
     }

@@ -40,3 +40,21 @@ pub const MODIFIER: i64 = 1_000;
 pub const EXACT_BYTES: usize = 256 << 20;
 /// The work that it may do on them, in units of about a nanosecond.
 pub const EXACT_WORK: u64 = 20_000_000_000;
+/// Passes of one loop in a rules file. A pool takes one for each die.
+pub const PASSES: u32 = 20_000;
+/// The same, of all such loops in one trial.
+pub const ALL_PASSES: u32 = 1_000_000;
+/// What a rules file can give a name, or add to anything at once, of either sign.
+pub const VALUE: i64 = 1_000_000_000;
+/// Blocks inside one another in a step or a rule.
+pub const BLOCK_DEPTH: usize = 32;
+/// Names that a rules file declares.
+pub const NAMES: usize = 1_000;
+/// Faces of a die, and cards in a deck.
+pub const FACES: usize = 255;
+/// Symbols on one of them.
+pub const MARKS: usize = 12;
+/// Entries in a force's list of units; or units, if the rules change their ratings.
+pub const STACKS: usize = 200;
+/// Sentences and values in a step, with each rule and each `for` written out.
+pub const WRITTEN_OUT: usize = 200_000;

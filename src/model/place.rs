@@ -62,7 +62,7 @@ impl Place {
         if let Place::Span(_, span) = self { Some(span.start) } else { None }
     }
 
-    pub(super) fn identity(&self) -> (String, Option<usize>) {
+    pub fn identity(&self) -> (String, Option<usize>) {
         let spot = if let Place::File { spot, .. } = self { spot } else { "" };
         ([self.name().unwrap_or_default(), spot].concat(), self.start())
     }

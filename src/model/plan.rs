@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::fault::Fault;
-use super::metric::{Gauge, Metric, MetricDef, Subject};
+use super::metric::{Gauge, Metric, MetricDef, Subject, Topic, chance};
 use super::play::{Die, Phase, Play};
-use super::program::{Op, Program, Role, mix_text};
+use super::program::{Op, Program, Role, Until, mix_text};
 use super::ratio::Ratio;
 use super::slot::{Slot, Stored};
 
@@ -40,8 +40,8 @@ pub struct Plan {
     pub unused: Vec<Fault>,
     /// Metrics that are measured for a warning's sake, and never reported.
     pub hidden: Vec<String>,
-    /// Hidden metrics that are 1 where an expression has passed its limit, each with the refusal.
-    pub overflows: Vec<(String, Fault)>,
+    /// Hidden metrics that are 0 unless a limit has been passed, and then number its refusal, from 1.
+    pub overflows: Vec<(String, Vec<Fault>)>,
     /// Those of the first battle, where nothing before it can change them.
     pub odds: Option<Ratio>,
     /// Each question's slot, in order, with how low and how high its answer could be.
@@ -62,9 +62,10 @@ pub struct Remark {
 impl Plan {
     /// Refuses a trial in which anything overflowed. `value` gives a metric's, by its index.
     pub fn check_overflows(&self, value: impl Fn(usize) -> i64) -> Result<(), Fault> {
-        let has_happened = |name| self.metric(name).is_some_and(|metric| value(metric) != 0);
-        let found = self.overflows.iter().find(|(name, _)| has_happened(name));
-        found.map_or(Ok(()), |(_, fault)| Err(fault.clone()))
+        let refusal = |(name, faults): &(String, Vec<Fault>)| {
+            faults.get((value(self.metric(name)?) as usize).checked_sub(1)?).cloned()
+        };
+        self.overflows.iter().find_map(refusal).map_or(Ok(()), Err)
     }
 
     pub fn metric(&self, name: &str) -> Option<usize> {
@@ -123,23 +124,35 @@ impl Builder {
     /// pass begins, and is forgotten when that ends.
     pub fn scratch<T: Stored>(&mut self) -> Slot<T> {
         let slot = self.slot(T::of(0));
-        self.scratch.push(slot.raw());
+        self.make_scratch(slot.raw());
         slot
+    }
+
+    /// For a slot that starts empty.
+    pub fn make_scratch(&mut self, slot: Slot) {
+        self.scratch.push(slot);
     }
 
     /// A die of the current step. `purpose` names whom it concerns and what for, and is the same
     /// under every variant: that is how variants share dice.
     pub fn die(&mut self, sides: u8, purpose: impl Into<String>) -> Die {
         let purpose = purpose.into();
+        self.die_known_as(sides, &purpose.clone(), purpose)
+    }
+
+    /// As [`Builder::die`], where it is `key` that is the same under every variant. A replay
+    /// leaves out a die with no `purpose`.
+    pub fn die_known_as(&mut self, sides: u8, key: &str, purpose: String) -> Die {
         let program = &mut self.plan.program;
-        let hash = mix_text(mix_text(sides.into(), &program.steps[self.step]), &purpose);
+        let hash = mix_text(mix_text(sides.into(), &program.steps[self.step]), key);
         program.roles.push(Role { hash, purpose });
         Die { role: program.roles.len() as u32 - 1, sides }
     }
 
     /// Starts the next phase, which [`PhaseBuilder::rule`] completes.
     pub fn phase(&mut self) -> PhaseBuilder<'_> {
-        PhaseBuilder { builder: self, needs: vec![], reads: vec![], changes: vec![], dice: vec![] }
+        let (needs, reads, changes, dice) = Default::default();
+        PhaseBuilder { builder: self, needs, reads, changes, dice, cost: 1000 }
     }
 
     /// The phases of `body` belong to the step `id`.
@@ -160,10 +173,26 @@ impl Builder {
 
     /// Plays `body` over and over, with fresh dice, while the current gate stays open.
     pub fn repeat(&mut self, times: u32, body: impl FnOnce(&mut Self)) {
+        let body = self.inner(body);
+        self.plan.program.ops.push(Op::Loop { times, gate: self.gate, body });
+    }
+
+    /// Plays `body` over and over, with fresh dice, until it shuts `gate`. As [`Until`].
+    pub fn until(&mut self, gate: Slot, has_rounds: bool, body: impl FnOnce(&mut Self)) {
+        let body = self.inner(|plan| plan.gated(gate, body));
+        self.plan.program.ops.push(Op::Until(Until { gate, body, has_rounds, is_watched: false }));
+    }
+
+    /// As [`Op::Block`], under the current gate.
+    pub fn block(&mut self, body: impl FnOnce(&mut Self)) {
+        let body = self.inner(body);
+        self.plan.program.ops.push(Op::Block { gate: self.gate, body });
+    }
+
+    fn inner(&mut self, body: impl FnOnce(&mut Self)) -> Vec<Op> {
         let outer = std::mem::take(&mut self.plan.program.ops);
         self.scope(body);
-        let body = std::mem::replace(&mut self.plan.program.ops, outer);
-        self.plan.program.ops.push(Op::Loop { times, gate: self.gate, body });
+        std::mem::replace(&mut self.plan.program.ops, outer)
     }
 
     /// The scratch slots that `body` makes are forgotten after it.
@@ -193,6 +222,17 @@ impl Builder {
         })
     }
 
+    /// Has the run refused with one of `faults` wherever `gauge` is not 0. As [`Plan::overflows`].
+    pub fn refuse_by(&mut self, gauge: Gauge, faults: Vec<Fault>) {
+        let places: Vec<_> = faults.iter().map(|fault| fault.place.identity()).collect();
+        let name = format!("{} {} at {places:?}", Metric::OVERFLOW, self.plan.overflows.len());
+        let def =
+            MetricDef { yes_no: faults.len() == 1, ..chance("", "", "").topic(Topic::Question) };
+        self.metric(&Arc::default(), &def, gauge).name.clone_from(&name);
+        self.plan.hidden.push(name.clone());
+        self.plan.overflows.push((name, faults));
+    }
+
     /// Records that the plan reads a table.
     pub fn uses(&mut self, table: &TableUse) {
         if !self.plan.tables.contains(table) {
@@ -209,6 +249,7 @@ pub struct PhaseBuilder<'a> {
     reads: Vec<Slot>,
     changes: Vec<Slot>,
     dice: Vec<Die>,
+    cost: usize,
 }
 
 impl PhaseBuilder<'_> {
@@ -246,6 +287,11 @@ impl PhaseBuilder<'_> {
         self
     }
 
+    /// For a rule that takes much more or less than a microsecond.
+    pub fn costs(self, nanoseconds: usize) -> Self {
+        PhaseBuilder { cost: nanoseconds, ..self }
+    }
+
     /// Completes the phase with a rule that shares `context` with the step's other phases.
     pub fn rule_on<T: Send + Sync + 'static>(
         self,
@@ -258,7 +304,7 @@ impl PhaseBuilder<'_> {
 
     /// Completes the phase, and gives its index.
     pub fn rule(self, rule: impl Fn(&mut Play) + Send + Sync + 'static) -> usize {
-        let PhaseBuilder { builder, needs, mut reads, mut changes, dice } = self;
+        let PhaseBuilder { builder, needs, mut reads, mut changes, dice, cost } = self;
         for slots in [&mut reads, &mut changes] {
             slots.sort_unstable();
             slots.dedup();
@@ -272,6 +318,7 @@ impl PhaseBuilder<'_> {
             changes,
             dice,
             step,
+            cost,
             rule: Arc::new(rule),
         });
         program.ops.push(Op::Phase(index));

@@ -64,6 +64,8 @@ pub struct Phase {
     pub dice: Vec<Die>,
     /// Index into the program's steps.
     pub step: usize,
+    /// About how many nanoseconds the rule takes.
+    pub cost: usize,
     pub rule: Rule,
 }
 
@@ -166,6 +168,11 @@ impl<'a> Play<'a> {
     /// Tells a replay what is happening. Costs nothing otherwise.
     pub fn say(&mut self, line: impl Fn() -> String) {
         self.dice.narrate(&line);
+    }
+
+    /// As [`Play::say`], for a line that may look at any slot: it can change nothing.
+    pub fn tell(&mut self, line: impl Fn(&[i64]) -> String) {
+        self.dice.narrate(&|| line(self.state));
     }
 
     /// Tells a search that what happens depends on this cell. Costs nothing otherwise.

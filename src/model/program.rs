@@ -1,5 +1,6 @@
 //! A trial as the engines see it: whole numbers in slots, changed by one phase after another.
 
+use super::limits;
 use super::play::Phase;
 use super::slot::Slot;
 
@@ -10,7 +11,45 @@ pub enum Op {
     /// Puts a step's scratch slots back to 0.
     Clear(Vec<Slot>),
     /// Every phase in `body` is passed over where `gate` is 0, so the loop may end early.
-    Loop { times: u32, gate: Option<Slot>, body: Vec<Op> },
+    Loop {
+        times: u32,
+        gate: Option<Slot>,
+        body: Vec<Op>,
+    },
+    /// Phases that the exact engine plays as one move. All are passed over where `gate` is 0.
+    Block {
+        gate: Option<Slot>,
+        body: Vec<Op>,
+    },
+    Until(Until),
+}
+
+/// A loop that goes on until its gate is 0. At the limits on passes it ends with the gate open.
+/// Like a block, it holds no [`Op::Loop`], and clears its own scratch slots.
+#[derive(Clone, Debug)]
+pub struct Until {
+    pub gate: Slot,
+    pub body: Vec<Op>,
+    /// A replay tells each pass on its own.
+    pub has_rounds: bool,
+    /// Its first phase ends it at a stalemate, and does nothing otherwise.
+    pub is_watched: bool,
+}
+
+impl Op {
+    pub fn body(&self) -> &[Op] {
+        match self {
+            Op::Phase(_) | Op::Clear(_) => &[],
+            Op::Loop { body, .. } | Op::Block { body, .. } | Op::Until(Until { body, .. }) => body,
+        }
+    }
+}
+
+/// What some phases read and change, their own scratch slots aside.
+#[derive(Default)]
+pub struct Footprint {
+    pub inputs: Vec<Slot>,
+    pub changes: Vec<Slot>,
 }
 
 /// What a die is rolled for.
@@ -32,17 +71,41 @@ pub struct Program {
 }
 
 /// Something that follows a program from its start to its end.
-pub trait Walker {
+pub trait Walker<'a> {
     /// `passes` has the pass of each enclosing loop, from 0.
     fn phase(&mut self, index: usize, passes: &[u32]);
     fn clear(&mut self, slots: &[Slot]);
     /// Whether a loop's gate may still be open.
     fn is_open(&mut self, gate: Option<Slot>) -> bool;
+
+    /// Tells whether it takes a part whole, and so is not to be shown the inside.
+    fn meets(&mut self, _what: Met<'a>) -> bool {
+        false
+    }
+
+    /// The first phase of a loop that [`Until::is_watched`].
+    fn watch(&mut self, index: usize, passes: &[u32]) {
+        self.phase(index, passes);
+    }
+}
+
+pub enum Met<'a> {
+    /// A block, or an [`Until`].
+    Part(&'a Op),
+    /// The start of an [`Op::Loop`].
+    Passes,
+    /// With that loop's gate.
+    Pass(Option<Slot>),
+    EndOfPasses,
 }
 
 impl Program {
-    pub fn walk(&self, walker: &mut impl Walker) {
-        walk(&self.ops, &mut Vec::new(), walker);
+    pub fn walk<'a>(&'a self, walker: &mut impl Walker<'a>) {
+        Program::walk_through(&self.ops, walker);
+    }
+
+    pub fn walk_through<'a>(ops: &'a [Op], walker: &mut impl Walker<'a>) {
+        Walk { walker, passes: Vec::new(), passes_left: limits::ALL_PASSES }.through(ops);
     }
 
     /// Whether a trial can come to this phase more than once.
@@ -50,29 +113,118 @@ impl Program {
         fn find(ops: &[Op], phase: usize, in_loop: bool) -> bool {
             ops.iter().any(|op| match op {
                 Op::Phase(own) => in_loop && *own == phase,
-                Op::Clear(_) => false,
-                Op::Loop { times, body, .. } => find(body, phase, in_loop || *times > 1),
+                Op::Loop { times: 2.., .. } | Op::Until(_) => find(op.body(), phase, true),
+                _ => find(op.body(), phase, in_loop),
             })
         }
         find(&self.ops, phase, false)
     }
-}
 
-fn walk(ops: &[Op], passes: &mut Vec<u32>, walker: &mut impl Walker) {
-    for op in ops {
-        match op {
-            Op::Phase(index) => walker.phase(*index, passes),
-            Op::Clear(slots) => walker.clear(slots),
-            Op::Loop { times, gate, body } => {
-                for pass in 0..*times {
-                    if !walker.is_open(*gate) {
-                        break;
+    pub fn footprint(&self, op: &Op) -> Footprint {
+        self.footprint_of(std::slice::from_ref(op))
+    }
+
+    pub fn footprint_of(&self, ops: &[Op]) -> Footprint {
+        let (mut all, mut cleared) = (Footprint::default(), Vec::new());
+        each_op(ops, &mut |op| match op {
+            Op::Phase(index) => {
+                all.inputs.extend(self.phases[*index].inputs());
+                all.changes.extend(&self.phases[*index].changes);
+            }
+            Op::Clear(slots) => cleared.extend(slots.iter().copied()),
+            Op::Loop { gate, .. } | Op::Block { gate, .. } => all.inputs.extend(gate),
+            Op::Until(until) => all.inputs.push(until.gate),
+        });
+        cleared.sort_unstable();
+        for slots in [&mut all.inputs, &mut all.changes] {
+            slots.sort_unstable();
+            slots.dedup();
+            slots.retain(|slot| cleared.binary_search(slot).is_err());
+        }
+        all
+    }
+
+    /// A program with only the loop's phases, and the loop as it stands there.
+    pub fn excerpt(&self, until: &Until) -> (Program, Until) {
+        fn renumber(ops: &mut [Op], all: &[Phase], own: &mut Vec<Phase>) {
+            for op in ops {
+                match op {
+                    Op::Phase(index) => {
+                        own.push(all[*index].clone());
+                        *index = own.len() - 1;
                     }
-                    passes.push(pass);
-                    walk(body, passes, walker);
-                    passes.pop();
+                    Op::Clear(_) => {}
+                    Op::Loop { body, .. }
+                    | Op::Block { body, .. }
+                    | Op::Until(Until { body, .. }) => renumber(body, all, own),
                 }
             }
+        }
+        let (mut until, mut phases) = (until.clone(), Vec::new());
+        renumber(&mut until.body, &self.phases, &mut phases);
+        (Program { start: vec![0; self.start.len()], phases, ..Program::default() }, until)
+    }
+}
+
+/// Shows `visit` each op once, and then those inside it.
+pub fn each_op<'a>(ops: &'a [Op], visit: &mut impl FnMut(&'a Op)) {
+    for op in ops {
+        visit(op);
+        each_op(op.body(), visit);
+    }
+}
+
+struct Walk<'w, W> {
+    walker: &'w mut W,
+    passes: Vec<u32>,
+    /// For every [`Until`] together.
+    passes_left: u32,
+}
+
+impl<'a, W: Walker<'a>> Walk<'_, W> {
+    fn through(&mut self, ops: &'a [Op]) {
+        for op in ops {
+            match op {
+                Op::Phase(index) => self.walker.phase(*index, &self.passes),
+                Op::Clear(slots) => self.walker.clear(slots),
+                Op::Loop { times, gate, body } => self.repeat(*times, *gate, body),
+                _ if self.walker.meets(Met::Part(op)) => {}
+                Op::Block { gate, body } if self.walker.is_open(*gate) => self.through(body),
+                Op::Block { .. } => {}
+                Op::Until(until) => self.until(until),
+            }
+        }
+    }
+
+    fn repeat(&mut self, times: u32, gate: Option<Slot>, body: &'a [Op]) {
+        self.walker.meets(Met::Passes);
+        for pass in 0..times {
+            if !self.walker.is_open(gate) {
+                break;
+            }
+            self.walker.meets(Met::Pass(gate));
+            self.passes.push(pass);
+            self.through(body);
+            self.passes.pop();
+        }
+        self.walker.meets(Met::EndOfPasses);
+    }
+
+    fn until(&mut self, until: &'a Until) {
+        for pass in 0..limits::PASSES {
+            if self.passes_left == 0 || !self.walker.is_open(Some(until.gate)) {
+                break;
+            }
+            self.passes_left -= 1;
+            self.passes.push(pass);
+            match &until.body[..] {
+                [Op::Phase(watch), rest @ ..] if until.is_watched => {
+                    self.walker.watch(*watch, &self.passes);
+                    self.through(rest);
+                }
+                body => self.through(body),
+            }
+            self.passes.pop();
         }
     }
 }

@@ -52,6 +52,7 @@ pub fn compile(
     // What happened comes before how things stand at the end.
     plan.plan.metrics.rotate_left(things);
     plan.plan.gauges.rotate_left(things);
+    flow.world.finish(&mut plan);
     formulas.read_all(&mut plan, faults);
     questions::ask(root, faults, &mut plan);
     Some((plan.plan, flow.world))

@@ -8,6 +8,7 @@ use super::Scenario;
 use super::assign::{apply, changes, flatten};
 use super::cases::is_range;
 use super::draft::{Draft, Entries, entry, list};
+use super::game::RulesFile;
 use super::joint::is_joint;
 use super::load::{SEED, TRIALS, trial_count};
 use super::node::{Node, Value};
@@ -38,6 +39,10 @@ impl Scenario {
             apply(&mut root, change).expect("the changes have been played");
         }
         self.move_tables(&mut root, folder, &mut files);
+        if let Some(RulesFile { source, .. }) = self.game.own_rules() {
+            let copy = files.add(source.name.clone().into(), source.text.clone().into());
+            set(&mut root, "game", Some(format!("{folder}/{copy}").as_str().into()));
+        }
         for ours in self.game.tables.iter().filter(|table| table.ships()) {
             let own = self.library.replacement(ours);
             files

@@ -15,27 +15,60 @@ use crate::model::{
 
 /// A scenario's text, however an editor encoded it.
 pub fn read(source: &Source, path: &Path) -> Result<String, Fault> {
-    let fault =
-        |cause: String, cure| Fault::new(Place::file(path), cause, cure).of(FaultKind::Unreadable);
-    let bytes = source.read(path).map_err(|error| {
-        let cure = "name a .toml file; `crtlab new` writes an example";
-        fault(format!("cannot read the scenario: {error}"), cure)
-    })?;
+    let cures = [
+        "name a .toml file; `crtlab new` writes an example",
+        "shorten it with `repeat` and `[sweep]`, or split it",
+    ];
+    read_text(source, path, "the scenario", cures)
+}
+
+pub fn read_rules(source: &Source, path: &Path) -> Result<String, Fault> {
+    read_text(
+        source,
+        path,
+        "the rules file",
+        ["check that you may read it", "shorten it with `rule` and `for`"],
+    )
+}
+
+fn read_text(
+    source: &Source,
+    path: &Path,
+    what: &str,
+    [if_unread, if_long]: [&str; 2],
+) -> Result<String, Fault> {
+    let fault = |cause: String, cure: &str| {
+        Fault::new(Place::file(path), cause, cure).of(FaultKind::Unreadable)
+    };
+    let bytes = source
+        .read(path)
+        .map_err(|error| fault(format!("cannot read {what}: {error}"), if_unread))?;
     if bytes.len() as u64 > limits::FILE_BYTES {
-        let cure = "shorten it with `repeat` and `[sweep]`, or split it";
-        return Err(fault("the scenario is over the limit of 1 MB".into(), cure));
+        return Err(fault(format!("{what} is over the limit of 1 MB"), if_long));
     }
     let text = crate::table::decode(&bytes);
     if text.contains('\0') {
-        let cure = "save the scenario as plain text, in UTF-8";
-        return Err(fault("this is not a text file".into(), cure));
+        return Err(fault(
+            "this is not a text file".into(),
+            &format!("save {what} as plain text, in UTF-8"),
+        ));
     }
     Ok(text)
 }
 
-pub fn parse(path: &Path, text: &str) -> Result<Node, Error> {
+pub fn source_text(path: &Path, text: &str) -> SourceText {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let source = Arc::new(SourceText { name: path.display().to_string(), text, has_lines: true });
+    SourceText { name: path.display().to_string(), text, has_lines: true }
+}
+
+pub fn parse(path: &Path, text: &str) -> Result<Node, Error> {
+    let source = Arc::new(source_text(path, text));
+    if path.extension().is_some_and(|ending| ending == "rules") {
+        let cure = "name it in a scenario, as `game = \"FILE.rules\"`; `crtlab rules FILE.rules` checks it, and `crtlab odds FILE.rules` plays it";
+        return Err(Fault::new(Place::file(path), "this is a rules file, not a scenario", cure)
+            .of(FaultKind::Syntax)
+            .into());
+    }
     let (table, errors) = DeTable::parse_recoverable(&source.text);
     let is_table = path
         .extension()

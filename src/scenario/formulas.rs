@@ -56,7 +56,7 @@ impl Formula {
             Effect::Adds(_, range, fault)
                 if !(formula.expression.is_chance() && range.contains(&1)) =>
             {
-                Some(alarm(&node, fault.clone(), plan))
+                Some(alarm(fault.clone(), plan))
             }
             _ => None,
         };

@@ -14,8 +14,8 @@ use super::quick::QuickQuestion;
 use super::variant::Variant;
 use crate::model::limits::MODIFIER;
 use crate::model::{
-    Builder, Error, Fault, Faults, Gauge, Id, Kind, Metric, MetricDef, Place, Slot, Subject, Text,
-    chance, grouped, nearest,
+    Builder, Error, Fault, Faults, Gauge, Id, Kind, Metric, MetricDef, Place, Slot, SourceText,
+    Subject, Text, chance, grouped, nearest,
 };
 use crate::table::{self, Aid, Board, BuiltIn, Library, Loaded, Table};
 
@@ -41,10 +41,24 @@ pub struct Game {
     pub questions: Vec<QuickQuestion>,
     /// For `crtlab new --from`, if the game can play anyone's table.
     pub first_scenario: Option<FirstScenario>,
+    /// If it is written in the rules language.
+    pub rules: Option<RulesFile>,
     pub world: Box<MakeWorld>,
 }
 
+pub struct RulesFile {
+    pub source: Arc<SourceText>,
+    /// Its words, without comments or layout.
+    pub wording: String,
+    pub is_bundled: bool,
+}
+
 impl Game {
+    /// The user's own rules file, if it comes from one.
+    pub fn own_rules(&self) -> Option<&RulesFile> {
+        self.rules.as_ref().filter(|rules| !rules.is_bundled)
+    }
+
     /// If the dotted `key` ends in a switch that names a table: the words for the built-in ones.
     pub fn table_words(&self, key: &str) -> Option<&[Text]> {
         let name = key.rsplit('.').next()?;
@@ -66,6 +80,9 @@ type FirstScenario = fn(&Library, &str, &str) -> Result<String, Error>;
 pub trait World {
     /// Reads a step's keys and writes its phases.
     fn step(&self, step: &Step, plan: &mut Builder);
+
+    /// Called after the last step.
+    fn finish(&self, _plan: &mut Builder) {}
 
     /// Its tables as a player has them, under the variant's rules. Those that no step reads may be among them.
     fn aids(&self) -> Vec<Aid>;

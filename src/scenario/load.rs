@@ -9,6 +9,7 @@ use super::cases::Cases;
 use super::document::{self, argument};
 use super::filter::Filter;
 use super::game::Game;
+use super::games::Games;
 use super::keys::Keys;
 use super::node::{Node, Value, whole_number};
 use super::rulebook::Rulebook;
@@ -71,7 +72,7 @@ impl Scenario {
         source: &Source,
         path: &Path,
         options: &Options,
-        games: &[Arc<Game>],
+        games: &'static Games,
     ) -> Result<Self, Error> {
         let root = document::parse(path, &document::read(source, path)?)?;
         Self::from_tree(source, path, root, options, games)
@@ -83,7 +84,7 @@ impl Scenario {
         path: &Path,
         mut root: Node,
         options: &Options,
-        games: &[Arc<Game>],
+        games: &'static Games,
     ) -> Result<Self, Error> {
         let faults = Faults::default();
         assign::name_steps(&mut root);
@@ -95,17 +96,17 @@ impl Scenario {
                     || faults.keep(assign::apply(&mut root, change)).is_some()
             })
             .collect();
-        let names: Vec<&str> = games.iter().map(|game| &*game.name).collect();
-        let game = &games[root.get("game").map_or(Ok(0), |game| game.choice("game", &names))?];
+        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        let named = root.get("game").map(|game| games.find(game, source, &folder)).transpose()?;
+        let game = &named.unwrap_or_else(|| games.built_in[0].clone());
         let twins = Twins::of(game, &mut root);
         pinned.iter_mut().chain([&mut root]).for_each(|node| twins.mark(node));
         let keys = top_level(&root, game, &faults);
 
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let folder = path.parent().unwrap_or(Path::new("")).to_owned();
         let own_tables = keys.text("tables").map(|tables| folder.join(tables.replace('\\', "/")));
         let folders = [options.tables.clone(), own_tables, options.default_tables.clone()];
-        let known = games.iter().flat_map(|game| game.tables).collect();
+        let known = games.built_in.iter().flat_map(|game| game.tables).collect();
         let library = Library::new(source, folders.into_iter().flatten().collect(), known);
         let mut warnings = faults.keep(library.survey()).unwrap_or_default();
 
@@ -146,8 +147,8 @@ impl Scenario {
             note: keys.text("note").filter(|note| !note.trim().is_empty()),
             stem,
             game: game.clone(),
-            games: games.to_vec(),
-            hash: hash(&root, &twins),
+            games,
+            hash: hash(&root, &twins, game),
             method: options.method.or(method).unwrap_or(Method::MonteCarlo),
             trials: trials.or(own_trials).unwrap_or(TRIALS),
             seed: options.seed.or(own_seed).unwrap_or(SEED),
@@ -211,7 +212,7 @@ fn variant_names(list: &[Node], rulebook: &mut Rulebook, faults: &Faults) -> Vec
 }
 
 /// Comments, layout, quotes and the case of names do not enter it, except for [`Twins`].
-fn hash(root: &Node, twins: &Twins) -> String {
+fn hash(root: &Node, twins: &Twins, game: &Game) -> String {
     fn feed(node: &Node, twins: &Twins, hasher: &mut Sha256) {
         hasher.update(node.name());
         match &node.value {
@@ -225,5 +226,6 @@ fn hash(root: &Node, twins: &Twins) -> String {
     }
     let mut hasher = Sha256::new();
     feed(root, twins, &mut hasher);
+    game.own_rules().iter().for_each(|rules| hasher.update(&rules.wording));
     hex(&hasher.finalize())
 }

@@ -8,10 +8,11 @@ mod compile;
 mod copy;
 mod document;
 mod draft;
-mod expression;
+pub mod expression;
 mod filter;
 mod formulas;
 mod game;
+mod games;
 mod joint;
 mod key_def;
 mod keys;
@@ -36,9 +37,10 @@ pub use document::{argument, assignment, parse};
 pub use draft::{Draft, Entries, entry, list, node};
 pub use filter::Filter;
 pub use game::{
-    Counters, Form, Game, Preset, RAN, SectionDef, Setup, Step, StepDef, World, check_id, preset,
-    ran, thing,
+    Counters, Form, Game, Preset, RAN, RulesFile, SectionDef, Setup, Step, StepDef, World,
+    check_id, preset, ran, thing,
 };
+pub use games::Games;
 pub use key_def::{Checked, KeyDef, Values, key};
 pub use keys::{Keys, Record};
 pub use load::{Options, trial_count};
@@ -68,7 +70,7 @@ pub struct Scenario {
     pub(crate) note: Option<String>,
     pub(crate) game: Arc<Game>,
     /// All that it was read among.
-    pub(crate) games: Vec<Arc<Game>>,
+    pub(crate) games: &'static Games,
     pub(crate) hash: String,
     pub(crate) method: Method,
     pub(crate) trials: u64,

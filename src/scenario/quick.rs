@@ -20,10 +20,12 @@ pub struct QuickQuestion {
     pub example: Text,
     pub inputs: Vec<Input>,
     /// Writes it as a scenario.
-    pub draft: fn(Keys, &Library) -> Result<Draft, Error>,
+    pub draft: Box<Drafter>,
     pub answer: Reply<Answer>,
     pub advice: Vec<Reply<Vec<Advice>>>,
 }
+
+type Drafter = dyn Fn(Keys, &Library) -> Result<Draft, Error> + Send + Sync;
 
 type Reply<T> = fn(Keys, &dyn Played) -> Result<T, Error>;
 

@@ -35,7 +35,7 @@ pub struct Catalog {
     /// Metrics that are measured, and not reported.
     pub unreported: FxHashSet<String>,
     /// As [`Plan::overflows`].
-    pub overflows: FxHashMap<String, Fault>,
+    pub overflows: FxHashMap<String, Vec<Fault>>,
 }
 
 fn shared<T: Clone + Eq + Hash>(known: &mut FxHashSet<Arc<T>>, value: &T) -> Arc<T> {

@@ -93,7 +93,7 @@ impl Played for AnsweredQuestion<'_> {
     }
 }
 
-/// A rule cannot be stopped, so after the first die the trial plays out unheard, on 1s.
+/// A rule cannot be stopped, so after the first die it plays out unheard, on 1s.
 #[derive(Default)]
 struct Listener {
     opening: Opening,
@@ -101,6 +101,10 @@ struct Listener {
 }
 
 impl Referee for Listener {
+    fn gives_up(&mut self) -> bool {
+        self.has_rolled
+    }
+
     fn roll(&mut self, _: Moment, _: Die) -> i64 {
         self.has_rolled = true;
         1

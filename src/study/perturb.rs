@@ -24,7 +24,7 @@ pub fn perturb(scenario: &Scenario, results: &mut Results, draws: u64, control: 
     let trials = results.trials.unwrap_or(scenario.trials);
     let mut found = Perturbation {
         trials: (trials / 10).max(trials.min(FEWEST_TRIALS)),
-        bounds: scenario.games.iter().map(|game| &*game.redrawing).collect(),
+        bounds: scenario.games.built_in.iter().map(|game| &*game.redrawing).collect(),
         ..Perturbation::default()
     };
     if scenario.variants.len() > 1 && tables(results).any(|table| table.stand_in) {

@@ -127,6 +127,11 @@ impl<'a> Rounds<'a> {
             described => described.flatten(),
         };
         let (counts, reached) = sample(&case)?;
+        for (plan, counts) in case.plans.iter().zip(&counts) {
+            plan.check_overflows(|metric| {
+                counts.histograms[metric].0.last().map_or(0, |last| last.0)
+            })?;
+        }
         Ok(Some(Round { described, counts, reached }))
     }
 }

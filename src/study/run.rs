@@ -261,11 +261,11 @@ impl Study<'_> {
             );
             return Err(Fault::general(cause, "ask it with smaller numbers"));
         }
-        let has_overflowed = |measure: &&Measure| {
-            measure.metric.is_overflow() && measure.shares.iter().any(|own| own.value > 0)
-        };
-        if let Some(measure) = measures().find(has_overflowed) {
-            return Err(self.catalog().overflows[&measure.metric.name].clone());
+        let alarms = measures().filter(|measure| measure.metric.is_overflow());
+        let mut codes =
+            alarms.flat_map(|own| own.shares.iter().map(|share| (&own.metric.name, share.value)));
+        if let Some((name, code)) = codes.find(|&(_, code)| code > 0) {
+            return Err(self.catalog().overflows[name][code as usize - 1].clone());
         }
         let rows = measures().map(|measure| measure.shares.len() as u64).sum();
         check_rows(self.rows.fetch_add(rows, Ordering::Relaxed) + rows)

@@ -10,8 +10,8 @@ use crate::scenario::{
     flag_for,
 };
 
-pub fn command(question: &QuickQuestion) -> Command {
-    Command::new(question.name.to_string()).args(question.inputs.iter().flat_map(flags))
+pub fn command(question: &QuickQuestion, inputs: &[&Input]) -> Command {
+    Command::new(question.name.to_string()).args(inputs.iter().copied().flat_map(flags))
 }
 
 /// A flag that is true by default also has `--no-NAME`.
@@ -48,7 +48,7 @@ fn flags(input: &Input) -> Vec<Arg> {
 }
 
 /// The inputs that were given, each at its flag.
-pub fn read(question: &QuickQuestion, matches: &ArgMatches) -> Entries {
+pub fn read(inputs: &[&Input], matches: &ArgMatches) -> Entries {
     let given = |input: &Input| {
         let name = &*input.key.name;
         let is_negated =
@@ -68,7 +68,7 @@ pub fn read(question: &QuickQuestion, matches: &ArgMatches) -> Entries {
             _ => listed(name, matches.get_many::<String>(name)?),
         })
     };
-    Entries(question.inputs.iter().filter_map(given).collect())
+    Entries(inputs.iter().copied().filter_map(given).collect())
 }
 
 /// The value of the flag that is named after `key`.

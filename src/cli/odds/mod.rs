@@ -4,6 +4,7 @@ mod flags;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::{ArgMatches, Command, FromArgMatches};
 
@@ -14,8 +15,8 @@ use crate::games::{self, GAMES};
 use crate::model::{Error, Fault, Faults, same};
 use crate::report::{self, json};
 use crate::scenario::{
-    Draft, Entries, Game, Node, Options, QuickQuestion, Record, Scenario, Value, assignment, key,
-    node,
+    Draft, Entries, Game, Games, Input, Node, Options, QuickQuestion, Record, Scenario, Value,
+    argument, assignment, key, node,
 };
 use crate::store::{unwritable, write_text};
 use crate::study::{self, odds::AnsweredQuestion};
@@ -24,21 +25,47 @@ use flags::{listed, typed};
 
 const HEADER: &str = "# Written by `crtlab odds`. `crtlab run` on this file gives the same odds.\n";
 
-fn questions() -> impl Iterator<Item = (&'static Game, &'static QuickQuestion)> {
-    GAMES.iter().flat_map(|game| game.questions.iter().map(|question| (&**game, question)))
+/// The game in the rules file that the command line asks the odds of, if it does.
+pub fn own_game() -> Result<Option<Arc<Game>>, Error> {
+    let words: Vec<String> =
+        std::env::args_os().skip(1).take(2).map(|word| word.to_string_lossy().into()).collect();
+    let [command, name] = &words[..] else { return Ok(None) };
+    let find = || GAMES.find(&argument("GAME", name), &disk(), Path::new(""));
+    (command == "odds" && Games::is_file(name)).then(find).transpose()
+}
+
+fn questions(own: Option<&Game>) -> impl Iterator<Item = (&Game, &QuickQuestion)> {
+    let games = GAMES.built_in.iter().map(|game| &**game).chain(own);
+    games.flat_map(|game| game.questions.iter().map(move |question| (game, question)))
+}
+
+/// Those that can have flags: a rules file may use a name that every question has.
+fn inputs(question: &QuickQuestion) -> Vec<&Input> {
+    let common = <Common as clap::Args>::augment_args(Command::new(""));
+    let is_free = |input: &&Input| {
+        input.key.name != "help"
+            && common.get_arguments().all(|arg| arg.get_id() != &*input.key.name)
+    };
+    question.inputs.iter().filter(is_free).collect()
 }
 
 /// Gives `odds` a subcommand for each game's questions.
-pub fn command(odds: Command) -> Command {
+pub fn command(odds: Command, own: Option<&Game>) -> Command {
     let example = |own: &QuickQuestion| format!("\n  crtlab odds {} {}", own.name, own.example);
-    let subcommands = questions().map(|(_, question)| {
+    let subcommands = questions(own).map(|(game, question)| {
         let help = format!("{}\n\nExample:{}", question.help, example(question));
-        let command = <Common as clap::Args>::augment_args(flags::command(question));
+        let mut command =
+            <Common as clap::Args>::augment_args(flags::command(question, &inputs(question)));
+        if game.own_rules().is_some() {
+            command = command.alias(
+                std::env::args_os().nth(2).unwrap_or_default().to_string_lossy().into_owned(),
+            );
+        }
         command.about(question.meaning.to_string()).after_help(help.trim_start().to_owned())
     });
-    let examples: String = questions().map(|(_, question)| example(question)).collect();
+    let examples: String = questions(None).map(|(_, question)| example(question)).collect();
     (odds.subcommands(subcommands).subcommand_required(true).arg_required_else_help(true))
-        .after_help(format!("Examples:{examples}"))
+        .after_help(format!("Examples:{examples}\n\nFor a game of your own, `crtlab odds FILE.rules --help` lists its flags."))
 }
 
 /// What every question takes.
@@ -67,13 +94,14 @@ struct Common {
     overwrite: bool,
 }
 
-pub fn run(matches: &ArgMatches) -> Result<Exit, Error> {
+pub fn run(matches: &ArgMatches, own: Option<&Game>) -> Result<Exit, Error> {
     let (name, matches) = matches.subcommand().expect("a question is required");
-    let (game, question) = questions().find(|(_, own)| own.name == name).expect("it is a game's");
+    let (game, question) =
+        questions(own).find(|(_, own)| own.name == name).expect("it is a game's");
     let common = Common::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     common.engine.start()?;
     let reworded = |faults| flags::reworded(faults, game, question);
-    let asked = ask(question, flags::read(question, matches), &common);
+    let asked = ask(game, question, flags::read(&inputs(question), matches), &common);
     let (draft, warnings) = asked.map_err(|error| Error { faults: reworded(error.faults) })?;
     console::warn(&reworded(warnings));
     if let Some(path) = &common.save {
@@ -92,6 +120,7 @@ pub fn run(matches: &ArgMatches) -> Result<Exit, Error> {
 
 /// Prints the answer, and gives its scenario and its warnings.
 fn ask(
+    game: &Game,
     question: &QuickQuestion,
     given: Entries,
     common: &Common,
@@ -107,12 +136,16 @@ fn ask(
     let folders = [common.changes.tables.clone(), default_tables()].into_iter().flatten();
     let library = Library::new(&disk(), folders.collect(), games::tables().collect());
     let mut draft = (question.draft)(inputs, &library)?;
-    common.complete(&mut draft)?;
+    common.complete(&mut draft, game)?;
 
-    let path = common.save.as_deref().unwrap_or(Path::new(&*question.name));
+    let path = common
+        .save
+        .as_deref()
+        .or(Path::new(&*question.name).file_stem().map(Path::new))
+        .unwrap_or(Path::new(""));
     let options = Options { default_tables: default_tables(), ..Options::default() };
     let load =
-        |draft: &Draft| Scenario::from_tree(&disk(), path, draft.root.clone(), &options, &*GAMES);
+        |draft: &Draft| Scenario::from_tree(&disk(), path, draft.root.clone(), &options, &GAMES);
     let run = |scenario: &Scenario, effort| {
         watched("odds", workload(scenario), |control| study::run(scenario, effort, control))
     };
@@ -136,7 +169,7 @@ fn ask(
 
 impl Common {
     /// Writes these flags into the scenario, so that a saved one needs none.
-    fn complete(&self, draft: &mut Draft) -> Result<(), Error> {
+    fn complete(&self, draft: &mut Draft, game: &Game) -> Result<(), Error> {
         let options = self.engine.options(&self.changes);
         let seed = options.seed.map(i64::try_from).transpose().map_err(|_| {
             Fault::general("--seed is too large for a scenario", "use one of at most 18 digits")
@@ -160,18 +193,16 @@ impl Common {
         changes.0.extend(flags.into_iter().flatten());
         draft.change(changes)?;
         if let Some(folder) = self.save.as_deref().and_then(Path::parent).filter(|own| *own != "") {
-            move_to(&mut draft.root, folder);
+            move_to(&mut draft.root, folder, game);
         }
         Ok(())
     }
 }
 
 /// Respells each path, which starts from the working directory, for a scenario in `folder`.
-fn move_to(root: &mut Node, folder: &Path) {
-    let name = root.get("game").map(Node::to_string).unwrap_or_default();
-    let game = GAMES.iter().find(|game| same(&game.name, &name)).unwrap_or(&GAMES[0]);
+fn move_to(root: &mut Node, folder: &Path, game: &Game) {
     for entry in root.inside() {
-        if entry.name() == "tables" {
+        if entry.name() == "tables" || entry.name() == "game" && game.own_rules().is_some() {
             respell(entry, folder);
         } else if entry.name() == "rules" {
             let settings = entry.inside().iter_mut().flat_map(Node::inside);

@@ -94,7 +94,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
 fn chosen(game: Option<&str>) -> Result<Vec<&'static BuiltIn>, Fault> {
     let shipped = games::tables().filter(|table| table.ships());
     let Some(name) = game else { return Ok(shipped.collect()) };
-    let games = || GAMES.iter().filter(|game| game.tables.iter().any(BuiltIn::ships));
+    let games = || GAMES.built_in.iter().filter(|game| game.tables.iter().any(BuiltIn::ships));
     let game = games().find(|game| same(&game.name, name)).ok_or_else(|| {
         let names: Vec<&str> = games().map(|game| &*game.name).collect();
         Fault::general(

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use super::budget::{Budget, Meter, Unsolved};
 use super::marginal::{Edge, Marginal};
-use super::slice::{Slice, Stage};
-use super::{Budget, Unsolved};
+use super::part::Part;
+use super::slice::{Action, Move, Slice, Stage};
 use crate::engine::Control;
 use crate::engine::explore::{Changes, Tree};
 use crate::engine::rows::Rows;
-use crate::model::{Phase, Plan, Slot};
+use crate::model::{Op, Plan, Slot};
 
 /// A metric on its way.
-enum Total {
+pub enum Total {
     /// Nothing has changed it yet.
     Untouched(i64),
     Running(Marginal),
@@ -27,31 +28,31 @@ struct Branching {
 }
 
 pub struct Solver<'a> {
-    plan: &'a Plan,
-    slice: &'a Slice,
+    pub plan: &'a Plan,
+    slice: &'a Slice<'a>,
     /// Each metric's slots, the last stage that can change them, and its total so far.
-    totals: Vec<(&'a [Slot], usize, Total)>,
-    stage: usize,
-    live: Vec<bool>,
+    pub totals: Vec<(&'a [Slot], usize, Total)>,
+    pub stage: usize,
+    /// The stages before this one are passes of a loop that every state has left.
+    idle_until: usize,
+    pub live: Vec<bool>,
     /// The value of every live slot that is not among `columns`.
-    shared: Vec<i64>,
+    pub shared: Vec<i64>,
     /// The slots in which states can differ.
-    columns: Vec<Slot>,
-    states: Rows,
-    chances: Vec<f64>,
+    pub columns: Vec<Slot>,
+    pub states: Rows,
+    pub chances: Vec<f64>,
     work: u64,
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(plan: &'a Plan, slice: &'a Slice, metrics: &[usize]) -> Self {
+    pub fn new(plan: &'a Plan, slice: &'a Slice<'a>, metrics: &[usize]) -> Self {
         let program = &plan.program;
         let total = |&metric: &usize| {
             let slots = plan.gauges[metric].slots.as_slice();
             let start = slots.iter().map(|slot| program.start[slot.index()]).sum();
-            let changes = |phase: usize| {
-                program.phases[phase].changes.iter().any(|slot| slots.contains(slot))
-            };
-            match slice.stages.iter().rposition(|stage| stage.phase.is_some_and(changes)) {
+            let changes = |stage: &Stage| matches!(stage, Stage::Move(own, _) if own.footprint.changes.iter().any(|slot| slots.contains(slot)));
+            match slice.stages.iter().rposition(changes) {
                 Some(last) => (slots, last, Total::Untouched(start)),
                 None => (slots, 0, Total::Settled([(start, 1.0)].into())),
             }
@@ -63,6 +64,7 @@ impl<'a> Solver<'a> {
             slice,
             totals: metrics.iter().map(total).collect(),
             stage: 0,
+            idle_until: 0,
             live: slice.live.clone(),
             shared: program.start.clone(),
             columns: Vec::new(),
@@ -79,25 +81,31 @@ impl<'a> Solver<'a> {
         budget: Budget,
         control: Control,
     ) -> Result<Vec<BTreeMap<i64, f64>>, Unsolved> {
-        let program = &self.plan.program;
-        while let Some(Stage { phase, flips }) = self.slice.stages.get(self.stage) {
+        while let Some(stage) = self.slice.stages.get(self.stage) {
             if control.is_stopped() {
                 return Err(Unsolved::Stopped);
             }
-            flips.iter().for_each(|slot| self.live[slot.index()] = phase.is_none());
-            let Some(phase) = phase.map(|index| &program.phases[index]) else {
-                flips.iter().for_each(|slot| self.shared[slot.index()] = 0);
-                self.stage += 1;
-                continue;
-            };
-            if self.work > budget.work || self.advance(phase, budget.bytes, control).is_none() {
-                if control.is_stopped() {
-                    return Err(Unsolved::Stopped);
+            match stage {
+                Stage::Clear(slots) => {
+                    for slot in slots {
+                        (self.live[slot.index()], self.shared[slot.index()]) = (true, 0);
+                    }
                 }
-                return Err(Unsolved::TooLarge {
-                    step: program.steps[phase.step].clone(),
-                    states: self.states.len(),
-                });
+                &Stage::Pass { gate, after } if self.stage >= self.idle_until => {
+                    self.end_if_over(gate, after)
+                }
+                Stage::Pass { .. } => {}
+                Stage::Move(own, last_read) => {
+                    last_read.iter().for_each(|slot| self.live[slot.index()] = false);
+                    if self.play(own, budget, control).is_none() {
+                        let (step, states) =
+                            (self.plan.program.steps[own.step].clone(), self.states.len());
+                        return Err(match control.is_stopped() {
+                            true => Unsolved::Stopped,
+                            false => Unsolved::TooLarge { step, states },
+                        });
+                    }
+                }
             }
             self.stage += 1;
         }
@@ -108,14 +116,66 @@ impl<'a> Solver<'a> {
         Ok(settled.collect())
     }
 
-    /// Plays one phase, or changes nothing and gives `None` if that needs over `bytes` or
-    /// it is stopped.
-    fn advance(&mut self, phase: &Phase, bytes: usize, control: Control) -> Option<()> {
+    /// The slots that anything after this stage reads or measures.
+    pub fn matters(&self) -> Vec<bool> {
+        let mut matters = self.live.clone();
+        self.totals.iter().flat_map(|own| own.0).for_each(|slot| matters[slot.index()] = true);
+        matters
+    }
+
+    /// Passes over the rest of a loop that every state has left, or all but a vanishing few.
+    fn end_if_over(&mut self, gate: Slot, after: usize) {
+        const VANISHING: f64 = 1e-40;
+        const FEW_STAGES: usize = 1000;
+        let (stages, column) =
+            (&self.slice.stages, self.columns.iter().position(|&own| own == gate));
+        let end = stages.len() - after;
+        let is_open = |state: &usize| {
+            0 != column.map_or(self.shared[gate.index()], |at| self.states.row(*state)[at])
+        };
+        let (open, shut): (Vec<usize>, Vec<usize>) = (0..self.states.len()).partition(is_open);
+        let chance: f64 = open.iter().map(|&state| self.chances[state]).sum();
+        if !open.is_empty() && (chance > VANISHING || end - self.stage < FEW_STAGES) {
+            return;
+        }
+        let mut states = Rows::new(self.columns.len());
+        shut.iter().for_each(|&state| _ = states.intern(self.states.row(state)));
+        for (.., total) in &mut self.totals {
+            if let Total::Running(marginal) = total {
+                let runs = marginal.runs();
+                *marginal = Marginal::of(shut.iter().map(|&state| runs[state].clone()).collect());
+            }
+        }
+        (self.states, self.chances) = (states, shut.iter().map(|&at| self.chances[at]).collect());
+        // The last move is still played, to drop the slots that are no longer needed.
+        let last = stages[..end].iter().rposition(|stage| matches!(stage, Stage::Move(..)));
+        self.idle_until = last.unwrap_or(0);
+    }
+
+    /// Changes nothing and gives `None` if that would pass the budget, or it is stopped.
+    fn play(&mut self, own: &Move<'a>, budget: Budget, control: Control) -> Option<()> {
+        if self.stage < self.idle_until && self.totals.iter().all(|total| total.1 != self.stage) {
+            return Some(());
+        }
         let totals = self.totals.iter();
         let carried =
             totals.map(|(.., total)| if let Total::Running(m) = total { m.bytes() } else { 0 });
-        let mut room = bytes.checked_sub(self.states.bytes() + carried.sum::<usize>())?;
-        let branching = self.branch(phase, &mut room, control)?;
+        let bytes = budget.bytes.checked_sub(self.states.bytes() + carried.sum::<usize>())?;
+        let work = budget.work.checked_sub(self.work)?;
+        let mut meter = Meter { left: Budget { bytes, work }, control };
+        match own.action {
+            Action::Part(Op::Until(until)) => {
+                self.go_round(until, &own.footprint.inputs, &mut meter)
+            }
+            _ => self.advance(own, &mut meter),
+        }?;
+        self.work += work - meter.left.work;
+        Some(())
+    }
+
+    fn advance(&mut self, own: &Move<'a>, meter: &mut Meter) -> Option<()> {
+        let branching = self.branch(own, meter)?;
+        let (mut room, control) = (meter.left.bytes, meter.control);
         let is_idle = branching.outcomes.iter().all(|(_, changes)| changes.is_empty())
             && self.columns.iter().all(|slot| self.live[slot.index()])
             && self.totals.iter().all(|&(_, last, _)| last != self.stage);
@@ -139,30 +199,51 @@ impl<'a> Solver<'a> {
         Some(())
     }
 
-    fn branch(&mut self, phase: &Phase, room: &mut usize, control: Control) -> Option<Branching> {
+    fn branch(&mut self, own: &Move<'a>, meter: &mut Meter) -> Option<Branching> {
+        let program = &self.plan.program;
+        let mut part = match own.action {
+            Action::Part(op) => Part::of(program, op, &mut self.matters()),
+            Action::Phase(_) => None,
+        };
+        // A part that is given up leaves its work in the state.
+        let mut spare = part.is_some().then(|| self.shared.clone());
+        let state = spare.as_mut().unwrap_or(&mut self.shared);
         let columns = self.columns.iter().copied().enumerate();
-        let inputs = columns.filter(|(_, slot)| phase.inputs().any(|s| s == *slot));
+        let inputs = columns.filter(|(_, slot)| own.footprint.inputs.contains(slot));
         let inputs: Vec<(usize, Slot)> = inputs.collect();
         let mut seen = Rows::new(inputs.len());
         let mut branching = Branching { keys: Vec::new(), starts: vec![0], outcomes: Vec::new() };
         let mut key = vec![0; inputs.len()];
-        for state in 0..self.states.len() {
-            let row = self.states.row(state);
+        for at in 0..self.states.len() {
+            let row = self.states.row(at);
             key.iter_mut().zip(&inputs).for_each(|(value, &(column, _))| *value = row[column]);
             let (index, is_new) = seen.intern(&key);
             branching.keys.push(index);
-            if is_new && control.is_stopped() {
-                return None;
-            } else if is_new {
-                inputs.iter().for_each(|&(column, slot)| self.shared[slot.index()] = row[column]);
-                let before = branching.outcomes.len();
-                Tree::of(phase, &mut self.shared).outcomes(1.0, &mut branching.outcomes);
-                branching.starts.push(branching.outcomes.len());
-                let found = branching.outcomes.len() - before;
-                *room =
-                    room.checked_sub(found * (80 + 16 * phase.changes.len()) + 16 * key.len())?;
-                self.work += 1000 * found as u64;
+            if !is_new {
+                continue;
             }
+            inputs.iter().for_each(|&(column, slot)| state[slot.index()] = row[column]);
+            let (outcomes, mut cost) = (&mut branching.outcomes, 100);
+            let before = outcomes.len();
+            match (own.action, &mut part) {
+                (Action::Phase(index), _) => {
+                    cost = program.phases[index].cost;
+                    Tree::of(&program.phases[index], state).outcomes(1.0, outcomes);
+                }
+                (_, Some(part)) => {
+                    let slots = part.outputs.clone();
+                    for (chance, added) in part.outcomes(state, meter)? {
+                        let changes = slots.iter().copied().zip(added.iter().copied());
+                        outcomes.push((chance, changes.filter(|&(_, added)| added != 0).collect()));
+                    }
+                    part.forget(meter);
+                }
+                (_, None) => outcomes.push((1.0, Changes::new())),
+            }
+            branching.starts.push(outcomes.len());
+            let found = outcomes.len() - before;
+            let bytes = found * (80 + 16 * own.footprint.changes.len()) + 16 * key.len();
+            meter.spend(cost * found, bytes)?;
         }
         self.work += 20 * self.states.len() as u64;
         Some(branching)

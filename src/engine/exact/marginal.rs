@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::run::Run;
+
 /// One way from a state to a state of the next layer.
 #[derive(Clone, Copy)]
 pub struct Edge {
@@ -27,6 +29,27 @@ impl Marginal {
             starts: (0..=chances.len()).collect(),
             chances: chances.to_vec(),
         }
+    }
+
+    pub fn of(runs: Vec<Run>) -> Marginal {
+        let mut all = Marginal { lowest: Vec::new(), starts: vec![0], chances: Vec::new() };
+        for run in runs {
+            all.lowest.push(run.lowest);
+            all.chances.extend(run.chances);
+            all.starts.push(all.chances.len());
+        }
+        all
+    }
+
+    pub fn runs(&self) -> Vec<Run> {
+        let runs = (0..self.lowest.len() as u32).map(|state| self.run(state));
+        runs.map(|(lowest, chances)| Run { lowest, chances: chances.to_vec() }).collect()
+    }
+
+    /// The total's distribution, whatever the state.
+    pub fn sum(&self) -> BTreeMap<i64, f64> {
+        let stay = (0..self.lowest.len() as u32).map(|from| Edge { from, to: from, outcome: 0 });
+        self.settle(&stay.collect::<Vec<_>>(), &[(1.0, 0)])
     }
 
     pub fn bytes(&self) -> usize {

@@ -3,48 +3,37 @@
 //! Three things keep the states few. A metric is solved over only the phases that can affect
 //! it. A state holds only the slots that one of those will still read. And a metric's running
 //! total stays out of the state: each state carries that total's distribution instead.
+//!
+//! A block is played as one move ([`part`]), and a loop with no set number of passes is solved as
+//! a Markov chain ([`chain`]).
 
+mod budget;
+mod chain;
 mod layer;
+mod looping;
 mod marginal;
+mod part;
+mod run;
 mod slice;
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::Control;
-use crate::model::{Plan, limits};
+use crate::model::Plan;
 use layer::Solver;
 use slice::{Schedule, Slice};
+
+pub(super) use budget::Meter;
+pub use budget::{Budget, Unsolved};
+pub(super) use part::Part;
 
 /// A metric's values with their chances, in rising order. The chances add up to 1, or for a
 /// question with `given` to the chance of that.
 pub type Odds = Vec<(i64, f64)>;
 
-/// How far the engine goes before it gives up.
-#[derive(Clone, Copy, Debug)]
-pub struct Budget {
-    pub bytes: usize,
-    /// In units of about a nanosecond, for each group of metrics.
-    pub work: u64,
-}
-
-impl Budget {
-    pub const FULL: Budget = Budget { bytes: limits::EXACT_BYTES, work: limits::EXACT_WORK };
-    /// About what sampling would cost a study that plays many times over.
-    pub const CHEAP: Budget = Budget { work: 20_000_000, ..Budget::FULL };
-    /// What any number of threads may hold at once.
-    const SMALL_BYTES: usize = 24 << 20;
-}
-
-#[derive(Clone, Debug)]
-pub enum Unsolved {
-    /// The budget ran out at this step, with this many states.
-    TooLarge {
-        step: String,
-        states: usize,
-    },
-    Stopped,
-}
+/// What any number of threads may hold at once.
+const SMALL_BYTES: usize = 24 << 20;
 
 /// The odds of each of the plan's metrics.
 pub fn solve(plan: &Plan, budget: Budget, control: Control) -> Result<Vec<Odds>, Unsolved> {
@@ -80,7 +69,7 @@ fn solve_slice(
 ) -> Result<Vec<BTreeMap<i64, f64>>, Unsolved> {
     static BENCHES: [Mutex<()>; 2] = [Mutex::new(()), Mutex::new(())];
     let mut solver = Solver::new(plan, slice, metrics);
-    let small = Budget { bytes: budget.bytes.min(Budget::SMALL_BYTES), ..budget };
+    let small = Budget { bytes: budget.bytes.min(SMALL_BYTES), ..budget };
     match solver.run(small, control) {
         Err(Unsolved::TooLarge { .. }) if small.bytes < budget.bytes => {
             let bench = &BENCHES[rayon::current_thread_index().unwrap_or(0) % BENCHES.len()];

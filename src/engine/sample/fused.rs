@@ -164,9 +164,14 @@ impl Compiler<'_> {
     }
 }
 
-impl Walker for Compiler<'_> {
+impl Walker<'_> for Compiler<'_> {
     fn phase(&mut self, index: usize, passes: &[u32]) {
         self.compile(index, passes);
+    }
+
+    /// A loop in which any trial is stuck never ends here, so a long one is given up.
+    fn watch(&mut self, _: usize, passes: &[u32]) {
+        self.effort = self.effort.filter(|_| passes.last() < Some(&64));
     }
 
     fn clear(&mut self, slots: &[Slot]) {

@@ -6,6 +6,7 @@ use super::layout::{Layout, Ranges};
 use super::stage::{Bench, Stage};
 use super::vector::{self, Bits, Values, Words};
 use crate::engine::dice::Tray;
+use crate::engine::explore::Tree;
 use crate::engine::plain::{self, Moment, Referee, Seeded};
 use crate::model::{Die, Gauge, Plan, Program, Slot, Walker};
 
@@ -25,6 +26,8 @@ pub struct Lanes<'a> {
     /// The state: for each word of the layout, its value in each trial.
     words: Vec<Words>,
     bench: Box<Bench>,
+    /// The phases that watch for a stalemate, of those loops that have been seen to have one.
+    wary: Vec<usize>,
 }
 
 impl<'a> Lanes<'a> {
@@ -48,6 +51,7 @@ impl<'a> Lanes<'a> {
             index_bytes: room,
             words: Vec::new(),
             bench: Bench::new(&program.start),
+            wary: Vec::new(),
         }
     }
 
@@ -58,10 +62,12 @@ impl<'a> Lanes<'a> {
             self.words.resize(self.layout.start.len(), Words::ZERO);
             let starts = self.words.iter_mut().zip(&self.layout.start);
             starts.for_each(|(words, &start)| words.fill(start));
-            let mut pass = Pass { lanes: self, tray, misfits: Vec::new(), gives_up };
+            let mut pass =
+                Pass { lanes: self, tray, misfits: Vec::new(), starts_again: false, gives_up };
             pass.lanes.program.walk(&mut pass);
             match pass.misfits {
                 _ if gives_up() => return false,
+                _ if pass.starts_again => {}
                 misfits if misfits.is_empty() => return true,
                 misfits => self.widen(tray, &misfits, gives_up),
             }
@@ -137,12 +143,43 @@ struct Pass<'a, 'b> {
     tray: &'a mut Tray,
     /// Trials that have left the layout. Once there are any, nothing more is played.
     misfits: Vec<usize>,
+    /// Likewise, once a stalemate has been found.
+    starts_again: bool,
     gives_up: &'a dyn Fn() -> bool,
 }
 
-impl Walker for Pass<'_, '_> {
+impl Pass<'_, '_> {
+    fn is_over(&self) -> bool {
+        !self.misfits.is_empty() || self.starts_again || (self.gives_up)()
+    }
+}
+
+impl Walker<'_> for Pass<'_, '_> {
+    /// Watching is dear, and most loops have no stalemate. A trial that is stuck stays so, until it
+    /// is the first still playing; once one is found, the block starts again with every pass watched.
+    fn watch(&mut self, index: usize, passes: &[u32]) {
+        let Lanes { program, layout, words, wary, .. } = &mut *self.lanes;
+        if wary.contains(&index) {
+            return self.phase(index, passes);
+        }
+        let phase = &program.phases[index];
+        let is_due = passes.last().is_some_and(|pass| pass % 32 == 31);
+        let playing = is_due.then(|| Bits::not_zero(words, &layout.zeros(phase.gate)).first());
+        let Some(lane) = playing.flatten() else { return };
+        let mut state = program.start.clone();
+        for slot in phase.inputs() {
+            let field = layout.field(slot);
+            state[slot.index()] = field.read(words[field.word][lane]);
+        }
+        if !Tree::of(phase, &mut state).changes().is_empty() {
+            wary.push(index);
+            self.starts_again = true;
+        }
+    }
+
     fn phase(&mut self, index: usize, passes: &[u32]) {
-        if !self.misfits.is_empty() || (self.gives_up)() {
+        // A phase that changes nothing is only for a replay.
+        if self.is_over() || self.lanes.program.phases[index].changes.is_empty() {
             return;
         }
         let Lanes { program, layout, graphs, kernels, room, index_room, words, bench, .. } =
@@ -171,6 +208,6 @@ impl Walker for Pass<'_, '_> {
         let is_open_anywhere = |gate| {
             layout.field(gate).low != 0 || Bits::not_zero(words, &layout.zeros([gate])).count() > 0
         };
-        self.misfits.is_empty() && !(self.gives_up)() && gate.is_none_or(is_open_anywhere)
+        !self.is_over() && gate.is_none_or(is_open_anywhere)
     }
 }

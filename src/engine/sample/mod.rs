@@ -44,7 +44,8 @@ trait Tally {
 }
 
 /// Plays `trials`, which begin at a block's start, under each plan, the first the baseline.
-/// Gives each plan's counts, and where the trials played end: sooner only if it was stopped.
+/// Gives each plan's counts, and where the trials played end: sooner only if it was stopped,
+/// or something overflowed.
 pub fn sample(
     plans: &[Plan],
     seed: u64,

@@ -1,7 +1,7 @@
 //! Deals blocks out to threads, so that the trials counted are always the first so many.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::engine::Control;
@@ -10,6 +10,7 @@ use crate::engine::dice::BLOCK;
 pub struct Queue<'a> {
     next: AtomicU64,
     end: u64,
+    is_closed: AtomicBool,
     control: Control<'a>,
     marks: Mutex<Marks>,
 }
@@ -24,14 +25,20 @@ struct Marks {
 impl<'a> Queue<'a> {
     pub fn new(Range { start, end }: Range<u64>, control: Control<'a>) -> Self {
         let marks = Mutex::new(Marks { counted: start, given_up: end });
-        Queue { next: AtomicU64::new(start), end, control, marks }
+        Queue { next: AtomicU64::new(start), end, is_closed: false.into(), control, marks }
     }
 
     /// The trials of the next block, unless the run is over or stopped.
     pub fn take(&self) -> Option<Range<u64>> {
         let next = || self.next.fetch_add(BLOCK as u64, Ordering::Relaxed);
-        let first = (!self.control.is_stopped()).then(next).filter(|&first| first < self.end)?;
+        let is_over = self.control.is_stopped() || self.is_closed.load(Ordering::Relaxed);
+        let first = (!is_over).then(next).filter(|&first| first < self.end)?;
         Some(first..self.end.min(first + BLOCK as u64))
+    }
+
+    /// Deals no more, since the run is going to be refused.
+    pub fn close(&self) {
+        self.is_closed.store(true, Ordering::Relaxed);
     }
 
     /// A stopped run gives up a block under way, unless a later one has been counted.
@@ -68,7 +75,6 @@ impl<'a> Queue<'a> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::AtomicBool;
 
     use super::*;
 

@@ -203,6 +203,9 @@ impl Tally for ValueTally<'_> {
                     |value| (value, value, value * trials as i64),
                 );
                 let extent = Extent { least, greatest, sum };
+                if greatest > 0 && self.plans[plan].metrics[metric].is_overflow() {
+                    queue.close();
+                }
                 count_values(ledger, metric, &values[..trials], extent);
                 let baseline = *first.get_or_insert(extent);
                 if let Some((_, pairing)) = &mut ledger.pairings[metric] {

@@ -76,6 +76,11 @@ impl Bits {
         self.0 == [0; BLOCK / 64]
     }
 
+    pub fn first(&self) -> Option<usize> {
+        let word = self.0.iter().position(|&bits| bits != 0)?;
+        Some(64 * word + self.0[word].trailing_zeros() as usize)
+    }
+
     /// Writes out the trials, which must be at least 8 short of all, and tells how many.
     pub fn list(&self, lanes: &mut [u16; BLOCK]) -> usize {
         list_bits(self, lanes)

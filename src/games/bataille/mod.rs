@@ -48,6 +48,7 @@ pub fn game() -> Game {
         redrawing: "".into(),
         questions: vec![],
         first_scenario: None,
+        rules: None,
         world: Box::new(world),
     }
 }

@@ -34,6 +34,9 @@ use charts::Charts;
 use forces::{Force, Modifier};
 use results::Marks;
 
+pub(super) use column::Measure;
+pub(super) use table::ResultsTable;
+
 pub fn game() -> Game {
     let results = key("results", "what each code in the table's cells does");
     let mut sections = vec![SectionDef::new(results, Form::Custom, "a result", vec![])];
@@ -52,11 +55,13 @@ pub fn game() -> Game {
         redrawing: "".into(),
         questions: vec![odds::question()],
         first_scenario: Some(first_scenario::write),
+        rules: None,
         world: Box::new(world),
     }
 }
 
-static TABLES: [BuiltIn; 1] = [BuiltIn::none_of(&table::KIND, "any game's combat results table")];
+pub(super) static TABLES: [BuiltIn; 1] =
+    [BuiltIn::none_of(&table::KIND, "any game's combat results table")];
 
 /// What all of a scenario's battles share.
 struct Theater {

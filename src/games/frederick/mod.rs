@@ -45,6 +45,7 @@ pub fn game() -> Game {
         redrawing: tables::BOUNDS.into(),
         questions: odds::questions(),
         first_scenario: None,
+        rules: None,
         world: Box::new(world),
     }
 }

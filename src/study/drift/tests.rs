@@ -27,7 +27,7 @@ const DEFAULT_TRIALS: u64 = 1_000_000;
 fn load(text: &str, set: &[&str]) -> Scenario {
     let options =
         Options { set: set.iter().map(|&set| set.into()).collect(), ..Options::default() };
-    Scenario::read(&Source::memory([("s.toml", text)]), Path::new("s.toml"), &options, &*GAMES)
+    Scenario::read(&Source::memory([("s.toml", text)]), Path::new("s.toml"), &options, &GAMES)
         .unwrap()
 }
 

@@ -48,7 +48,7 @@ fn of_each_game() -> impl Strategy<Value = [(String, String); 3]> {
 }
 
 fn read(source: &Source, path: &str) -> Scenario {
-    let scenario = Scenario::read(source, path.as_ref(), &Options::default(), &*GAMES);
+    let scenario = Scenario::read(source, path.as_ref(), &Options::default(), &GAMES);
     scenario.unwrap_or_else(|error| panic!("{error}"))
 }
 

@@ -43,7 +43,7 @@ const RESULTS: &str = "
 pub fn bataille(tape: &mut Tape) -> String {
     let mut text = tape.variants("bataille");
     for id in ["a", "b", "c"] {
-        let keys = tape.values(&GAMES[1].sections[1].keys).join(", ");
+        let keys = tape.values(&GAMES.built_in[1].sections[1].keys).join(", ");
         let (morale, steps) = (tape.pick(&[13, 26, 35, 52]), 2 + tape.below(6));
         text += &format!("units.{id} = {{ morale = {morale}, steps = {steps}, {keys} }}\n");
         text += &format!("commanders.general_{id}.rating = {}\n", tape.below(5));
@@ -54,7 +54,7 @@ pub fn bataille(tape: &mut Tape) -> String {
 
 /// A few steps of any kind, which name things `a`, `b` and `c`.
 fn steps(tape: &mut Tape, game: &str, condition: &str) -> String {
-    let kinds = &GAMES.iter().find(|own| own.name == game).unwrap().steps;
+    let kinds = &GAMES.built_in.iter().find(|own| own.name == game).unwrap().steps;
     let steps = (0..=tape.below(4)).map(|_| {
         let (kind, first) = (&kinds[tape.below(kinds.len())], tape.below(3));
         let mut keys = tape.values(&kind.keys);

@@ -46,7 +46,7 @@ impl Tape<'_> {
 
     /// The start of a scenario: two variants, with any values of the game's switches.
     pub fn variants(&mut self, game: &str) -> String {
-        let switches = &GAMES.iter().find(|own| own.name == game).unwrap().switches;
+        let switches = &GAMES.built_in.iter().find(|own| own.name == game).unwrap().switches;
         let rules = ["one", "two"].map(|name| {
             self.values(switches)
                 .iter()

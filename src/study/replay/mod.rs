@@ -184,7 +184,7 @@ mod tests {
     fn a_thousand_replays_add_up_to_the_counts_of_a_run() {
         let options = Options { trials: Some(1000), ..Options::default() };
         let path = "benches/workloads/campaign.toml".as_ref();
-        let scenario = Scenario::read(&Source::folder(""), path, &options, &*GAMES).unwrap();
+        let scenario = Scenario::read(&Source::folder(""), path, &options, &GAMES).unwrap();
         let mut tallied: BTreeMap<(String, String, i64), u64> = BTreeMap::new();
         for number in 0..1000 {
             for Account { rules, changes, .. } in

@@ -34,7 +34,8 @@ pub fn record(plan: &Plan, dice: &mut dyn Roller, room: usize) -> Record {
         room,
         is_cut: false,
     };
-    let state = plain::play(&plan.program, &mut recorder).expect("a recorder never gives up");
+    let state =
+        plain::play(&plan.program, &mut recorder).unwrap_or_else(|| plan.program.start.clone());
     Record { scenes: recorder.scenes, wants: recorder.wants, state, is_cut: recorder.is_cut }
 }
 
@@ -66,8 +67,12 @@ impl Recorder<'_> {
     }
 }
 
-/// A rule cannot be stopped, so once a die is wanting the trial plays out unrecorded, on 1s.
+/// A rule cannot be stopped, so once a die is wanting it plays out unrecorded, on 1s.
 impl Referee for Recorder<'_> {
+    fn gives_up(&mut self) -> bool {
+        self.wants.is_some()
+    }
+
     fn roll(&mut self, at: Moment, die: model::Die) -> i64 {
         if self.wants.is_some() {
             return 1;
@@ -75,6 +80,7 @@ impl Referee for Recorder<'_> {
         let purpose = at.program.roles[die.role as usize].purpose.clone();
         let (face, die) = (self.dice.face(at, die), Die { purpose, sides: die.sides });
         match face {
+            Some(_) if die.purpose.is_empty() => {}
             Some(face) => self.write(at, || Event::Rolled(die, face)),
             None => {
                 self.scene(at);

@@ -2,7 +2,7 @@
 //! phases differ.
 
 use crate::engine::plain::Moment;
-use crate::model::{Op, Phase, Program};
+use crate::model::{Op, Phase, Program, Until};
 
 /// Where a scene comes in a trial. Cues sort in the order of play.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,23 +53,24 @@ impl Stage {
                     self.paths[*index] = [&self.open[..], &[self.now]].concat();
                     self.depths[step] = self.depths[step].min(self.open.len());
                 }
-                Op::Loop { body, .. } => {
+                Op::Loop { body, .. } | Op::Until(Until { body, has_rounds: true, .. }) => {
                     (self.now.1, self.step) = (self.now.1 + 1, None);
                     self.open.push(self.now);
                     self.walk(body, phases);
                     self.open.pop();
                     self.step = None;
                 }
-                Op::Clear(_) => {}
+                _ => self.walk(op.body(), phases),
             }
         }
     }
 
     pub fn cue(&self, at: Moment) -> Cue {
         let phase = at.program.phases.element_offset(at.phase).expect("it is the program's own");
-        let passes = at.passes.iter().copied();
+        let (path, passes) = (&self.paths[phase], at.passes.iter().copied());
+        let rounds = passes.clone().take(path.len() - 1);
         Cue {
-            order: self.paths[phase].iter().copied().zip(passes.clone().chain([0])).collect(),
+            order: path.iter().copied().zip(rounds.chain([0])).collect(),
             step: at.program.steps[at.phase.step].clone(),
             passes: passes.take(self.depths[at.phase.step]).map(|pass| pass + 1).collect(),
         }

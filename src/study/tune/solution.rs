@@ -85,7 +85,7 @@ impl Files {
             &source,
             Path::new(&path),
             &Options { seed: Some(self.scenario.seed), ..Options::default() },
-            &self.scenario.games,
+            self.scenario.games,
         )
     }
 

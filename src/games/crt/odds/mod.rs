@@ -95,7 +95,7 @@ pub fn question() -> QuickQuestion {
             .into(),
         example: "--table my-table.csv --attacker 12 --defender 5 --modifier 1".into(),
         inputs: inputs.collect(),
-        draft: draft::draft,
+        draft: Box::new(draft::draft),
         answer: answer::answer,
         advice: vec![],
     }

@@ -50,7 +50,7 @@ pub fn question() -> QuickQuestion {
         help: forces::help(VARIANTS),
         example: "--attacker 13,frederick,keith=1-1-2 --defender 26,daun --battles 4".into(),
         inputs,
-        draft,
+        draft: Box::new(draft),
         answer,
         advice: vec![advice::column_shift, advice::one_more_junior],
     }

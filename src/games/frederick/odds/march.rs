@@ -48,7 +48,7 @@ pub fn question() -> QuickQuestion {
         help: forces::help(VARIANTS),
         example: "--force 30,daun --distance 5 --turns 6".into(),
         inputs,
-        draft,
+        draft: Box::new(draft),
         answer,
         advice: vec![advice::initiative],
     }

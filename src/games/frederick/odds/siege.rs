@@ -71,7 +71,7 @@ pub fn question() -> QuickQuestion {
         help: forces::help(VARIANTS),
         example: "--besieger 20,frederick --garrison 4,1-0-1 --points 10 --turns 4".into(),
         inputs: inputs.into_iter().chain(honors).collect(),
-        draft,
+        draft: Box::new(draft),
         answer,
         advice: vec![],
     }

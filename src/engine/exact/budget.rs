@@ -1,0 +1,47 @@
+//! How far the engine goes before it gives up.
+
+use crate::engine::Control;
+use crate::model::limits;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub bytes: usize,
+    /// In units of about a nanosecond, for each group of metrics.
+    pub work: u64,
+}
+
+impl Budget {
+    pub const FULL: Budget = Budget { bytes: limits::EXACT_BYTES, work: limits::EXACT_WORK };
+    /// About what sampling would cost a study that plays many times over.
+    pub const CHEAP: Budget = Budget { work: 20_000_000, ..Budget::FULL };
+}
+
+/// What is left of a budget.
+pub struct Meter<'a> {
+    pub left: Budget,
+    pub control: Control<'a>,
+}
+
+impl Meter<'_> {
+    /// Takes `work`, and `bytes` for good. `None` if either has run out, or the run is stopped.
+    pub fn spend(&mut self, work: usize, bytes: usize) -> Option<()> {
+        self.left.work = self.left.work.checked_sub(work as u64)?;
+        self.left.bytes = self.left.bytes.checked_sub(bytes)?;
+        (!self.control.is_stopped()).then_some(())
+    }
+
+    /// Whether there is room for `bytes` that are held only for a while.
+    pub fn fits(&self, bytes: usize) -> Option<()> {
+        (bytes <= self.left.bytes).then_some(())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Unsolved {
+    /// The budget ran out at this step, with this many states.
+    TooLarge {
+        step: String,
+        states: usize,
+    },
+    Stopped,
+}

@@ -1,0 +1,419 @@
+//! The top level of a rules file: what the game has.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::lexer;
+use super::rules::{Faces, Kind, Mark, Order, Routine, Rules, Sentence, Setting};
+use super::sentences::Reader;
+use crate::model::{Fault, Place, SourceText, Text, canonical, limits, suggest};
+use crate::scenario::expression::is_die;
+use crate::scenario::expression::lexer::Token;
+use crate::scenario::expression::syntax::{Name, Span};
+use crate::scenario::{Entries, Node, Value, Values, entry, key};
+
+const DECLARATIONS: [&str; 11] =
+    ["game", "switch", "table", "variant", "force", "unit", "die", "deck", "let", "rule", "step"];
+
+pub fn read(source: Arc<SourceText>) -> Result<Rules, Fault> {
+    let (text, place) = (&source.text, Place::Span(source.clone(), 0..source.text.len()));
+    let tokens = lexer::tokens(text, &place)?;
+    let rules = Rules {
+        source: source.clone(),
+        word_starts: tokens.iter().map(|(_, span)| span.start).collect(),
+        wording: tokens.iter().map(|(token, _)| format!("{token:?}")).collect(),
+        title: None,
+        switches: Vec::new(),
+        variants: Vec::new(),
+        holdings: Vec::new(),
+        has_units: false,
+        ratings: Vec::new(),
+        unit_types: Vec::new(),
+        dice: Vec::new(),
+        decks: Vec::new(),
+        rules: Vec::new(),
+        steps: Vec::new(),
+        words: Vec::new(),
+    };
+    let mut file = File { reader: Reader::new(text, &place, tokens), rules, taken: HashSet::new() };
+    while file.reader.words.peek().is_some() {
+        file.declaration()?;
+        file.reader.end_line()?;
+    }
+    if file.rules.steps.is_empty() {
+        let cure = "add one: `step battle(attacker: force, defender: force)`, its lines, and `end`";
+        return Err(Fault::new(Place::file(&source.name), "the rules have no step", cure));
+    }
+    Ok(file.rules)
+}
+
+struct File<'a> {
+    reader: Reader<'a>,
+    rules: Rules,
+    /// Each name, with the family in which it must be the only one.
+    taken: HashSet<(&'static str, String)>,
+}
+
+impl File<'_> {
+    fn take(&mut self, word: &str) -> bool {
+        self.reader.words.take(word)
+    }
+
+    fn expect(&mut self, word: &str, example: &str) -> Result<(), Fault> {
+        self.reader.words.expect(word, &format!("write it as `{example}`"))
+    }
+
+    /// A new name of a `family`, in which the program has taken `ours`.
+    fn claim(&mut self, family: &'static str, ours: &[&str]) -> Result<Name, Fault> {
+        let name = self.reader.words.name()?;
+        let cause = if ours.contains(&&*name.text) || is_die(&name.text) {
+            format!("`{}` already means something here", name.text)
+        } else if !self.taken.insert((family, name.text.clone())) {
+            format!("`{}` is declared twice", name.text)
+        } else if self.taken.len() > limits::NAMES {
+            format!("the rules declare more than the limit of {} names", limits::NAMES)
+        } else {
+            return Ok(name);
+        };
+        Err(self.rules.fault(&name.span, cause, "choose another name, or remove it"))
+    }
+
+    fn declaration(&mut self) -> Result<(), Fault> {
+        let first = self.reader.words.span();
+        let word = canonical(&self.reader.text[first.clone()]);
+        self.reader.words.skip();
+        match &*word {
+            "game" => {
+                let missing = || {
+                    self.rules.fault(
+                        &first,
+                        "the game has no title",
+                        "write it as `game \"My Game\"`",
+                    )
+                };
+                self.rules.title = Some(self.reader.quoted().ok_or_else(missing)?);
+            }
+            "switch" | "table" => self.switch(word == "table")?,
+            "variant" => {
+                let name = self.claim("variant", &["original"])?;
+                let switches = self.entries(&name)?;
+                self.rules.variants.push((switches, self.reader.quoted().unwrap_or_default()));
+            }
+            "force" => self.holdings()?,
+            "unit" => self.unit()?,
+            "die" | "deck" => {
+                let faces = self.faces(word == "deck")?;
+                if word == "die" { &mut self.rules.dice } else { &mut self.rules.decks }
+                    .push(faces);
+            }
+            "let" | "rule" => self.rule(&first, word == "rule")?,
+            "step" => self.step(&first)?,
+            "end" => {
+                return Err(self.rules.fault(
+                    &first,
+                    "this `end` closes nothing",
+                    "remove it, or an earlier one: an `if` on one line needs none",
+                ));
+            }
+            _ => {
+                let cause = format!("`{word}` cannot begin a line outside a step or a rule");
+                return Err(self.rules.fault(&first, cause, suggest(&word, &DECLARATIONS)));
+            }
+        }
+        Ok(())
+    }
+
+    fn switch(&mut self, is_table: bool) -> Result<(), Fault> {
+        let name = self.claim("value", &["extends", "set", "cells"])?;
+        let mut switch = if is_table {
+            let key = key(name.text, self.reader.quoted().unwrap_or_default()).table(&[]);
+            Setting { key, kind: Kind::Table, span: name.span }
+        } else {
+            self.setting(name, false)?
+        };
+        if switch.key.required {
+            let cure = format!("give it the game's own value: `switch {} = 1`", switch.key.name);
+            return Err(self.rules.fault(&switch.span, "a switch needs a default", cure));
+        }
+        switch.key.source = "the rules file".into();
+        self.rules.switches.push(switch);
+        Ok(())
+    }
+
+    fn holdings(&mut self) -> Result<(), Fault> {
+        self.expect("has", "force has strength")?;
+        loop {
+            let name = self.claim("field", &[])?;
+            if name.text == "units" {
+                self.rules.has_units = true;
+                self.reader.quoted();
+            } else {
+                let holding = self.setting(name, false)?;
+                self.rules.holdings.push(holding);
+            }
+            if !self.take(",") {
+                return Ok(());
+            }
+        }
+    }
+
+    fn unit(&mut self) -> Result<(), Fault> {
+        if !self.take("has") {
+            let name = self.claim("value", &["empty", "none"])?;
+            let ratings = self.entries(&name)?;
+            self.rules.unit_types.push(ratings);
+            return Ok(());
+        }
+        loop {
+            let name = self.claim("field", &["units", "type", "count"])?;
+            let rating = self.setting(name, false)?;
+            self.rules.ratings.push(rating);
+            if !self.take(",") {
+                return Ok(());
+            }
+        }
+    }
+
+    fn rule(&mut self, opening: &Span, has_inputs: bool) -> Result<(), Fault> {
+        let name = self.claim("value", &["min", "max", "abs"])?;
+        self.taken.retain(|(family, _)| *family != "input");
+        let inputs =
+            has_inputs.then(|| self.bracketed(|file| file.claim("input", &[]))).transpose()?;
+        let body = if !has_inputs || self.reader.words.is_at("=") {
+            self.expect("=", "let NAME = VALUE")?;
+            let value = self.reader.words.expression()?;
+            self.reader.uses.returns = 1;
+            self.reader.quoted();
+            vec![Sentence { span: value.span.clone(), order: Order::Return(value) }]
+        } else {
+            self.reader.quoted();
+            self.reader.block(opening)?
+        };
+        let (Name { span, text: name }, uses) = (name, std::mem::take(&mut self.reader.uses));
+        self.rules.rules.push(Routine { name, span, inputs, body, uses, ..Routine::default() });
+        Ok(())
+    }
+
+    fn step(&mut self, opening: &Span) -> Result<(), Fault> {
+        let Name { span, text: name } = self.claim("step", &["repeat"])?;
+        if self.reader.words.is_at("-") {
+            let cure = "write `_` for it here; a scenario may still spell the step with `-`";
+            return Err(self.reader.words.fault("a name cannot have `-`, which is minus", cure));
+        }
+        self.taken.retain(|(family, _)| *family != "input");
+        let keys = self.bracketed(|file| {
+            let name = file.claim("input", &["do", "id", "when", "steps"])?;
+            file.setting(name, true)
+        })?;
+        let meaning = self.reader.quoted().unwrap_or_default();
+        let (body, uses) = (self.reader.block(opening)?, std::mem::take(&mut self.reader.uses));
+        self.rules.steps.push(Routine { name, span, meaning, keys, inputs: None, body, uses });
+        Ok(())
+    }
+
+    /// `(a, b)`, which may be left out if it is empty.
+    fn bracketed<T>(
+        &mut self,
+        item: impl Fn(&mut Self) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, Fault> {
+        if self.take("(") { self.listed(")", item) } else { Ok(Vec::new()) }
+    }
+
+    fn listed<T>(
+        &mut self,
+        closing: &str,
+        item: impl Fn(&mut Self) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, Fault> {
+        let mut items = Vec::new();
+        while !self.take(closing) {
+            items.push(item(self)?);
+            if !self.reader.words.is_at(closing) {
+                self.reader.words.expect(",", &format!("add `,` or `{closing}`"))?;
+            }
+        }
+        Ok(items)
+    }
+
+    /// `(attack = 1, defense = 2)`, as a table under `name`.
+    fn entries(&mut self, name: &Name) -> Result<Node, Fault> {
+        let entries = self.bracketed(|file| {
+            let name = file.reader.words.name()?;
+            let value =
+                if file.take("=") { file.literal()? } else { entry("", true, &Place::Nowhere) };
+            Ok(Node {
+                place: value.place,
+                ..entry(&name.text, value.value, &file.rules.place(&name.span))
+            })
+        })?;
+        Ok(entry(&name.text, Entries(entries), &self.rules.place(&name.span)))
+    }
+
+    /// What follows its name: `: KIND = DEFAULT "meaning"`, any of which may be left out.
+    fn setting(&mut self, name: Name, may_be_force: bool) -> Result<Setting, Fault> {
+        let declared = self.take(":").then(|| self.kind(may_be_force)).transpose()?;
+        let default = self.take("=").then(|| self.literal()).transpose()?;
+        let list = || (Kind::List, Values::Custom("a list of whole numbers".into()));
+        let (kind, values) = match (declared, default.as_ref().map(|node| &node.value)) {
+            (Some((Kind::List, _)), _) | (None, Some(Value::List(_))) => list(),
+            (Some(declared), _) => declared,
+            (None, Some(Value::Flag(_))) => (Kind::Flag, Values::Flag),
+            (None, Some(Value::Text(word))) => {
+                let cure = format!(
+                    "list the words that it may be: `{}: [{word}, other] = {word}`",
+                    name.text
+                );
+                return Err(self.rules.fault(
+                    &name.span,
+                    format!("`{word}` is not a number"),
+                    cure,
+                ));
+            }
+            (None, Some(_)) => {
+                (Kind::Number, Values::Integer(-limits::STRENGTH..=limits::STRENGTH))
+            }
+            (None, None) => (Kind::Number, Values::Integer(0..=limits::STRENGTH)),
+        };
+        let mut key =
+            key(name.text.clone(), self.reader.quoted().unwrap_or_default()).takes(values);
+        (key.required, key.default) = match default {
+            Some(node) if kind == Kind::Force => {
+                return Err(node.fault("a force has no default", "remove it"));
+            }
+            Some(node) => (
+                false,
+                Some(key.check(&Node {
+                    place: node.place.clone(),
+                    ..entry(&name.text, node.value, &node.place)
+                })?),
+            ),
+            None => (true, None),
+        };
+        Ok(Setting { key, kind, span: name.span })
+    }
+
+    fn kind(&mut self, may_be_force: bool) -> Result<(Kind, Values), Fault> {
+        if may_be_force && self.take("force") {
+            return Ok((Kind::Force, Values::Custom("a force".into())));
+        } else if self.take("list") {
+            return Ok((Kind::List, Values::Entries));
+        } else if self.take("[") {
+            let words = self.listed("]", |file| {
+                let span = file.reader.words.span();
+                file.symbol().map(|_| Text::from(file.reader.text[span].to_owned()))
+            })?;
+            return match words.is_empty() {
+                true => Err(self
+                    .reader
+                    .words
+                    .fault("the list before this is empty", "name the words that it may be")),
+                false => Ok((Kind::Word, Values::Words(words))),
+            };
+        } else if !self.is_at_number() {
+            let cure = format!(
+                "write {}a range such as `1 to 6`, words such as `[clear, woods]`, or `list`; for yes or no, just `= no`",
+                if may_be_force { "`force`, " } else { "" }
+            );
+            return Err(self.reader.words.fault("this is no kind of value", cure));
+        }
+        let (start, from) = (self.reader.words.start(), self.number()?);
+        self.expect("to", "NAME: 1 to 6")?;
+        Ok((Kind::Number, Values::Integer(from..=self.up_from(start, from)?)))
+    }
+
+    /// The end of a range that begins at `start`.
+    fn up_from(&mut self, start: usize, from: i64) -> Result<i64, Fault> {
+        let to = self.number()?;
+        let span = self.reader.words.span_since(start);
+        let backwards =
+            || self.rules.fault(&span, "this range runs backwards", "put the lower number first");
+        (from <= to).then_some(to).ok_or_else(backwards)
+    }
+
+    fn is_at_number(&self) -> bool {
+        let words = &self.reader.words;
+        words.is_at("-") || words.is_at("+") || matches!(words.peek(), Some(Token::Number(_)))
+    }
+
+    fn number(&mut self) -> Result<i64, Fault> {
+        let sign = if !self.take("+") && self.take("-") { -1 } else { 1 };
+        let Some(&Token::Number(number @ ..=limits::VALUE)) = self.reader.words.peek() else {
+            return Err(self
+                .reader
+                .words
+                .fault("a whole number of at most a billion is needed here", "write one"));
+        };
+        self.reader.words.skip();
+        Ok(sign * number)
+    }
+
+    fn symbol(&mut self) -> Result<String, Fault> {
+        let word = self.reader.words.name()?.text;
+        self.rules.words.extend((!self.rules.words.contains(&word)).then(|| word.clone()));
+        Ok(word)
+    }
+
+    fn literal(&mut self) -> Result<Node, Fault> {
+        let start = self.reader.words.start();
+        let value: Value = if self.take("[") {
+            let item = |file: &mut Self| {
+                let place = file.rules.place(&file.reader.words.span());
+                Ok(entry("", file.number()?, &place))
+            };
+            self.listed("]", item)?.into()
+        } else if self.take("yes") || self.take("true") {
+            true.into()
+        } else if self.take("no") || self.take("false") {
+            false.into()
+        } else if self.reader.words.is_at_name() {
+            self.reader.words.name()?.text.as_str().into()
+        } else if let Some(text) = self.reader.quoted() {
+            text.as_str().into()
+        } else {
+            self.number()?.into()
+        };
+        Ok(entry("", value, &self.rules.place(&self.reader.words.span_since(start))))
+    }
+
+    fn faces(&mut self, is_deck: bool) -> Result<Faces, Fault> {
+        let name = self.claim("value", &["d"])?;
+        let (example, things) = match is_deck {
+            true => ("deck fate = [4 of 1 to 10, 2 of joker]", "cards"),
+            false => ("die combat = [3 of blank, 2 of hit, hit + hit]", "faces"),
+        };
+        self.expect("=", example)?;
+        self.expect("[", example)?;
+        let kinds = self.listed("]", |file| file.kinds_of_face(example))?.concat();
+        if !(1..=limits::FACES).contains(&kinds.iter().map(|(count, _)| count).sum()) {
+            let cause = format!("`{}` must have from 1 to {} {things}", name.text, limits::FACES);
+            return Err(self.rules.fault(&name.span, cause, format!("write it as `{example}`")));
+        }
+        self.reader.quoted();
+        Ok(Faces { name, kinds: kinds.into_iter().filter(|(count, _)| *count > 0).collect() })
+    }
+
+    /// `2 of hit + surge`, or `4 of 1 to 10`. One too many stands for any that is over the limit.
+    fn kinds_of_face(&mut self, example: &str) -> Result<Vec<(usize, Vec<Mark>)>, Fault> {
+        let most = limits::FACES as i64 + 1;
+        let count = if self.reader.words.is_ahead(1, "of") { self.number()?.min(most) } else { 1 };
+        self.take("of");
+        let mut marks = Vec::new();
+        while marks.is_empty() || marks.len() < limits::MARKS && self.take("+") {
+            if !self.is_at_number() {
+                marks.push(Mark::Symbol(self.symbol()?));
+                continue;
+            }
+            let (start, from) = (self.reader.words.start(), self.number()?);
+            if marks.is_empty() && self.take("to") {
+                let numbers = (from..=self.up_from(start, from)?).take(most as usize);
+                return Ok(numbers.map(|own| (count as usize, vec![Mark::Number(own)])).collect());
+            } else if self.reader.words.is_at_name() {
+                let cure = format!(
+                    "write `{from} of` for several faces, and `+` between the symbols of one: `{example}`"
+                );
+                return Err(self.reader.words.fault("a number and a symbol stand together", cure));
+            }
+            marks.push(Mark::Number(from));
+        }
+        Ok(vec![(count as usize, marks)])
+    }
+}

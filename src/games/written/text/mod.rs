@@ -1,0 +1,9 @@
+//! A rules file's text to its declarations and sentences.
+
+mod declarations;
+mod lexer;
+mod rules;
+mod sentences;
+
+pub use declarations::read;
+pub use rules::*;

@@ -1,0 +1,47 @@
+//! The games that a scenario can name: those built in, and any rules file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::document;
+use super::game::Game;
+use super::node::Node;
+use crate::model::{Error, Source, SourceText, backslash_cure};
+
+pub struct Games {
+    /// The first is the default.
+    pub built_in: Vec<Arc<Game>>,
+    pub read_rules: fn(SourceText) -> Result<Game, Error>,
+}
+
+impl Games {
+    pub fn is_file(name: &str) -> bool {
+        Path::new(name).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rules"))
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.built_in.iter().map(|game| &*game.name).collect()
+    }
+
+    /// The one that `name` names. A file's path starts from `folder`.
+    pub fn find(&self, name: &Node, source: &Source, folder: &Path) -> Result<Arc<Game>, Error> {
+        let written = name.to_string();
+        if !Games::is_file(&written) {
+            let mut found = name.choice("game", &self.names());
+            if let Err(fault) = &mut found
+                && !fault.cure.starts_with("did you mean")
+            {
+                fault.cure += "; or a file whose name ends in .rules";
+            }
+            return Ok(self.built_in[found?].clone());
+        }
+        let path = folder.join(written.replace('\\', "/"));
+        if !source.is_file(&path) {
+            let usual = "a scenario's paths start from its folder; `crtlab new risk.rules` writes a file to start from";
+            let cause = format!("there is no rules file {}", path.display());
+            return Err(name.fault(cause, backslash_cure(&written).unwrap_or(usual)).into());
+        }
+        let text = document::read_rules(source, &path)?;
+        (self.read_rules)(document::source_text(&path, &text)).map(Arc::new)
+    }
+}
