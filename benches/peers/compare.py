@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 import numba
 
+import risk_with_numba
 import with_icepool
 import with_numba
 import with_numpy
@@ -144,8 +145,53 @@ def exact() -> None:
     print(f"| 18 turns of marches, exact | {1000 * seconds:.0f} ms | | |")
 
 
+def process(*command: str) -> tuple[float, str]:
+    """The seconds that a whole process takes, and what it prints."""
+    best, printed = math.inf, ""
+    for _ in range(ROUNDS):
+        began = time.perf_counter()
+        printed = subprocess.check_output(command, text=True)
+        best = min(best, time.perf_counter() - began)
+    return best, printed
+
+
+def written_exact(name: str, game: str, metric: str, sides: dict[str, str]) -> None:
+    """`sides` has the attacker and the defender, each under its key in the workload."""
+    script = Path(__file__).with_name("games_with_icepool.py")
+    theirs, chance = process(sys.executable, "-B", str(script), name)
+    attacker, defender = sides.values()
+    flags = [f"--attacker={attacker}", f"--defender={defender}", "--exact"]
+    odds, printed = process(sys.argv[1], "odds", game, *flags, "--format=csv")
+    sets = [f"--set={key}={value}" for key, value in sides.items()]
+    run = crtlab(name, 0, 1, "--exact", *sets)
+    answers = {row["metric"]: row for row in csv.DictReader(printed.splitlines())}
+    for row in answers[metric], run.summary["original", metric]:
+        if abs(float(row["mean"]) - float(chance)) > 1e-9:
+            sys.exit(f"icepool has {name} {metric} = {chance}, not {row['mean']}")
+    for command, ours in ("odds", odds), ("run", run.seconds):
+        times = f"{1000 * ours:.0f} ms", f"{1000 * theirs:,.0f} ms"
+        line(f"{name}, exact, `{command}`: icepool", *times, theirs / ours)
+
+
+def written() -> None:
+    armies = {"forces.red.strength": "100", "forces.blue.strength": "100"}
+    written_exact("risk", "risk", "battle.attacker_wins", armies)
+    units = {
+        "forces.red.units": "8 infantry, 8 tank",
+        "forces.blue.units": "20 infantry",
+    }
+    written_exact("land", "axis-allies", "battle.attacker_survives", units)
+    trials = 8 * MILLION
+    ours = crtlab("risk", trials, 1)
+    numba.set_num_threads(1)
+    risk_with_numba.means(risk_with_numba.SHARES, 10, 10)
+    theirs = peer("Numba", partial(risk_with_numba.means, trials, 10, 10), trials, ours)
+    against("risk, 1 thread: Numba", ours.nanoseconds(trials), 1e9 * theirs / trials)
+
+
 if __name__ == "__main__":
     print("| Workload | crtlab | Other | Ratio |\n|---|---|---|---|")
     sampled("battle", 128 * MILLION, 4 * MILLION)
     sampled("campaign", 6 * MILLION, MILLION)
     exact()
+    written()

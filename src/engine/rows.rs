@@ -1,10 +1,10 @@
 //! A set of states or keys, stored flat.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 /// Distinct rows of numbers, kept in the order in which they first came.
 pub struct Rows {
@@ -40,17 +40,15 @@ impl Rows {
     }
 
     pub fn find(&self, row: &[i64]) -> Option<u32> {
-        self.index
-            .find(FxBuildHasher.hash_one(row), |&index| self.row(index as usize) == row)
-            .copied()
+        self.index.find(hash(row), |&index| same(self.row(index as usize), row)).copied()
     }
 
     /// The row's index, and whether it is new.
     pub fn intern(&mut self, row: &[i64]) -> (u32, bool) {
         let (next, Rows { width, values, index }) = (self.len() as u32, self);
         let stored = |&index: &u32| &values[index as usize * *width..][..*width];
-        let rehash = |index: &u32| FxBuildHasher.hash_one(stored(index));
-        match index.entry(FxBuildHasher.hash_one(row), |index| stored(index) == row, rehash) {
+        let rehash = |index: &u32| hash(stored(index));
+        match index.entry(hash(row), |index| same(stored(index), row), rehash) {
             Entry::Occupied(known) => (*known.get(), false),
             Entry::Vacant(vacant) => {
                 vacant.insert(next);
@@ -59,4 +57,15 @@ impl Rows {
             }
         }
     }
+}
+
+/// Rows are short, so number by number is quicker than as bytes.
+fn hash(row: &[i64]) -> u64 {
+    let mut hasher = FxHasher::default();
+    row.iter().for_each(|&value| hasher.write_i64(value));
+    hasher.finish()
+}
+
+fn same(a: &[i64], b: &[i64]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a == b)
 }

@@ -78,7 +78,7 @@ pub trait Walker<'a> {
     /// Whether a loop's gate may still be open.
     fn is_open(&mut self, gate: Option<Slot>) -> bool;
 
-    /// Tells whether it takes a part whole, and so is not to be shown the inside.
+    /// Tells whether it needs to be shown no more of a part, or of a loop at one of its passes.
     fn meets(&mut self, _what: Met<'a>) -> bool {
         false
     }
@@ -94,8 +94,8 @@ pub enum Met<'a> {
     Part(&'a Op),
     /// The start of an [`Op::Loop`].
     Passes,
-    /// With that loop's gate.
-    Pass(Option<Slot>),
+    /// With its number, from 0.
+    Pass(u32),
     EndOfPasses,
 }
 
@@ -199,10 +199,9 @@ impl<'a, W: Walker<'a>> Walk<'_, W> {
     fn repeat(&mut self, times: u32, gate: Option<Slot>, body: &'a [Op]) {
         self.walker.meets(Met::Passes);
         for pass in 0..times {
-            if !self.walker.is_open(gate) {
+            if !self.walker.is_open(gate) || self.walker.meets(Met::Pass(pass)) {
                 break;
             }
-            self.walker.meets(Met::Pass(gate));
             self.passes.push(pass);
             self.through(body);
             self.passes.pop();

@@ -26,7 +26,7 @@ pub struct FrameWriter<W> {
     csv: Option<W>,
     /// Until the first frame, which shows whether the table is large.
     unopened: Option<File>,
-    parquet: Option<BatchedWriter<File>>,
+    parquet: Option<BatchedWriter<io::BufWriter<File>>>,
     has_header: bool,
 }
 
@@ -44,6 +44,7 @@ impl<W: Write> FrameWriter<W> {
     pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;
         if let Some(parquet) = self.parquet {
+            // This flushes the buffer too.
             // With no Arrow schema in the footer, pyarrow reads text as `string`. Polars would
             // ask for `string_view`, which many of its functions refuse.
             let mut file = parquet.get_writer().lock().unwrap_or_else(PoisonError::into_inner);
@@ -71,7 +72,8 @@ impl<W: Write> FrameWriter<W> {
     /// A frame becomes one row group.
     fn write_parquet(&mut self, frame: &DataFrame) -> PolarsResult<()> {
         if let Some(file) = self.unopened.take() {
-            let writer = ParquetWriter::new(file).with_statistics(StatisticsOptions::empty());
+            let writer = ParquetWriter::new(io::BufWriter::new(file))
+                .with_statistics(StatisticsOptions::empty());
             let writer = writer.set_parallel(frame.height() > ROWS_A_THREAD);
             self.parquet = Some(writer.batched(frame.schema())?);
         }

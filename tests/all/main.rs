@@ -42,3 +42,4 @@ mod tables_in_runs;
 mod tune;
 mod why;
 mod windows;
+mod written;

@@ -19,6 +19,9 @@ pub enum Total {
     Settled(BTreeMap<i64, f64>),
 }
 
+/// The chance of each state, with its slots in order; alone, and with each value of each running total.
+pub type Picture = BTreeMap<(Vec<(Slot, i64)>, Option<(usize, i64)>), f64>;
+
 /// What one phase can do from the states of a layer.
 struct Branching {
     /// For each state, an index into `starts`: states with equal inputs share their outcomes.
@@ -29,12 +32,14 @@ struct Branching {
 
 pub struct Solver<'a> {
     pub plan: &'a Plan,
-    slice: &'a Slice<'a>,
+    pub slice: &'a Slice<'a>,
     /// Each metric's slots, the last stage that can change them, and its total so far.
     pub totals: Vec<(&'a [Slot], usize, Total)>,
     pub stage: usize,
-    /// The stages before this one are passes of a loop that every state has left.
-    idle_until: usize,
+    /// The stages before this one are passes that would change nothing.
+    pub idle_until: usize,
+    /// How things stood a pass ago, by the last pass of the loop.
+    pub pictures: BTreeMap<usize, Picture>,
     pub live: Vec<bool>,
     /// The value of every live slot that is not among `columns`.
     pub shared: Vec<i64>,
@@ -65,6 +70,7 @@ impl<'a> Solver<'a> {
             totals: metrics.iter().map(total).collect(),
             stage: 0,
             idle_until: 0,
+            pictures: BTreeMap::new(),
             live: slice.live.clone(),
             shared: program.start.clone(),
             columns: Vec::new(),
@@ -91,8 +97,8 @@ impl<'a> Solver<'a> {
                         (self.live[slot.index()], self.shared[slot.index()]) = (true, 0);
                     }
                 }
-                &Stage::Pass { gate, after } if self.stage >= self.idle_until => {
-                    self.end_if_over(gate, after)
+                &Stage::Pass { number, last } if self.stage >= self.idle_until => {
+                    self.skip_if_still(number, last)
                 }
                 Stage::Pass { .. } => {}
                 Stage::Move(own, last_read) => {
@@ -123,38 +129,9 @@ impl<'a> Solver<'a> {
         matters
     }
 
-    /// Passes over the rest of a loop that every state has left, or all but a vanishing few.
-    fn end_if_over(&mut self, gate: Slot, after: usize) {
-        const VANISHING: f64 = 1e-40;
-        const FEW_STAGES: usize = 1000;
-        let (stages, column) =
-            (&self.slice.stages, self.columns.iter().position(|&own| own == gate));
-        let end = stages.len() - after;
-        let is_open = |state: &usize| {
-            0 != column.map_or(self.shared[gate.index()], |at| self.states.row(*state)[at])
-        };
-        let (open, shut): (Vec<usize>, Vec<usize>) = (0..self.states.len()).partition(is_open);
-        let chance: f64 = open.iter().map(|&state| self.chances[state]).sum();
-        if !open.is_empty() && (chance > VANISHING || end - self.stage < FEW_STAGES) {
-            return;
-        }
-        let mut states = Rows::new(self.columns.len());
-        shut.iter().for_each(|&state| _ = states.intern(self.states.row(state)));
-        for (.., total) in &mut self.totals {
-            if let Total::Running(marginal) = total {
-                let runs = marginal.runs();
-                *marginal = Marginal::of(shut.iter().map(|&state| runs[state].clone()).collect());
-            }
-        }
-        (self.states, self.chances) = (states, shut.iter().map(|&at| self.chances[at]).collect());
-        // The last move is still played, to drop the slots that are no longer needed.
-        let last = stages[..end].iter().rposition(|stage| matches!(stage, Stage::Move(..)));
-        self.idle_until = last.unwrap_or(0);
-    }
-
     /// Changes nothing and gives `None` if that would pass the budget, or it is stopped.
     fn play(&mut self, own: &Move<'a>, budget: Budget, control: Control) -> Option<()> {
-        if self.stage < self.idle_until && self.totals.iter().all(|total| total.1 != self.stage) {
+        if self.stage < self.idle_until {
             return Some(());
         }
         let totals = self.totals.iter();
@@ -236,7 +213,6 @@ impl<'a> Solver<'a> {
                         let changes = slots.iter().copied().zip(added.iter().copied());
                         outcomes.push((chance, changes.filter(|&(_, added)| added != 0).collect()));
                     }
-                    part.forget(meter);
                 }
                 (_, None) => outcomes.push((1.0, Changes::new())),
             }

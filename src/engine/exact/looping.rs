@@ -115,8 +115,9 @@ impl<'a> Solver<'a> {
                 .filter(|(_, own)| own.0.contains(slot) && places(own.0, columns).is_none());
             counts.extend(totals.map(|(metric, _)| (metric, output)));
         }
-        let never_recurs = columns.iter().all(|slot| pass.inputs.contains(slot));
+
         let (mut effects, mut effect) = (Rows::new(self.totals.len()), vec![0; self.totals.len()]);
+        effects.intern(&effect);
         let chain =
             Chain::explore(first, &self.chances, true, meter, &mut |position, meter, on| {
                 columns.iter().zip(position).for_each(|(slot, &value)| state[slot.index()] = value);
@@ -128,11 +129,13 @@ impl<'a> Solver<'a> {
                     moves.iter().for_each(|&(at, output)| next[at] += added[output]);
                     effect.fill(0);
                     counts.iter().for_each(|&(at, output)| effect[at] += added[output]);
-                    on(chance, &next, effects.intern(&effect).0);
+                    on(
+                        chance,
+                        &next,
+                        if counts.is_empty() { 0 } else { effects.intern(&effect).0 },
+                    );
                 }
-                if never_recurs {
-                    pass.forget(meter);
-                }
+
                 meter.fits(2 * effects.bytes())
             })?;
         Some((chain, effects))

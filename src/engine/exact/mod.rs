@@ -9,6 +9,7 @@
 
 mod budget;
 mod chain;
+mod idle;
 mod layer;
 mod looping;
 mod marginal;

@@ -20,6 +20,8 @@ pub struct Part<'a> {
     rolls: bool,
     keys: Rows,
     key: Vec<i64>,
+    /// How often a key has come again.
+    reuses: usize,
     /// Where each key's outcomes begin, and last where they end. Before them is the one of doing nothing.
     starts: Vec<usize>,
     chances: Vec<f64>,
@@ -170,7 +172,20 @@ impl<'a> Part<'a> {
         } else {
             outputs.len()
         });
-        Part { body, gate, inputs, outputs, rolls, keys, key, starts, chances, added, found }
+        Part {
+            body,
+            gate,
+            inputs,
+            outputs,
+            rolls,
+            keys,
+            key,
+            reuses: 0,
+            starts,
+            chances,
+            added,
+            found,
+        }
     }
 
     /// Each outcome's chance, and what it adds to each output. `state` is left as it was.
@@ -185,8 +200,14 @@ impl<'a> Part<'a> {
         Some(outcomes.map(move |at| (chances[at], &added[at * width..][..width])))
     }
 
-    /// Frees what it remembers, for a caller who never asks the same twice.
-    pub fn forget(&mut self, meter: &mut Meter) {
+    /// Frees what it remembers, if that is much and seldom of use.
+    fn tidy(&mut self, meter: &mut Meter) {
+        const MUCH: usize = 2 << 20;
+        if self.reuses >= self.keys.len() || self.bytes(self.keys.len(), self.chances.len()) < MUCH
+        {
+            return;
+        }
+        self.reuses = 0;
         meter.left.bytes += self.bytes(self.keys.len(), self.chances.len() - 1);
         self.keys.clear();
         self.starts.truncate(1);
@@ -202,9 +223,11 @@ impl<'a> Part<'a> {
         if self.gate.is_some_and(|gate| state[gate.index()] == 0) {
             return Some(0..1);
         }
+        self.tidy(meter);
         self.key.clear();
         self.key.extend(self.inputs.iter().map(|slot| state[slot.index()]));
         let (key, is_new) = self.keys.intern(&self.key);
+        self.reuses += usize::from(!is_new);
         if is_new {
             let found = &mut self.found;
             empty(found);

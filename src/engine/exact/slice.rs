@@ -22,7 +22,7 @@ enum Item {
     Move(u32),
     Clear(u32),
     Passes,
-    Pass(Option<Slot>),
+    Pass(u32),
     EndOfPasses,
 }
 
@@ -52,8 +52,8 @@ pub enum Stage<'a> {
     Move(Rc<Move<'a>>, Vec<Slot>),
     /// Scratch slots that are read later.
     Clear(Vec<Slot>),
-    /// A pass of a loop begins. The loop's last stage is followed by `after` more.
-    Pass { gate: Slot, after: usize },
+    /// A pass of a loop begins. Its last pass begins so many stages from the end.
+    Pass { number: u32, last: usize },
 }
 
 /// A bit for each item of the schedule.
@@ -153,7 +153,7 @@ impl<'a> Schedule<'a> {
 
     fn slice(&self, members: &Members) -> Slice<'a> {
         let mut live = vec![false; self.program.start.len()];
-        let (mut stages, mut ends) = (Vec::new(), Vec::new());
+        let (mut stages, mut lasts) = (Vec::new(), Vec::new());
         for (place, &item) in self.items.iter().enumerate().rev() {
             let mut set =
                 |slot: &Slot, to: bool| std::mem::replace(&mut live[slot.index()], to) != to;
@@ -168,12 +168,16 @@ impl<'a> Schedule<'a> {
                     let last = own.footprint.inputs.iter().copied().filter(|slot| set(slot, true));
                     stages.push(Stage::Move(own.clone(), last.collect()));
                 }
-                Item::EndOfPasses => ends.push(stages.len()),
-                Item::Pass(Some(gate)) if live[gate.index()] => {
-                    stages.extend(ends.last().map(|&after| Stage::Pass { gate, after }));
+                Item::EndOfPasses => lasts.push(None),
+                Item::Pass(number) => {
+                    let last = *lasts
+                        .last_mut()
+                        .expect("a pass is in a loop")
+                        .get_or_insert(stages.len() + 1);
+                    stages.push(Stage::Pass { number, last });
                 }
-                Item::Passes => drop(ends.pop()),
-                Item::Move(_) | Item::Pass(_) => {}
+                Item::Passes => drop(lasts.pop()),
+                Item::Move(_) => {}
             }
         }
         stages.reverse();
@@ -188,9 +192,10 @@ impl<'a> Walker<'a> for Schedule<'a> {
 
     fn meets(&mut self, what: Met<'a>) -> bool {
         let Schedule { program, items, moves, parts, .. } = self;
+        let is_part = matches!(what, Met::Part(_));
         items.push(match what {
             Met::Passes => Item::Passes,
-            Met::Pass(gate) => Item::Pass(gate),
+            Met::Pass(number) => Item::Pass(number),
             Met::EndOfPasses => Item::EndOfPasses,
             Met::Part(op) => Item::Move(*parts.entry(op).or_insert_with(|| {
                 let mut step = 0;
@@ -207,7 +212,7 @@ impl<'a> Walker<'a> for Schedule<'a> {
                 moves.len() as u32 - 1
             })),
         });
-        true
+        is_part
     }
 
     fn clear(&mut self, slots: &[Slot]) {

@@ -71,6 +71,14 @@ impl Graph {
         Some(root)
     }
 
+    pub fn turns_on_dice(&self, mut node: u32) -> bool {
+        self.levels.iter().any(|level| {
+            let successors = &level.next[node as usize..][..level.die.sides.into()];
+            node = successors[0];
+            successors.iter().any(|&own| own != node)
+        })
+    }
+
     fn node(&mut self, tree: &Tree, depth: usize, room: &mut usize) -> u32 {
         let Some(die) = self.levels.get(depth).map(|level| level.die) else {
             return self.outcome(tree.changes(), room);

@@ -8,7 +8,7 @@ use super::vector::{self, Bits, Values, Words};
 use crate::engine::dice::Tray;
 use crate::engine::explore::Tree;
 use crate::engine::plain::{self, Moment, Referee, Seeded};
-use crate::model::{Die, Gauge, Plan, Program, Slot, Walker};
+use crate::model::{Die, Gauge, Met, Plan, Program, Slot, Walker};
 
 pub struct Lanes<'a> {
     program: &'a Program,
@@ -62,8 +62,15 @@ impl<'a> Lanes<'a> {
             self.words.resize(self.layout.start.len(), Words::ZERO);
             let starts = self.words.iter_mut().zip(&self.layout.start);
             starts.for_each(|(words, &start)| words.fill(start));
-            let mut pass =
-                Pass { lanes: self, tray, misfits: Vec::new(), starts_again: false, gives_up };
+            let mut pass = Pass {
+                lanes: self,
+                tray,
+                misfits: Vec::new(),
+                starts_again: false,
+                probes: Vec::new(),
+                lucky_phases: 0,
+                gives_up,
+            };
             pass.lanes.program.walk(&mut pass);
             match pass.misfits {
                 _ if gives_up() => return false,
@@ -145,6 +152,10 @@ struct Pass<'a, 'b> {
     misfits: Vec<usize>,
     /// Likewise, once a stalemate has been found.
     starts_again: bool,
+    /// For each open loop, if its last pass is being watched: the state before it, and the lucky phases by then.
+    probes: Vec<Option<(Vec<Words>, u64)>>,
+    /// Those in which the dice mattered, among the ones that were watched.
+    lucky_phases: u64,
     gives_up: &'a dyn Fn() -> bool,
 }
 
@@ -194,7 +205,28 @@ impl Walker<'_> for Pass<'_, '_> {
         let kernel = kernels[index]
             .get_or_insert_with(|| Kernel::new(at.phase, graph, layout, index_room).into());
         let (tray, misfits) = (&mut *self.tray, &mut self.misfits);
-        Stage { at, layout, graph, kernel, room, words, bench, tray, misfits }.play();
+        let lucky_phases =
+            self.probes.iter().any(Option::is_some).then_some(&mut self.lucky_phases);
+        Stage { at, layout, graph, kernel, room, words, bench, tray, misfits, lucky_phases }.play();
+    }
+
+    /// Once a pass changes nothing in any trial, and the dice did not matter, so will the rest.
+    fn meets(&mut self, what: Met) -> bool {
+        let words = &self.lanes.words;
+        match (what, self.probes.last_mut()) {
+            (Met::Passes, _) => self.probes.push(None),
+            (Met::EndOfPasses, _) => drop(self.probes.pop()),
+            (Met::Pass(number), Some(probe)) => {
+                let is_due = number >= 32 && number.is_power_of_two();
+                let before =
+                    std::mem::replace(probe, is_due.then(|| (words.clone(), self.lucky_phases)));
+                return before.is_some_and(|(before, lucky)| {
+                    lucky == self.lucky_phases && before.iter().zip(words).all(|(a, b)| **a == **b)
+                });
+            }
+            _ => {}
+        }
+        false
     }
 
     fn clear(&mut self, slots: &[Slot]) {

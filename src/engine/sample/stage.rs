@@ -42,6 +42,8 @@ pub struct Stage<'a> {
     pub bench: &'a mut Bench,
     pub tray: &'a mut Tray,
     pub misfits: &'a mut Vec<usize>,
+    /// If anyone asks: counts this phase if the dice matter in it.
+    pub lucky_phases: Option<&'a mut u64>,
 }
 
 impl Stage<'_> {
@@ -95,6 +97,9 @@ impl Stage<'_> {
             self.kernel.catch_up(self.graph, self.layout);
         }
         let nodes = &mut self.bench.nodes[..count];
+        if let Some(lucky) = &mut self.lucky_phases {
+            **lucky += u64::from(nodes.iter().any(|&root| self.graph.turns_on_dice(root)));
+        }
         for level in &self.graph.levels {
             lookup::follow(nodes, self.tray.column(self.at.stream(level.die)), &level.next, trials);
         }
@@ -124,6 +129,7 @@ impl Stage<'_> {
 
     /// Calls the rule for one trial, when the cache is full.
     fn play_directly(&mut self, lane: usize) {
+        self.lucky_phases.iter_mut().for_each(|lucky| **lucky += 1);
         let dice = &mut Seeded::in_block(self.tray, lane);
         let changes =
             explore::changes(self.at.phase, &mut self.bench.state, &mut Cup(dice, self.at));

@@ -288,14 +288,14 @@ fn measure(rules: &Rules, cast: &Cast, changed: &BTreeSet<&str>, plan: &mut Buil
         Held::Changing(slot, sort) if sort != Sort::Word => Some(slot),
         _ => None,
     };
+    if rules.has_units {
+        plan.metric(&subject, &units_left(), Gauge::sum(stacks.clone().map(|stack| stack.count)));
+    }
     for (setting, held) in rules.holdings.iter().zip(&force.holdings) {
         slot(held)
             .map(|slot| plan.metric(&subject, &at_the_end(setting, false), Gauge::sum([slot])));
     }
-    if !rules.has_units {
-        return;
-    }
-    plan.metric(&subject, &units_left(), Gauge::sum(stacks.clone().map(|stack| stack.count)));
+
     for (at, setting) in rules.ratings.iter().enumerate() {
         if changed.contains(&*setting.key.name) && matches!(setting.kind, Kind::Number | Kind::Flag)
         {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::compile::STALEMATE;
 use super::text::{Kind, Routine, Rules, Setting};
 use crate::model::{Answer, Error, Fault, Item, Metric, Sheet, Text, capitalized, same, texts};
 use crate::scenario::{
@@ -207,11 +208,12 @@ fn answer(_: Keys, played: &dyn Played) -> Result<Answer, Error> {
             } else {
                 Item::amount(label, &metric.name)
             };
-            if metric.headline && (metric.subject.is_step || *metric == own[0]) {
-                item
+            let is_wanted = if metric.subject.is_step {
+                !metric.name.ends_with(&format!(".{STALEMATE}"))
             } else {
-                item.if_ever()
-            }
+                *metric == own[0]
+            };
+            if is_wanted { item } else { item.if_ever() }
         };
         let shown = own.iter().filter(|metric| !metric.name.ends_with(".ran"));
         let heading = capitalized(&own[0].subject.id.to_string().replace('_', " "));

@@ -3,6 +3,7 @@
 mod frederick;
 mod others;
 mod tape;
+mod written;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::ControlFlow;
@@ -53,7 +54,7 @@ fn read(source: &Source, path: &str) -> Scenario {
 }
 
 fn plans(text: &str, table: &str) -> Vec<Plan> {
-    let source = Source::memory([("s.toml", text), ("t.csv", table)]);
+    let source = Source::memory([("s.toml", text), ("t.csv", table), ("g.rules", table)]);
     CasePlans::of(&read(&source, "s.toml"), 0).unwrap().plans
 }
 
@@ -227,6 +228,13 @@ proptest! {
     #[test]
     fn the_fast_paths_equal_the_plain_one(all in of_each_game()) {
         all.iter().for_each(|(text, table)| _ = assert_fast_equals_plain(&plans(text, table)));
+    }
+
+    #[test]
+    fn any_program_plays_alike_in_every_engine((text, rules) in generated(|mut tape| written::generate(&mut tape))) {
+        let plans = plans(&text, &rules);
+        assert_fast_equals_plain(&plans);
+        prop_assume!(assert_sampled_agrees_with_exact(&plans));
     }
 
     #[test]

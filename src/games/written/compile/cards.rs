@@ -35,11 +35,11 @@ impl Compiler<'_> {
 
     pub fn shuffle(&mut self, syntax: &Syntax) -> Done {
         let deck = self.deck(syntax)?;
+        self.may_change(None, &syntax.span)?;
         self.block(|own, _| {
             for (&slot, &(count, _)) in
                 own.game.cast.decks[deck].iter().zip(&own.rules.decks[deck].kinds)
             {
-                own.may_change(slot, &syntax.span)?;
                 own.change(How::Set, slot, Expression::Number(count as i64));
             }
             own.acts.push(Act::Say(vec![Piece::Text(format!(

@@ -91,11 +91,7 @@ impl Compiler<'_> {
 
     /// Begins a throw in which `values` can come up.
     pub fn new_throw(&mut self, values: Option<Vec<i64>>, size: Option<Expression>) -> usize {
-        let values = values.map(|mut all| {
-            all.sort_unstable_by(|a, b| b.cmp(a));
-            all.dedup();
-            all
-        });
+        let values = values.map(|all| all.into_iter().collect());
         let (born, begins) = (self.plan.plan.program.start.len(), self.leave_room());
         self.throws.push(Throw { born, begins, feeds: Vec::new(), values, size, counts: None });
         self.throws.len() - 1

@@ -98,9 +98,10 @@ impl<'a> Compiler<'a> {
             Value::Pool(pool) => self.pool_size(&pool),
             Value::Deck(deck) => {
                 let kinds = self.game.cast.decks[deck].iter();
-                sum(kinds
-                    .map(|&slot| self.read(slot, (0, limits::FACES as i64)))
-                    .collect::<Vec<_>>())
+                let left: Vec<_> =
+                    kinds.map(|&slot| self.read(slot, (0, limits::FACES as i64))).collect();
+                // A later part of the phrase may draw.
+                self.hold(sum(left))
             }
             Value::Force(_) | Value::Units(_) => {
                 let members = self.units_of(value, span)?;

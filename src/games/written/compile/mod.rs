@@ -16,6 +16,7 @@ mod state;
 mod tables;
 mod units;
 
+pub use orders::STALEMATE;
 pub use state::Game;
 
 use super::act::Act;
@@ -36,7 +37,7 @@ pub fn step(
     let mut compiler = Compiler::new(game, keys, plan);
     compiler.sentence = step.span.clone();
     let own = game.rules.rules.iter().chain([step]).flat_map(|own| &own.uses.metrics);
-    for name in own.map(String::as_str).chain([orders::STALEMATE]) {
+    for name in own.map(String::as_str).chain([STALEMATE]) {
         let known = slots.iter().find(|(own, _)| *own == name).map(|&(_, slot)| slot);
         let slots = (known.unwrap_or_else(|| compiler.plan.slot(0)), compiler.variable(ZERO));
         compiler.metrics.insert(name.into(), slots);
@@ -46,6 +47,6 @@ pub fn step(
     for metric in &mut metrics {
         metric.yes_no &= compiler.reports.get(&*metric.name).is_none_or(|&most| most <= 1);
     }
-    metrics.sort_by_key(|metric| metric.name == orders::STALEMATE);
+    metrics.sort_by_key(|metric| metric.name == STALEMATE);
     Ok((acts, metrics))
 }

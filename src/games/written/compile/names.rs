@@ -17,7 +17,7 @@ impl Compiler<'_> {
     /// The nearest is meant: the routine's own names, the step's keys, and then the file's.
     pub fn named(&mut self, name: &str, span: &Span) -> Done<Value> {
         let (rules, game) = (self.rules, self.game);
-        let keys = self.keys.iter().filter(|_| self.frames.len() == 1);
+        let keys = self.keys.iter().filter(|_| self.is_in_step());
         if let Some(binding) = self.binding(name).cloned() {
             return Ok(match binding {
                 Binding::Is(value) => value,
@@ -35,7 +35,9 @@ impl Compiler<'_> {
             return Ok(Value::One(word));
         } else if rules.unit_types.iter().any(|own| own.name() == name) {
             return Ok(Value::UnitType);
-        } else if let Some(&(_, so_far)) = self.metrics.get(name).filter(|_| name != "stalemate") {
+        } else if let Some(&(_, so_far)) =
+            self.metrics.get(name).filter(|_| name != super::STALEMATE)
+        {
             return Ok(Value::number(self.read(so_far, ANY)));
         } else if is_die(name) {
             let sides =
@@ -56,7 +58,7 @@ impl Compiler<'_> {
         let rules = self.rules;
         let has = |settings: &[Setting]| settings.iter().any(|own| own.key.name == name);
         let own = self.frames[self.frames.len() - 1].names.iter().map(|(name, _)| &**name);
-        let keys = self.keys.iter().filter(|_| self.frames.len() == 1);
+        let keys = self.keys.iter().filter(|_| self.is_in_step());
         let known: Vec<&str> = own
             .chain(keys.chain(self.game.switches).map(|(name, _)| &**name))
             .chain(rules.dice.iter().chain(&rules.decks).map(|own| &*own.name.text))

@@ -3,7 +3,7 @@
 use super::functions::FUNCTIONS;
 use super::state::{Binding, Compiler, Done};
 use crate::games::written::act::{Act, How, Piece};
-use crate::games::written::number::{self, ANY, ONE, fixed};
+use crate::games::written::number::{self, ANY, ONE, ZERO, fixed};
 use crate::games::written::text::{Order, Sentence};
 use crate::games::written::value::{Scalar, Sort, Value};
 use crate::model::{MetricDef, Slot, Topic, chance, nearest, suggest};
@@ -59,8 +59,7 @@ impl Compiler<'_> {
                         "write `return VALUE`",
                     );
                 };
-                self.acts.push(Act::Stop(label));
-                Ok(())
+                self.stop(label)
             }
             Order::Return(value) => self.give(value),
             Order::Follow(name, given) => match self.rules.rule(&name.text) {
@@ -95,6 +94,7 @@ impl Compiler<'_> {
         self.bind(name, value)?;
         self.purposes.pop();
         if let Value::One(value) = self.named(&name.text, &name.span)?
+            && self.is_in_step()
             && (fixed(&value.value).is_none()
                 && !matches!(syntax.phrase, Phrase::Number(_) | Phrase::Flag(_)))
         {
@@ -131,10 +131,11 @@ impl Compiler<'_> {
             }
         };
         let is_shared = places.len() > 1;
+        let is_told = self.is_in_step() || matches!(target.phrase, Phrase::Field(..));
         let value =
             if is_shared { Scalar { value: self.hold(value.value), ..value } } else { value };
         for (condition, slot, sort, called) in places {
-            self.may_change(slot, &target.span)?;
+            self.may_change(Some(slot), &target.span)?;
             let fits = match (sort, value.sort) {
                 (Sort::Number, own) => own != Sort::Word,
                 _ if sign.is_some() => false,
@@ -158,10 +159,12 @@ impl Compiler<'_> {
                     }
                     None => own.change(How::Set, slot, value),
                 }
-                own.tell(
-                    format!("{called} is now "),
-                    Scalar { value: Expression::Slot(slot, ANY), sort },
-                );
+                if is_told {
+                    own.tell(
+                        format!("{called} is now "),
+                        Scalar { value: Expression::Slot(slot, ANY), sort },
+                    );
+                }
                 Ok(())
             })?;
         }
@@ -169,8 +172,12 @@ impl Compiler<'_> {
     }
 
     /// So that the order in which the parts of a phrase are worked out cannot matter.
-    pub fn may_change(&mut self, slot: Slot, span: &Span) -> Done {
-        if self.frame().first_own.is_some_and(|first| slot.index() < first) {
+    pub fn may_change(&mut self, variable: Option<Slot>, span: &Span) -> Done {
+        if self
+            .frame()
+            .first_own
+            .is_some_and(|first| variable.is_none_or(|slot| slot.index() < first))
+        {
             let cure = "do this in a rule with no `return`, and use that on a line of its own";
             return self.fail(
                 span,
@@ -213,14 +220,19 @@ impl Compiler<'_> {
                 "put `at once` inside the `repeat`, or move the loop to a `rule`",
             );
         }
+        let round = (self.is_in_step() && self.loops == 0).then(|| self.variable(ZERO));
         let written = self.acts.len();
         self.repeat(count, |own, label| {
             if let Some(until) = until {
                 let is_over = own.condition(until)?;
-                own.when(is_over, |own| {
-                    own.acts.push(Act::Stop(label));
-                    Ok(())
-                })?;
+                own.when(is_over, |own| own.stop(label))?;
+            }
+            if let Some(round) = round {
+                own.change(How::Add, round, ONE);
+                own.tell(
+                    "Round ".into(),
+                    Scalar { value: Expression::Slot(round, ANY), sort: Sort::Number },
+                );
             }
             own.frame().exits.push(label);
             own.orders(body)?;
@@ -233,7 +245,7 @@ impl Compiler<'_> {
                 "stalemate",
                 "a loop was stopped because nothing more could happen",
             );
-            self.declare(def);
+            self.declare(def.headline(Topic::Detail));
         }
         if let Some(Act::Repeat(repeat)) = self.acts[written..].last_mut() {
             repeat.is_written = true;
@@ -279,6 +291,7 @@ impl Compiler<'_> {
         };
         self.declare(def.headline(Topic::Detail));
         let (added, (metric, so_far)) = (self.hold(added), self.metrics[&name.text]);
+        self.may_change(None, &name.span)?;
         self.change(How::Add, metric, added.clone());
         self.change(How::Add, so_far, added);
         Ok(())

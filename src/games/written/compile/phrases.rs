@@ -120,10 +120,11 @@ impl Compiler<'_> {
             Operator::If => return self.either(parts),
             _ => {}
         }
+        let throws = self.throws.len();
         let values = parts.iter().map(|part| self.value(part)).collect::<Done<Vec<_>>>()?;
         let is_dice = |value: &Value| matches!(value, Value::Die(_) | Value::Pool(_));
         if operator == Operator::Sum && values.iter().all(is_dice) {
-            return self.join(values, parts).map(Value::Pool);
+            return self.join(values, parts, throws).map(Value::Pool);
         } else if let Operator::Compare([differ, same, also]) = operator
             && differ == also
         {

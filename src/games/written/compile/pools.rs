@@ -1,7 +1,7 @@
 //! What is read from a pool. Each question adds a tally where the dice are rolled, so the state
 //! holds the number of hits, or the three highest, and not every face.
 
-use super::state::{Compiler, Done};
+use super::state::{Compiler, Done, Throw};
 use crate::games::written::act::{Act, How};
 use crate::games::written::number::{
     self, ANY, ONE, ZERO, ends, equal, fixed, max, min, minus, negative, not_negative, sum, times,
@@ -32,8 +32,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// `2d6 + 3d8`
-    pub fn join(&mut self, values: Vec<Value>, parts: &[Syntax]) -> Done<Pool> {
+    /// `2d6 + 3d8`. The throws from `first_own` on were made for this phrase, so they can share tallies.
+    pub fn join(&mut self, values: Vec<Value>, parts: &[Syntax], first_own: usize) -> Done<Pool> {
         let mut pools = Vec::new();
         for (value, part) in values.into_iter().zip(parts) {
             pools.push(self.pool_of(value, &part.span)?);
@@ -47,7 +47,24 @@ impl<'a> Compiler<'a> {
         }
         let sort = pools.iter().fold(pools[0].sort, |all, pool| all.with(pool.sort));
         let parts: Vec<Share> = pools.into_iter().flat_map(|pool| pool.parts).collect();
-        self.grow(parts.len()).map(|()| Pool { parts, sort })
+        self.grow(parts.len())?;
+        let own = parts.iter().map(|part| match *part {
+            Share::Thrown(throw) if throw >= first_own => Some(&self.throws[throw]),
+            _ => None,
+        });
+        let Some(own) = own.collect::<Option<Vec<_>>>() else { return Ok(Pool { parts, sort }) };
+        let first = own.iter().min_by_key(|throw| throw.begins).expect("a sum has parts");
+        let values = own.iter().map(|throw| throw.values.clone()).collect::<Option<Vec<_>>>();
+        let joined = Throw {
+            feeds: own.iter().flat_map(|throw| throw.feeds.clone()).collect(),
+            values: values.map(|all| all.into_iter().flatten().collect()),
+            size: own.iter().map(|throw| throw.size.clone()).collect::<Option<Vec<_>>>().map(sum),
+            counts: None,
+            ..**first
+        };
+        self.grow(joined.feeds.len())?;
+        self.throws.push(joined);
+        Ok(Pool { parts: vec![Share::Thrown(self.throws.len() - 1)], sort })
     }
 
     /// A variable that begins at 0 just before the dice of a throw.
@@ -184,7 +201,9 @@ impl<'a> Compiler<'a> {
             Share::Listed(ref all) => return self.grow(all.len()).map(|()| all.to_vec()),
             Share::Thrown(throw) => throw,
         };
-        let Some(values) = self.throws[throw].values.clone() else {
+        let values =
+            self.throws[throw].values.as_ref().map(|all| Vec::from_iter(all.iter().rev().copied()));
+        let Some(values) = values else {
             let cure =
                 "give the explosion a `limit`, or ask only for a sum, a count, or the highest few";
             return self.fail(

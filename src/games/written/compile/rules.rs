@@ -39,7 +39,7 @@ impl<'a> Compiler<'a> {
 
     /// A routine's sentences, which `stop` and `return` can leave.
     pub fn body(&mut self, sentences: &[Sentence]) -> Done {
-        let is_step = self.frames.len() == 1;
+        let is_step = self.is_in_step();
         let label = self.label();
         self.frame().exits.push(label);
         let (acts, ()) = self.apart(|own| own.orders(sentences))?;

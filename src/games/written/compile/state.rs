@@ -1,7 +1,7 @@
 //! What the compiler knows as it goes through a step, and how it writes acts.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::games::crt::ResultsTable;
 use crate::games::written::act::{Act, Alarm, How, Label, Piece, Repeat};
@@ -101,8 +101,8 @@ pub struct Throw {
     pub begins: usize,
     /// Each place where a value comes up, with that value.
     pub feeds: Vec<(usize, Expression)>,
-    /// All that can come up, the highest first; `None` if there are too many.
-    pub values: Option<Vec<i64>>,
+    /// All that can come up; `None` if there are too many.
+    pub values: Option<BTreeSet<i64>>,
     /// How many values come up, if that is known beforehand.
     pub size: Option<Expression>,
     /// How many of each value, once that has been needed.
@@ -161,6 +161,11 @@ impl<'a> Compiler<'a> {
 
     pub fn frame(&mut self) -> &mut Frame<'a> {
         self.frames.last_mut().expect("a step has one")
+    }
+
+    /// As against a rule, which does not see the step's keys, and whose own names a replay leaves out.
+    pub fn is_in_step(&self) -> bool {
+        self.frames.len() == 1
     }
 
     /// Counts `size` towards the limit on what a step comes to.

@@ -266,6 +266,7 @@ impl Compiler<'_> {
     }
 
     pub fn places(&mut self, owner: &Syntax, field: &Name) -> Done<Vec<Place>> {
+        self.may_change(None, &field.span)?;
         let (cast, words) = (self.game.cast, field.text.replace('_', " "));
         let all: Vec<(Expression, &Held, String)> = match self.value(owner)? {
             Value::Force(force) => {
@@ -354,7 +355,7 @@ impl Compiler<'_> {
     /// Removes up to `most` units of a stack, and gives how many.
     fn take_off(&mut self, at: usize, most: Expression, span: &Span) -> Done<Expression> {
         let (cast, stack) = (self.game.cast, &self.game.cast.stacks[at]);
-        self.may_change(stack.count, span)?;
+        self.may_change(None, span)?;
         self.grow(4)?;
         let lost = self.hold(number::min(most, Expression::Slot(stack.count, (0, stack.at_start))));
         self.when(lost.clone(), |own| {

@@ -21,7 +21,7 @@ pub fn read(source: Arc<SourceText>) -> Result<Rules, Fault> {
     let rules = Rules {
         source: source.clone(),
         word_starts: tokens.iter().map(|(_, span)| span.start).collect(),
-        wording: tokens.iter().map(|(token, _)| format!("{token:?}")).collect(),
+        wording: tokens.iter().flat_map(|(_, span)| [&text[span.clone()], " "]).collect(),
         title: None,
         switches: Vec::new(),
         variants: Vec::new(),
@@ -97,7 +97,8 @@ impl File<'_> {
             "variant" => {
                 let name = self.claim("variant", &["original"])?;
                 let switches = self.entries(&name)?;
-                self.rules.variants.push((switches, self.reader.quoted().unwrap_or_default()));
+                let meaning = self.reader.quoted().unwrap_or_else(|| name.text.replace('_', " "));
+                self.rules.variants.push((switches, meaning));
             }
             "force" => self.holdings()?,
             "unit" => self.unit()?,
@@ -134,6 +135,9 @@ impl File<'_> {
         if switch.key.required {
             let cure = format!("give it the game's own value: `switch {} = 1`", switch.key.name);
             return Err(self.rules.fault(&switch.span, "a switch needs a default", cure));
+        }
+        if switch.key.meaning.is_empty() {
+            switch.key.meaning = switch.key.name.replace('_', " ").into();
         }
         switch.key.source = "the rules file".into();
         self.rules.switches.push(switch);
