@@ -6,9 +6,7 @@ use super::Control;
 use super::plain::{self, Moment, Referee};
 use super::rows::Rows;
 use super::sample::endings;
-use crate::model::{
-    Die, Gauge, Kind, Metric, Op, Plan, Possible, Program, Slot, each_op, limits, mix,
-};
+use crate::model::{Die, Gauge, Kind, Metric, Plan, Possible, Program, Slot, limits, mix};
 
 /// One for each metric; `None` if it is stopped. A small plan has every ending listed, which is a
 /// proof. Any other is played with loaded dice. Neither depends on the seed or the trials.
@@ -54,8 +52,7 @@ pub fn possible(plan: &Plan, control: Control) -> Option<Vec<Possible>> {
 fn extremes(program: &Program, control: Control) -> Option<Rows> {
     const MOST_TRIALS: u64 = 256;
     const MOST_PHASES: u64 = 100_000;
-    let mut open_ended = false;
-    each_op(&program.ops, &mut |op| open_ended |= matches!(op, Op::Until(_)));
+    let open_ended = program.has_open_loops();
     let mut states = Rows::new(program.start.len());
     let mut dice = Loaded { trial: 0, phases: 0, open_ended, control };
     while dice.trial < 2 || dice.trial < MOST_TRIALS && dice.phases < MOST_PHASES {

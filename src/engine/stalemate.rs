@@ -1,41 +1,51 @@
 //! Loops in which nothing more can happen. A position is a stalemate if the loop cannot end from
 //! it, and every position that it leads to can lead back to it.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Control;
 use super::exact::{Budget, Meter, Part};
 use super::rows::Rows;
-use crate::model::{Builder, Dice, Die, Op, Play, Program, Slot, Until, Walker, mix};
+use crate::model::{Dice, Die, Op, Phase, Play, Program, Slot, Until, Walker, mix};
 
 /// A stalemate that wanders among more positions than this is not found.
 const POSITIONS: usize = 1000;
 
-/// Gives the loop that was written last a first phase, which ends it at a stalemate and counts
-/// that in `stalemates`.
-pub fn watch(plan: &mut Builder, stalemates: Slot) {
-    let Some(Op::Until(mut until)) = plan.plan.program.ops.pop() else {
-        unreachable!("a loop was written last")
-    };
-    let program = &plan.plan.program;
+/// Gives each loop that counts its stalemates a first phase, which ends it at one.
+pub fn watch_for(program: &mut Program) {
+    fn visit(ops: &mut [Op], program: &mut Program) {
+        for op in ops {
+            visit(op.body_mut(), program);
+            if let Op::Until(until) = op
+                && let Some(count) = until.stalemates
+            {
+                program.phases.push(watch(until, count, program));
+                until.body.insert(0, Op::Phase(program.phases.len() - 1));
+                until.is_watched = true;
+            }
+        }
+    }
+    let mut ops = std::mem::take(&mut program.ops);
+    visit(&mut ops, program);
+    program.ops = ops;
+}
+
+fn watch(until: &Until, count: Slot, program: &Program) -> Phase {
     let (gate, mut slots) = (until.gate, program.footprint_of(&until.body).inputs);
     slots.extend((!slots.contains(&gate)).then_some(gate));
-    let (program, own) = program.excerpt(&until);
+    let (reads, (program, own)) = (slots.clone(), program.excerpt(until));
     let known = Mutex::new(Known { positions: Rows::new(slots.len()), are_stuck: Vec::new() });
-    let judge = Judge { program, until: own, slots: slots.clone(), known };
-    plan.gated(gate, |plan| {
-        plan.phase().reads(slots).changes([gate, stalemates]).costs(5000).rule(move |play| {
-            let position: Vec<i64> = judge.slots.iter().map(|&slot| play.get(slot)).collect();
-            if judge.is_stuck(&position) {
-                play.say(|| "stalemate: nothing more can happen".into());
-                play.set(gate, 0);
-                play.add(stalemates, 1);
-            }
-        });
+    let judge = Judge { program, until: own, slots, known };
+    let rule = Arc::new(move |play: &mut Play| {
+        let position: Vec<i64> = judge.slots.iter().map(|&slot| play.get(slot)).collect();
+        if judge.is_stuck(&position) {
+            play.say(|| "stalemate: nothing more can happen".into());
+            play.set(gate, 0);
+            play.add(count, 1);
+        }
     });
-    until.body.splice(0..0, plan.plan.program.ops.pop());
-    until.is_watched = true;
-    plan.plan.program.ops.push(Op::Until(until));
+    let (changes, step) = (vec![gate, count], until.step);
+    Phase { gate: Some(gate), needs: vec![], reads, changes, dice: vec![], step, cost: 5000, rule }
 }
 
 struct Judge {

@@ -178,9 +178,17 @@ impl Builder {
     }
 
     /// Plays `body` over and over, with fresh dice, until it shuts `gate`. As [`Until`].
-    pub fn until(&mut self, gate: Slot, has_rounds: bool, body: impl FnOnce(&mut Self)) {
+    pub fn until(
+        &mut self,
+        gate: Slot,
+        has_rounds: bool,
+        stalemates: Option<Slot>,
+        body: impl FnOnce(&mut Self),
+    ) {
         let body = self.inner(|plan| plan.gated(gate, body));
-        self.plan.program.ops.push(Op::Until(Until { gate, body, has_rounds, is_watched: false }));
+        let until =
+            Until { gate, body, has_rounds, step: self.step, stalemates, is_watched: false };
+        self.plan.program.ops.push(Op::Until(until));
     }
 
     /// As [`Op::Block`], under the current gate.

@@ -32,11 +32,22 @@ pub struct Until {
     pub body: Vec<Op>,
     /// A replay tells each pass on its own.
     pub has_rounds: bool,
-    /// Its first phase ends it at a stalemate, and does nothing otherwise.
+    /// Index into the program's steps.
+    pub step: usize,
+    /// Where to count a stalemate, if it is to stop at one.
+    pub stalemates: Option<Slot>,
+    /// The engine has given it a first phase that ends it at a stalemate, and does nothing otherwise.
     pub is_watched: bool,
 }
 
 impl Op {
+    pub fn body_mut(&mut self) -> &mut [Op] {
+        match self {
+            Op::Phase(_) | Op::Clear(_) => &mut [],
+            Op::Loop { body, .. } | Op::Block { body, .. } | Op::Until(Until { body, .. }) => body,
+        }
+    }
+
     pub fn body(&self) -> &[Op] {
         match self {
             Op::Phase(_) | Op::Clear(_) => &[],
@@ -120,6 +131,13 @@ impl Program {
         find(&self.ops, phase, false)
     }
 
+    /// Whether it has any [`Until`].
+    pub fn has_open_loops(&self) -> bool {
+        let mut has_any = false;
+        each_op(&self.ops, &mut |op| has_any |= matches!(op, Op::Until(_)));
+        has_any
+    }
+
     pub fn footprint(&self, op: &Op) -> Footprint {
         self.footprint_of(std::slice::from_ref(op))
     }
@@ -153,10 +171,7 @@ impl Program {
                         own.push(all[*index].clone());
                         *index = own.len() - 1;
                     }
-                    Op::Clear(_) => {}
-                    Op::Loop { body, .. }
-                    | Op::Block { body, .. }
-                    | Op::Until(Until { body, .. }) => renumber(body, all, own),
+                    _ => renumber(op.body_mut(), all, own),
                 }
             }
         }

@@ -206,8 +206,13 @@ impl Scenario {
             .unwrap_or_default()
     }
 
-    /// The plan of a situation under any variant of the game, with all of its metrics.
-    pub(crate) fn plan(&self, situation: &Situation, variant: &Variant) -> Result<Plan, Error> {
+    /// The plan of a situation under any variant of the game, with all of its metrics. The
+    /// engines play what `study` makes of it.
+    pub(crate) fn write_plan(
+        &self,
+        situation: &Situation,
+        variant: &Variant,
+    ) -> Result<Plan, Error> {
         Ok(self.compile(situation, variant)?.0)
     }
 

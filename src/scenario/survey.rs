@@ -30,7 +30,7 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
             continue;
         };
         for variant in situation.variants.iter() {
-            let Some(mut plan) = faults.keep(scenario.plan(&situation, variant)) else {
+            let Some(mut plan) = faults.keep(scenario.write_plan(&situation, variant)) else {
                 whole = false;
                 continue;
             };
@@ -59,7 +59,10 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
         let ignored = Faults::default();
         let mut rulebook = Rulebook::new(&scenario.game, &situation.script.written, &ignored);
         for variant in others.iter().filter_map(|name| rulebook.variant(name)) {
-            scenario.plan(&situation, &variant).iter().for_each(|plan| narrow(&mut unused, plan));
+            scenario
+                .write_plan(&situation, &variant)
+                .iter()
+                .for_each(|plan| narrow(&mut unused, plan));
         }
     }
     unused.into_iter().flatten().for_each(|fault| faults.add(fault));

@@ -1,14 +1,24 @@
 //! One case with a plan for each variant, ready for an engine.
 
 use super::perverse;
+use crate::engine::stalemate;
 use crate::model::{Error, Metric, Plan, RuleSet, Topic};
-use crate::scenario::{Case, RAN, Scenario, Variant};
+use crate::scenario::{Case, RAN, Scenario, Situation, Variant};
 
 pub struct CasePlans {
     pub case: Case,
     /// The baseline's first. They measure what the scenario reports, and what explains that.
     pub plans: Vec<Plan>,
     pub rules: Vec<RuleSet>,
+}
+
+impl Scenario {
+    /// The plan of a situation under any variant of the game, ready to play.
+    pub(crate) fn plan(&self, situation: &Situation, variant: &Variant) -> Result<Plan, Error> {
+        let mut plan = self.write_plan(situation, variant)?;
+        stalemate::watch_for(&mut plan.program);
+        Ok(plan)
+    }
 }
 
 impl CasePlans {

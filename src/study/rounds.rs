@@ -8,9 +8,10 @@ use super::case_plans::CasePlans;
 use super::measure::Described;
 use super::trials::{self, Keep};
 use crate::engine::Control;
-use crate::engine::dice::BLOCK;
+use crate::engine::dice::{BLOCK, Tray};
+use crate::engine::plain::{self, Seeded};
 use crate::engine::sample::sample;
-use crate::model::{Counts, Error};
+use crate::model::{Counts, Error, Fault, Plan};
 use crate::scenario::Scenario;
 
 /// `None` if it is stopped.
@@ -122,6 +123,9 @@ impl<'a> Rounds<'a> {
             return Ok(None);
         }
         let case = CasePlans::of(self.scenario, case)?;
+        if self.cases.is_empty() {
+            case.plans.iter().try_for_each(|plan| try_one(plan, self.scenario.seed))?;
+        }
         let described = match self.cases.is_empty().then(|| (self.describe)(&case)) {
             Some(None) => return Ok(None),
             described => described.flatten(),
@@ -134,4 +138,14 @@ impl<'a> Rounds<'a> {
         }
         Ok(Some(Round { described, counts, reached }))
     }
+}
+
+/// A loop that runs away is refused far sooner in the first trial alone than in a block of them.
+fn try_one(plan: &Plan, seed: u64) -> Result<(), Fault> {
+    if !plan.program.has_open_loops() {
+        return Ok(());
+    }
+    let state = plain::play(&plan.program, &mut Seeded::new(&mut Tray::new(seed), 0));
+    let state = state.expect("seeded dice never give up");
+    plan.check_overflows(|metric| plan.gauges[metric].read(|slot| state[slot.index()]).unwrap_or(0))
 }

@@ -17,7 +17,7 @@ use crate::engine::exact::{self, Budget, Unsolved};
 use crate::engine::possible::possible;
 use crate::model::{
     CaseResult, Error, Fault, FaultKind, Faults, Kind, Measure, Method, Plan, Possible, Results,
-    Topic, VariantResult, grouped, limits,
+    Topic, VariantResult, counted, grouped, limits,
 };
 use crate::scenario::Scenario;
 use crate::stats;
@@ -44,8 +44,8 @@ pub(super) fn unsolved(scenario: &Scenario, variant: &str, why: Unsolved) -> Err
     let Unsolved::TooLarge { step, states } = why else { return Error::stopped() };
     let cause = format!(
         "the scenario is too large to solve exactly: under `{variant}` the budget runs out at \
-         the step `{step}`, with {} states",
-        grouped(states)
+         the step `{step}`, with {}",
+        counted(states, "state")
     );
     let cure = "sample it instead (`--method monte-carlo`), or keep fewer --metrics";
     Fault::new(scenario.step_place(&step), cause, cure).of(FaultKind::TooLarge).into()

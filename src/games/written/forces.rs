@@ -9,7 +9,8 @@ use crate::model::{
     Builder, Fault, Faults, Gauge, Id, MetricDef, Topic, amount, canonical, limits, same, suggest,
 };
 use crate::scenario::{
-    self, Checked, Entries, Form, KeyDef, Keys, Node, Record, SectionDef, Setup, entry, key, thing,
+    self, Checked, Entries, Form, KeyDef, Keys, Node, Record, SectionDef, Setup, Values, entry,
+    key, thing,
 };
 
 const UNITS: &str = "units";
@@ -52,6 +53,8 @@ pub fn metrics(rules: &Rules) -> Vec<MetricDef> {
     let changed = rules.changed_by(rules.steps.iter());
     let is_measured = |own: &&Setting| changed.contains(&*own.key.name) && own.kind != Kind::Word;
     let holdings = rules.holdings.iter().filter(is_measured).map(|own| at_the_end(own, false));
+    let states = rules.holdings.iter().filter(|own| changed.contains(&*own.key.name));
+    let holdings = holdings.chain(states.flat_map(words_at_the_end).map(|(def, _)| def));
     let ratings = rules.ratings.iter().filter(is_measured).map(|own| at_the_end(own, true));
     let units = [units_left(), amount("TYPE", "", "its units of that type at the end")];
     holdings.chain(units.into_iter().chain(ratings).filter(|_| rules.has_units)).collect()
@@ -70,6 +73,28 @@ fn at_the_end(setting: &Setting, is_of_units: bool) -> MetricDef {
     let (label, yes_no) =
         (format!("{words} at the end").into(), setting.kind == Kind::Flag && !is_of_units);
     MetricDef { name, label, meaning: meaning.into(), yes_no, ..units_left() }
+}
+
+/// A chance for each word that it may be.
+fn words_at_the_end(setting: &Setting) -> impl Iterator<Item = (MetricDef, &str)> {
+    let words = if let Values::Words(words) = &setting.key.values { &words[..] } else { &[] };
+    words.iter().map(|word| {
+        let (name, label) = (
+            format!("{}.{}", setting.key.name, canonical(word)),
+            format!("{} at the end", word.replace('_', " ")),
+        );
+        let meaning = format!("its {} is {label}", setting.key.name).into();
+        (
+            MetricDef {
+                name: name.into(),
+                label: label.into(),
+                meaning,
+                yes_no: true,
+                ..units_left()
+            },
+            &**word,
+        )
+    })
 }
 
 /// Refuses a value of the rules' own types of unit that its rating does not allow.
@@ -108,7 +133,7 @@ pub fn read(
         if let Some(units) = keys.get(UNITS).filter(|_| rules.has_units) {
             setup.faults.keep(muster.enlist(units, &mut cast, plan));
         }
-        measure(rules, &cast, changed, plan);
+        measure(rules, &cast, changed, lexicon, plan);
     }
     cast
 }
@@ -280,7 +305,13 @@ impl<'a> Muster<'a> {
 }
 
 /// Declares the metrics of the force that was added last.
-fn measure(rules: &Rules, cast: &Cast, changed: &BTreeSet<&str>, plan: &mut Builder) {
+fn measure(
+    rules: &Rules,
+    cast: &Cast,
+    changed: &BTreeSet<&str>,
+    lexicon: &Lexicon,
+    plan: &mut Builder,
+) {
     let force = &cast.forces[cast.forces.len() - 1];
     let (subject, stacks) =
         (thing(&force.id, "force"), force.stacks.iter().map(|&at| &cast.stacks[at]));
@@ -292,10 +323,19 @@ fn measure(rules: &Rules, cast: &Cast, changed: &BTreeSet<&str>, plan: &mut Buil
         plan.metric(&subject, &units_left(), Gauge::sum(stacks.clone().map(|stack| stack.count)));
     }
     for (setting, held) in rules.holdings.iter().zip(&force.holdings) {
-        slot(held)
-            .map(|slot| plan.metric(&subject, &at_the_end(setting, false), Gauge::sum([slot])));
+        match *held {
+            Held::Changing(slot, Sort::Word) => {
+                for (def, word) in words_at_the_end(setting) {
+                    let code = lexicon.code(word);
+                    plan.metric(&subject, &def, Gauge::equals(slot, code));
+                }
+            }
+            Held::Changing(slot, _) => {
+                _ = plan.metric(&subject, &at_the_end(setting, false), Gauge::sum([slot]))
+            }
+            Held::Fixed(_) => {}
+        }
     }
-
     for (at, setting) in rules.ratings.iter().enumerate() {
         if changed.contains(&*setting.key.name) && matches!(setting.kind, Kind::Number | Kind::Flag)
         {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::act::{Act, How, Label, Repeat, Use};
 use super::perform::Script;
-use crate::engine::stalemate;
+
 use crate::model::{Builder, Die, Slot};
 use crate::scenario::expression::{Expression, Operator};
 
@@ -143,10 +143,10 @@ impl Cutter {
         self.finish(plan);
         self.gates.push((Some(label), gate));
         self.loops += 1;
-        plan.until(gate, is_written && self.loops == 1, |plan| self.all(body, plan));
+        plan.until(gate, is_written && self.loops == 1, stalemates, |plan| self.all(body, plan));
         self.loops -= 1;
         self.gates.pop();
-        stalemates.into_iter().for_each(|slot| stalemate::watch(plan, slot));
+
         plan.gated(gate, |plan| self.all(vec![Act::Refuse(alarm)], plan));
     }
 

@@ -63,6 +63,9 @@ impl Words<'_> {
 
     /// What follows `for`.
     pub fn over(&mut self) -> Result<Over, Fault> {
+        if !self.is_ahead(1, "in") {
+            self.take("each");
+        }
         let mut names = vec![self.name()?];
         while self.take(",") {
             names.push(self.name()?);
@@ -125,13 +128,18 @@ impl Words<'_> {
             return Ok(self.apply(start, Operator::Not, vec![inner]));
         }
         let left = self.range()?;
-        if self.take("is") {
+        if self.is_at("is") && matches!(self.ahead(1), Some(Token::Number(_))) {
+            return Err(self.fault("`is` does not take a number", "write `=`"));
+        } else if self.take("is") {
             let (is_denied, kind) = (self.take("not"), self.name()?);
             let test = self.since(start, Phrase::Is(left.into(), kind));
             return Ok(if is_denied { self.apply(start, Operator::Not, vec![test]) } else { test });
-        } else if self.take("in") {
+        }
+        let is_denied = self.is_ahead(1, "in") && self.take("not");
+        if self.take("in") {
             let within = self.range()?;
-            return Ok(self.since(start, Phrase::In([left, within].into())));
+            let test = self.since(start, Phrase::In([left, within].into()));
+            return Ok(if is_denied { self.apply(start, Operator::Not, vec![test]) } else { test });
         }
         let Some(holds) = self.comparison() else { return Ok(left) };
         self.skip();
@@ -225,11 +233,24 @@ impl Words<'_> {
 
     fn choice(&mut self) -> Parsed {
         const CURE: &str = "as a value, write it whole: `if CONDITION then A else B`";
-        let start = self.start();
-        let mut parts = Vec::new();
+        let (start, is_term, mut parts) = (self.start(), self.follows_sign(), Vec::new());
         for word in ["if", "then", "else"] {
             self.expect(word, CURE)?;
             parts.push(self.plain()?);
+        }
+        let is_open_if = |own: &Syntax| {
+            matches!(own.phrase, Phrase::Apply(Operator::If, _)) && !self.is_bracketed(&own.span)
+        };
+        if let Phrase::Apply(Operator::Sum, terms) = &parts[2].phrase
+            && !self.is_bracketed(&parts[2].span)
+            && (is_term || terms.iter().any(is_open_if))
+        {
+            let cause = "it is not clear whether all of this belongs to the `else`";
+            return Err(self.fault_at(
+                &parts[2].span,
+                cause,
+                "put each `if ... else ...` in brackets",
+            ));
         }
         Ok(self.apply(start, Operator::If, parts))
     }
@@ -271,10 +292,16 @@ impl Words<'_> {
                 Some(to) => self.since(at, Phrase::Range { ends: [from, to].into(), falls: false }),
                 None => from,
             };
-            repeats.push(RollAgain { how, faces, limit: self.after("limit", Self::value)? });
+            let once = Syntax { span: self.span(), phrase: Phrase::Number(1) };
+            let limit =
+                if self.take("once") { Some(once) } else { self.after("limit", Self::value)? };
+            repeats.push(RollAgain { how, faces, limit });
         }
         if !is_roll && count.is_none() && repeats.is_empty() {
             return Ok(die);
+        }
+        if let Phrase::Name(name) = &die.phrase {
+            self.rolled.insert(name.clone());
         }
         Ok(self.since(start, Phrase::Roll(Roll { count, die, repeats }.into())))
     }
@@ -331,8 +358,8 @@ impl Words<'_> {
     fn call(&mut self, name: Name) -> Result<Phrase, Fault> {
         let parts = self.listed(")")?;
         let (operator, fits, example) = match &*name.text {
-            "min" => (Operator::Min, parts.len() > 1, "min(a, b)"),
-            "max" => (Operator::Max, parts.len() > 1, "max(a, b)"),
+            "min" => (Operator::Min, parts.len() > 1, "min(a, b)`; or for dice, `lowest(3d6)"),
+            "max" => (Operator::Max, parts.len() > 1, "max(a, b)`; or for dice, `highest(3d6)"),
             "abs" => (Operator::Abs, parts.len() == 1, "abs(a)"),
             _ => return Ok(Phrase::Call(name, parts)),
         };

@@ -1,5 +1,7 @@
 //! A place among the words of a text.
 
+use std::collections::BTreeSet;
+
 use super::lexer::Token;
 use super::syntax::{Name, Span};
 use crate::model::{Fault, Place};
@@ -11,9 +13,9 @@ const RESERVED: [&str; 20] = [
 ];
 
 /// Words that can be names, but that after a value carry on the sentence.
-const FOLLOWING: [&str; 12] = [
+const FOLLOWING: [&str; 13] = [
     "times", "reroll", "explode", "extra", "limit", "from", "column", "against", "shift", "row",
-    "part", "down",
+    "part", "down", "once",
 ];
 
 pub struct Words<'a> {
@@ -23,6 +25,8 @@ pub struct Words<'a> {
     at: usize,
     /// Brackets and operators that are open.
     pub(super) depth: usize,
+    /// The names that have stood for a kind of die, as in `roll 3 NAME`.
+    pub rolled: BTreeSet<String>,
     /// What a value can be, for a cure.
     pub(super) wanted: &'static str,
 }
@@ -44,7 +48,7 @@ impl<'a> Words<'a> {
         tokens: Vec<(Token, Span)>,
         wanted: &'static str,
     ) -> Self {
-        Words { text, place, tokens, at: 0, depth: 0, wanted }
+        Words { text, place, tokens, at: 0, depth: 0, rolled: BTreeSet::new(), wanted }
     }
 
     pub fn peek(&self) -> Option<&Token> {
@@ -75,6 +79,16 @@ impl<'a> Words<'a> {
             }
             token => matches!(token, Some(Token::Number(_))),
         }
+    }
+
+    /// Whether the last word taken was a sign of arithmetic.
+    pub(super) fn follows_sign(&self) -> bool {
+        let last = self.at.checked_sub(1).and_then(|last| self.tokens.get(last));
+        matches!(last, Some((Token::Word(word), _)) if ["+", "-", "*", "/"].contains(&&**word))
+    }
+
+    pub(super) fn is_bracketed(&self, span: &Span) -> bool {
+        self.text[span.clone()].starts_with('(') && self.text[span.clone()].ends_with(')')
     }
 
     pub fn skip(&mut self) {

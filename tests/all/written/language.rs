@@ -37,6 +37,8 @@ fn dice_and_pools() {
         ("d6 in [2, 3]", 1.0 / 3.0),
         ("hits(d6 >= 4 for d in 4d6 where d >= 3)", 4.0 / 3.0),
         ("d6 reroll 1", 4.0),
+        ("d6 reroll [1, 2] once", 3.0 + 3.5 / 3.0),
+        ("6 not in 2d6", 25.0 / 36.0),
         ("d6 reroll 1 to 2 limit 1", 3.0 + 3.5 / 3.0),
         ("count(6d6 extra 6)", 7.2),
         ("count(4 to 6 in 5d6 extra 6)", 3.0),
@@ -63,6 +65,13 @@ fn a_pool_with_a_name_is_rolled_once() {
         2.0,
     );
     assert_x("", "let a = 2d4\nfor d in a\nreport x = d\nstop\nend", 50.0 / 16.0);
+}
+
+#[test]
+fn a_die_that_is_passed_to_a_rule_is_rolled_once_unless_the_rule_rolls_it() {
+    assert_x("rule within(r) = r >= 5 and r <= 10", "report x = within(d20)", 0.3);
+    assert_x("rule twice(die) = (roll die) = (roll die)", "report x = twice(d4)", 0.25);
+    assert_x("", "for each die in [d4, d6]\nreport x = roll 2 die\nend", 12.0);
 }
 
 #[test]
@@ -184,6 +193,16 @@ fn units_are_chosen_hurt_and_lost() {
         "",
         &format!("{wound}a loses 1 by highest unit.wounds"),
         &[("a.tank", 0.0), ("a.wounds", 1.5)],
+    );
+}
+
+#[test]
+fn each_word_that_a_force_may_be_has_a_chance() {
+    let state = "force has state: [steady, routed] = steady";
+    assert_units(
+        state,
+        "if d4 = 1 then a.state = routed",
+        &[("a.state.routed", 0.25), ("b.state.steady", 1.0)],
     );
 }
 

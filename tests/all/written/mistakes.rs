@@ -57,6 +57,18 @@ fn a_slip_in_a_step() {
         ("say \"{d6}\"", "cannot roll", "`let`"),
         ("a loses 1 where d6 > 3", "cannot be rolled in `where`", "`for`"),
         ("return 1", "out of place", "`stop`"),
+        ("report x = d6 = 5 or 6", "not a condition", "x in [5, 6]"),
+        ("report x = d6 reroll 1-2", "misread", "`1 to 2`"),
+        ("report x = count(4+ in 3d6)", "misread", "`>= 4`"),
+        ("report x = count(6 in 3d6 + 1)", "this is a number", "to add it to each"),
+        ("report x = d6 in 6 to 4", "range is empty", "down to"),
+        ("report x = highest(d6, d8)", "how many dice are kept", "highest(d6 + d8)"),
+        ("report x = if d2 = 1 then \"win\" else \"lose\"", "is a text", "compare it"),
+        ("report x = d6 + if yes then 1 else 0 + 2", "belongs to the `else`", "brackets"),
+        ("report x = d66", "two dice or one", "10 * d6 + d6"),
+        ("a.morale =- 1", "misread", "`-=`"),
+        ("a.morale = 0 and a.morale = 1", "joins conditions", "line of its own"),
+        ("let d6 = 4", "is a die", "another name"),
     ] {
         assert_refused(&format!("step s(a: force)\n{body}\nend"), 2, cause, cure);
     }
@@ -82,6 +94,18 @@ fn a_slip_in_what_is_declared() {
         3,
         "this `if` has no `end`",
         "add `end`",
+    );
+    assert_refused(
+        "let w = d6\nstep s(a: force)\nreport x = w\nend",
+        1,
+        "cannot roll dice",
+        "rule w()",
+    );
+    assert_refused(
+        "step s(a: force)\nif yes then let k = 1\nreport x = k\nend",
+        3,
+        "unknown name `k`",
+        "ended with its block",
     );
     assert_refused(
         "rule f(x) = g(x)\nrule g(x) = f(x)\nstep s(a: force)\nreport x = f(1)\nend",

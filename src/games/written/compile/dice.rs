@@ -1,7 +1,7 @@
 //! Rolls dice: one at a time in a loop, so that each die of a pool has a role of its own.
 
-use super::state::{Compiler, Done, Throw};
-use crate::games::written::act::{Act, How, Label, Piece};
+use super::state::{Binding, Compiler, Done, Frame, Throw};
+use crate::games::written::act::{Act, How, Piece};
 use crate::games::written::number::{
     self, ONE, ZERO, call, ends, ends_of, fixed, not_negative, over, times,
 };
@@ -107,8 +107,14 @@ impl Compiler<'_> {
     fn die(&mut self, sides: i64, is_shown: bool) -> model::Die {
         let path = self.path.join("/");
         let earlier = self.dice.entry(path.clone()).and_modify(|own| *own += 1).or_default();
-        let routine = &self.frames[self.frames.len() - 1].routine.name;
-        let purpose = self.purposes.last().cloned().unwrap_or_else(|| routine.replace('_', " "));
+        let Frame { routine, names, .. } = &self.frames[self.frames.len() - 1];
+        let mut purpose =
+            self.purposes.last().cloned().unwrap_or_else(|| routine.name.replace('_', " "));
+        if let Some((_, Binding::Is(Value::Force(force)))) = names.first() {
+            let side = self.game.cast.forces[*force].id.to_string();
+            purpose =
+                if purpose.starts_with(&side) { purpose } else { format!("{purpose} ({side})") };
+        }
         let key = format!("{path}#{earlier}");
         self.plan.die_known_as(sides as u8, &key, if is_shown { purpose } else { String::new() })
     }
@@ -152,11 +158,6 @@ impl Compiler<'_> {
             })
         })?;
         Ok(self.settled(picked, reach))
-    }
-
-    pub fn stop(&mut self, label: Label) -> Done {
-        self.acts.push(Act::Stop(label));
-        Ok(())
     }
 
     fn face(&mut self, shape: &Shape, span: &Span) -> Done<Expression> {
@@ -276,6 +277,7 @@ impl Compiler<'_> {
         let count = count.map(|count| self.hold(not_negative(count)));
         let die = match self.value(&roll.die)? {
             Value::Die(die) => die,
+Value::Pool(_) => return self.fail(&roll.die.span, "these dice have been rolled already", "put `reroll` where they are rolled; or count those to roll again, and `roll` so many"),
             other => {
                 return self.misfit(
                     &roll.die.span,

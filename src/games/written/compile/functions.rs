@@ -49,7 +49,15 @@ impl<'a> Compiler<'a> {
                 Value::One(self.total(&kept, span)?)
             }
             ("highest" | "lowest", [count, dice]) => {
-                let count = self.number(count)?;
+                let (span, count) = (&count.span, self.value(count)?);
+                if let Value::Die(_) | Value::Pool(_) = count {
+                    return self.fail(
+                        span,
+                        "the first value is how many dice are kept",
+                        format!("for one of several dice, write `{}(d6 + d8)`", name.text),
+                    );
+                }
+                let count = self.number_of(count, span)?;
                 Value::Pool(self.keep(count, dice, is_lowest)?)
             }
             ("first" | "last", [units]) => {

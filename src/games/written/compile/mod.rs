@@ -15,6 +15,7 @@ mod rules;
 mod state;
 mod tables;
 mod units;
+mod writing;
 
 pub use orders::STALEMATE;
 pub use state::Game;

@@ -2,7 +2,7 @@
 
 use super::state::{Binding, Compiler, Done};
 use crate::games::written::number::{self, ANY};
-use crate::games::written::text::Setting;
+use crate::games::written::text::{Kind, Setting};
 use crate::games::written::value::{Die, Member, Scalar, Sort, Unit, Value};
 use crate::model::{limits, nearest};
 use crate::scenario::expression::syntax::{Name, Span};
@@ -39,6 +39,12 @@ impl Compiler<'_> {
             self.metrics.get(name).filter(|_| name != super::STALEMATE)
         {
             return Ok(Value::number(self.read(so_far, ANY)));
+        } else if name == "d66" {
+            return self.fail(
+                span,
+                "`d66` could be two dice or one",
+                "write `10 * d6 + d6` for tens and units, or `d(66)`",
+            );
         } else if is_die(name) {
             let sides =
                 name[1..].parse().ok().filter(|sides| (1..=limits::FACES as i64).contains(sides));
@@ -51,10 +57,10 @@ impl Compiler<'_> {
                 ),
             };
         }
-        self.fail(span, format!("unknown name `{name}`"), self.cure_for(name))
+        self.fail(span, format!("unknown name `{name}`"), self.cure_for(name, span))
     }
 
-    fn cure_for(&self, name: &str) -> String {
+    fn cure_for(&self, name: &str, span: &Span) -> String {
         let rules = self.rules;
         let has = |settings: &[Setting]| settings.iter().any(|own| own.key.name == name);
         let own = self.frames[self.frames.len() - 1].names.iter().map(|(name, _)| &**name);
@@ -65,6 +71,10 @@ impl Compiler<'_> {
             .chain(rules.rules.iter().map(|rule| &*rule.name))
             .chain(rules.words.iter().chain(self.metrics.keys()).map(String::as_str))
             .collect();
+        let (written, has_tables) = (
+            &rules.source.text[span.clone()],
+            rules.switches.iter().any(|own| own.kind == Kind::Table),
+        );
         if has(&rules.ratings) {
             format!("say whose it is, as `unit.{name}`")
         } else if has(&rules.holdings) {
@@ -73,19 +83,32 @@ impl Compiler<'_> {
             format!("it is a rule, so give it brackets: `{name}(...)`")
         } else if self.keys.iter().any(|(own, _)| own == name) {
             "a rule does not see the step's keys: pass it in between the rule's brackets".into()
+        } else if self.frames[self.frames.len() - 1].ended.iter().any(|own| own == name) {
+            format!(
+                "it ended with its block: write `let {name} = 0` before that, and `{name} = ...` inside"
+            )
+        } else if has_tables && written.starts_with(char::is_uppercase) {
+            format!("a table's text goes in quotes: \"{written}\"")
         } else if let Some(meant) = nearest(name, &known) {
             format!("did you mean `{meant}`?")
         } else {
-            format!(
-                "give it a value first with `let {name} = ...`; one made inside a block ends with it"
-            )
+            format!("give it a value first with `let {name} = ...`")
         }
     }
 
     /// Names a value as it is now.
     pub fn bind(&mut self, name: &Name, value: Value) -> Done {
         let uses = &self.frame().routine.uses;
-        let binding = if uses.changed.contains(&name.text) {
+        if is_die(&name.text) {
+            return self.fail(
+                &name.span,
+                format!("`{}` is a die", name.text),
+                "choose another name",
+            );
+        }
+        let binding = if matches!(value, Value::Die(_)) && uses.rolled.contains(&name.text) {
+            Binding::Is(value)
+        } else if uses.changed.contains(&name.text) {
             let mut start = self.scalar_of(value, &name.span)?;
             if uses.added_to.contains(&name.text) {
                 start = Scalar {

@@ -8,8 +8,8 @@ use crate::games::written::text::{Order, Sentence};
 use crate::games::written::value::{Scalar, Sort, Value};
 use crate::model::{MetricDef, Slot, Topic, chance, nearest, suggest};
 use crate::scenario::RAN;
-use crate::scenario::expression::Expression;
 use crate::scenario::expression::syntax::{Name, Phrase, Span, Syntax};
+use crate::scenario::expression::{Expression, Operator};
 
 pub const STALEMATE: &str = "stalemate";
 
@@ -104,7 +104,6 @@ impl Compiler<'_> {
     }
 
     fn assign(&mut self, target: &Syntax, sign: Option<i64>, syntax: &Syntax) -> Done {
-        let value = self.scalar(syntax)?;
         let places = match &target.phrase {
             Phrase::Field(owner, field) => self.places(owner, field)?,
             Phrase::Name(name) => match self.binding(name) {
@@ -130,6 +129,18 @@ impl Compiler<'_> {
                 );
             }
         };
+        let is_number = places.iter().any(|place| place.2 == Sort::Number);
+        if is_number && sign.is_none() && matches!(syntax.phrase, Phrase::Apply(Operator::And, _)) {
+            return self.fail(
+                &syntax.span,
+                "`and` joins conditions, not changes",
+                "put each change on a line of its own",
+            );
+        }
+        let written = &self.rules.source.text[target.span.clone()];
+        self.purposes.push(written.replace('_', " "));
+        let value = self.scalar(syntax)?;
+        self.purposes.pop();
         let is_shared = places.len() > 1;
         let is_told = self.is_in_step() || matches!(target.phrase, Phrase::Field(..));
         let value =
@@ -152,7 +163,10 @@ impl Compiler<'_> {
                 );
             }
             let value = value.clone().into_sort(sort);
-            self.when(condition, |own| {
+            // So that a replay tells of no change by 0.
+            let is_some =
+                if is_told && sign.is_some() { number::truth(value.clone()) } else { ONE };
+            self.when(number::and(condition, is_some), |own| {
                 match sign {
                     Some(sign) => {
                         own.change(How::Add, slot, number::times(Expression::Number(sign), value))

@@ -32,6 +32,9 @@ impl Compiler<'_> {
                 Ok(Value::List(items.iter().map(|item| self.value(item)).collect::<Done<_>>()?))
             }
             Phrase::Item(parts) => self.item(&parts[0], &parts[1]),
+            Phrase::Range { ends, falls } if matches!((&ends[0].phrase, &ends[1].phrase), (Phrase::Number(a), Phrase::Number(b)) if a != b && (a > b) != *falls) => {
+                self.fail(span, "this range is empty", "write `1 to 6` or `6 down to 1`")
+            }
             Phrase::Range { ends, falls } => Ok(Value::Range {
                 from: self.number(&ends[0])?,
                 to: self.number(&ends[1])?,
@@ -100,6 +103,9 @@ impl Compiler<'_> {
         match self.scalar_of(value, span)? {
             word @ Scalar { sort: Sort::Word, .. } => {
                 self.misfit(span, &Value::One(word), "a number", "compare it with `=`")
+            }
+            Scalar { value, sort: Sort::Either } if is_text(&value) => {
+                self.fail(span, "this is a text, where a number is needed", "compare it with `=`")
             }
             scalar => Ok(scalar.into_sort(Sort::Number)),
         }
@@ -173,6 +179,13 @@ impl Compiler<'_> {
     fn logic(&mut self, operator: Operator, parts: &[Syntax]) -> Done<Expression> {
         let mut all = Vec::new();
         for part in parts {
+            if let Phrase::Number(_) | Phrase::Text(_) = part.phrase {
+                return self.fail(
+                    &part.span,
+                    "this is a value, not a condition",
+                    "list the values together: `x in [5, 6]`, `reroll [1, 2]`",
+                );
+            }
             let (acts, own) = self.apart(|own| own.condition(part))?;
             if acts.is_empty() || all.is_empty() {
                 self.acts.extend(acts);
@@ -292,12 +305,24 @@ impl Compiler<'_> {
     /// How many times `wanted` is in `within`.
     pub fn count_in(&mut self, wanted: &Syntax, within: &Syntax) -> Done<Expression> {
         let (left, right) = (self.value(wanted)?, self.value(within)?);
-        if !matches!(right, Value::Die(_) | Value::Pool(_)) {
+        if let Value::One(_) = right {
+            let cure = "a number added to dice leaves only their total; to add it to each, write `count(d + 1 >= 5 for d in 3d6)`";
+            return self.misfit(&within.span, &right, "dice, a list or a range", cure);
+        } else if !matches!(right, Value::Die(_) | Value::Pool(_)) {
             let value = self.scalar_of(left, &wanted.span)?;
             let value = Scalar { value: self.hold(value.value), ..value };
             return self.is_among(&value, &right, &within.span);
         }
         let pool = self.pool_of(right, &within.span)?;
         self.add_up(&pool, within, &mut |own, face| own.is_among(&face, &left, &wanted.span))
+    }
+}
+
+/// Whether a word or a number is sure to be a word.
+fn is_text(value: &Expression) -> bool {
+    match value {
+        Expression::Number(code) => code % 2 != 0,
+        Expression::Apply(Operator::If, parts) => parts[1..].iter().all(is_text),
+        _ => false,
     }
 }

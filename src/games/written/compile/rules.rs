@@ -1,6 +1,6 @@
 //! Writes out a rule where it is used.
 
-use super::state::{Binding, Compiler, Done, Frame};
+use super::state::{Compiler, Done, Frame};
 use crate::games::written::act::{Act, How};
 use crate::games::written::number::ZERO;
 use crate::games::written::text::{Order, Routine, Sentence};
@@ -21,16 +21,11 @@ impl<'a> Compiler<'a> {
             routine,
             names: Vec::new(),
             exits: Vec::new(),
+            ended: Vec::new(),
             first_own,
             result: None,
         });
-        for (name, value) in inputs {
-            match value {
-                // A die that is passed in is rolled where the rule says.
-                Value::Die(_) => self.frame().names.push((name.text.clone(), Binding::Is(value))),
-                _ => self.bind(name, value)?,
-            }
-        }
+        inputs.into_iter().try_for_each(|(name, value)| self.bind(name, value))?;
         let done = body(self)?;
         self.frames.pop();
         self.sentence = sentence;
@@ -86,7 +81,7 @@ impl<'a> Compiler<'a> {
 
     pub fn named_value(&mut self, rule: &'a Routine, span: &Span) -> Done<Value> {
         let (dice, value) = (self.throws.len(), self.call(rule, span, &[])?);
-        if self.throws.len() > dice {
+        if self.throws.len() > dice || matches!(value, Value::Die(_)) {
             let cure = format!("to roll afresh at each use, write `rule {}() = ...`", rule.name);
             return self.fail(
                 &rule.span,

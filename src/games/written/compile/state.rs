@@ -1,17 +1,16 @@
-//! What the compiler knows as it goes through a step, and how it writes acts.
+//! What the compiler knows as it goes through a step.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::games::crt::ResultsTable;
-use crate::games::written::act::{Act, Alarm, How, Label, Piece, Repeat};
+use crate::games::written::act::{Act, Label};
 use crate::games::written::cast::Cast;
-use crate::games::written::number::{self, ANY, ONE, ends, fixed};
 use crate::games::written::text::{Routine, Rules};
-use crate::games::written::value::{Lexicon, Scalar, Sort, Value};
+use crate::games::written::value::{Lexicon, Sort, Value};
 use crate::model::{Builder, Fault, MetricDef, Slot, grouped, limits};
+use crate::scenario::expression::Expression;
 use crate::scenario::expression::syntax::Span;
-use crate::scenario::expression::{Ends, Expression};
 use crate::table::Loaded;
 
 pub type Done<T = ()> = Result<T, Fault>;
@@ -65,6 +64,8 @@ pub struct Compiler<'a> {
 pub struct Frame<'a> {
     pub routine: &'a Routine,
     pub names: Vec<(String, Binding)>,
+    /// Names whose blocks are over.
+    pub ended: Vec<String>,
     /// What `stop` leaves, the innermost last.
     pub exits: Vec<Label>,
     /// For a rule that gives a value: the first slot that is its own, since it may change no other.
@@ -203,7 +204,8 @@ impl<'a> Compiler<'a> {
     pub fn apart<T>(&mut self, body: impl FnOnce(&mut Self) -> Done<T>) -> Done<(Vec<Act>, T)> {
         let (outer, names) = (std::mem::take(&mut self.acts), self.frame().names.len());
         let done = body(self)?;
-        self.frame().names.truncate(names);
+        let Frame { names: all, ended, .. } = self.frame();
+        ended.extend(all.drain(names..).map(|(name, _)| name));
         Ok((std::mem::replace(&mut self.acts, outer), done))
     }
 
@@ -230,166 +232,6 @@ impl<'a> Compiler<'a> {
         self.later.push(Vec::new());
         self.acts.push(Act::Later(self.later.len() - 1));
         self.later.len() - 1
-    }
-
-    pub fn alarm(&mut self, span: &Span, cause: String, cure: &str) -> Alarm {
-        let (fault, mut alarms) =
-            (self.rules.fault(span, cause, cure), self.game.alarms.borrow_mut());
-        let is_same = |own: &Fault| {
-            own.cause == fault.cause && own.place.identity() == fault.place.identity()
-        };
-        let at = alarms.iter().position(is_same).unwrap_or(alarms.len());
-        if at == alarms.len() {
-            alarms.push(fault);
-        }
-        at as Alarm + 1
-    }
-
-    fn is_safe(value: &Expression) -> bool {
-        let (low, high) = ends(value);
-        value.bound().is_some() && -limits::VALUE <= low && high <= limits::VALUE
-    }
-
-    pub fn changing(&mut self, how: How, slot: Slot, value: Expression) -> Act {
-        let alarm = (!Self::is_safe(&value)).then(|| {
-            let cause = format!(
-                "in some trials this divides by 0, or passes the limit of ±{}",
-                grouped(limits::VALUE)
-            );
-            self.alarm(
-                &self.sentence.clone(),
-                cause,
-                "keep it smaller with `min`, or divide only inside an `if`",
-            )
-        });
-        Act::Change(how, slot, value, alarm)
-    }
-
-    pub fn change(&mut self, how: How, slot: Slot, value: Expression) {
-        if how != How::Add || !number::is(&value, 0) {
-            let act = self.changing(how, slot, value);
-            self.acts.push(act);
-        }
-    }
-
-    pub fn variable(&mut self, start: Expression) -> Slot {
-        let slot = self.plan.slot(0);
-        self.change(How::Let, slot, start);
-        slot
-    }
-
-    /// Its value now, whatever changes afterwards.
-    pub fn hold(&mut self, value: Expression) -> Expression {
-        match value {
-            Expression::Number(_) if Self::is_safe(&value) => value,
-            Expression::Slot(slot, _) if self.frozen.contains(&slot) && Self::is_safe(&value) => {
-                value
-            }
-            _ => {
-                let (low, high) = if value.bound().is_some() { ends(&value) } else { ANY };
-                // One that is over the limit is held as 0.
-                let fits = Self::is_safe(&value);
-                let ends = if fits {
-                    (low, high)
-                } else {
-                    (low.clamp(-limits::VALUE, 0), high.clamp(0, limits::VALUE))
-                };
-                let slot = self.variable(value);
-                self.settled(slot, ends)
-            }
-        }
-    }
-
-    /// A variable that has had its last change.
-    pub fn settled(&mut self, slot: Slot, ends: Ends) -> Expression {
-        self.frozen.insert(slot);
-        Expression::Slot(slot, ends)
-    }
-
-    /// A condition that cannot fail.
-    pub fn sure(&mut self, condition: Expression) -> Expression {
-        if condition.bound().is_some() { condition } else { self.hold(number::truth(condition)) }
-    }
-
-    pub fn read_sort(&mut self, slot: Slot, sort: Sort) -> Scalar {
-        Scalar { value: self.read(slot, if sort == Sort::YesNo { (0, 1) } else { ANY }), sort }
-    }
-
-    /// Writes `body` to be played where `condition` holds.
-    pub fn when(&mut self, condition: Expression, body: impl FnOnce(&mut Self) -> Done) -> Done {
-        if number::is(&condition, 0) && !self.is_checking() {
-            return Ok(());
-        }
-        let condition = self.sure(condition);
-        let (then, ()) = self.apart(body)?;
-        self.branch(condition, then, Vec::new());
-        Ok(())
-    }
-
-    pub fn branch(&mut self, condition: Expression, then: Vec<Act>, otherwise: Vec<Act>) {
-        match fixed(&condition) {
-            Some(0) => self.acts.extend(otherwise),
-            Some(_) => self.acts.extend(then),
-            None if then.is_empty() && otherwise.is_empty() => {}
-            None => self.acts.push(Act::If(condition, then, otherwise)),
-        }
-    }
-
-    /// Writes `body` as one act, which its label stops.
-    pub fn block(&mut self, body: impl FnOnce(&mut Self, Label) -> Done) -> Done {
-        let label = self.label();
-        let (acts, ()) = self.apart(|own| body(own, label))?;
-        self.acts.extend((!acts.is_empty()).then_some(Act::Block(label, acts)));
-        Ok(())
-    }
-
-    /// Writes `body` to be played `count` times; or with none, until its label is stopped.
-    pub fn repeat(
-        &mut self,
-        count: Option<Expression>,
-        body: impl FnOnce(&mut Self, Label) -> Done,
-    ) -> Done {
-        if count.as_ref().is_some_and(|count| ends(count).1 <= 0 && count.bound().is_some())
-            && !self.is_checking()
-        {
-            return Ok(());
-        }
-        let cause = format!(
-            "in some trials this passes the limit of {} passes or dice, or the trial passes {} in all",
-            grouped(limits::PASSES),
-            grouped(limits::ALL_PASSES)
-        );
-        let cure = "see that it can end, or give it a most: `repeat 100 times until ...`";
-        let alarm = self.alarm(&self.sentence.clone(), cause, cure);
-        let (label, is_counted) = (self.label(), count.is_some());
-        let gate = self.variable(count.map_or(ONE, number::not_negative));
-        self.loops += 1;
-        let (mut body, ()) = self.apart(|own| body(own, label))?;
-        self.loops -= 1;
-        body.extend(is_counted.then_some(Act::Change(
-            How::Add,
-            gate,
-            Expression::Number(-1),
-            None,
-        )));
-        self.acts.push(Act::Repeat(Repeat {
-            label,
-            gate,
-            body,
-            alarm,
-            is_written: false,
-            stalemates: None,
-        }));
-        Ok(())
-    }
-
-    pub fn piece(&self, Scalar { value, sort }: Scalar) -> Piece {
-        Piece::Value(value, self.game.lexicon.speller(sort))
-    }
-
-    /// Tells a replay `words`, and then a value.
-    pub fn tell(&mut self, words: String, value: Scalar) {
-        self.acts.push(Act::Say(vec![Piece::Text(words), self.piece(value)]));
     }
 
     /// All that has been written, with each [`Act::Later`] filled in.

@@ -45,7 +45,40 @@ pub fn within(text: &str, span: Span, place: &Place) -> Result<Vec<(Token, Span)
     lexer::tokens(text, span, place, scan)
 }
 
+/// What rulebooks and other languages write, and would here be read as something else.
+fn slip(rest: &str) -> Option<(usize, String, String)> {
+    let digits = |text: &str| text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len());
+    let (number, after) = rest.split_at(digits(rest));
+    let is_alone =
+        |text: &str| text.chars().next().is_none_or(|c| c.is_whitespace() || ")],".contains(c));
+    let (length, cure) = if number.is_empty() {
+        let slips = [
+            ("=- ", "to take away, write `-=`"),
+            ("=+", "to add, write `+=`"),
+            ("=>", "write `>=`"),
+            ("=<", "write `<=`"),
+            ("//", "a comment begins with `#`"),
+            ("–", "write a minus as `-`"),
+        ];
+        let (slip, cure) = slips.into_iter().find(|(slip, _)| rest.starts_with(slip))?;
+        (slip.trim_end().len(), cure.to_owned())
+    } else if after.strip_prefix('+').is_some_and(is_alone) {
+        (number.len() + 1, format!("write `>= {number}`, or a range such as `{number} to 6`"))
+    } else {
+        let second = after.strip_prefix(['-', '–'])?;
+        let (top, left) = second.split_at(digits(second));
+        (number.parse::<u64>().ok()? < top.parse().ok()? && !left.starts_with(in_word))
+            .then_some(())?;
+        (
+            rest.len() - left.len(),
+            format!("write a range as `{number} to {top}`, and a minus with spaces around it"),
+        )
+    };
+    Some((length, format!("`{}` could be misread", &rest[..length]), cure))
+}
+
 fn scan(rest: &str) -> Scanned {
+    slip(rest).map_or(Ok(()), Err)?;
     let own = ["+=", "-=", "[", "]", ":", "."].into_iter().find(|sign| rest.starts_with(sign));
     if let Some(sign) = own.map(|sign| (Token::Word(sign.into()), sign.len())).or(lexer::sign(rest))
     {

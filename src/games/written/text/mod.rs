@@ -4,6 +4,7 @@ mod declarations;
 mod lexer;
 mod rules;
 mod sentences;
+mod settings;
 
 pub use declarations::read;
 pub use rules::*;

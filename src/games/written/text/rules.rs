@@ -91,6 +91,8 @@ pub struct Uses {
     /// The rules that stand as sentences in it.
     pub rules: BTreeSet<String>,
     pub metrics: BTreeSet<String>,
+    /// Its own names that stand for a kind of die, and not for a roll.
+    pub rolled: BTreeSet<String>,
     pub returns: usize,
 }
 

@@ -30,6 +30,10 @@ impl<'a> Reader<'a> {
         Reader { words, text, place, uses: Uses::default(), depth: 0, suspect: None }
     }
 
+    pub fn take_uses(&mut self) -> Uses {
+        Uses { rolled: std::mem::take(&mut self.words.rolled), ..std::mem::take(&mut self.uses) }
+    }
+
     pub fn is_at_end_of_line(&self) -> bool {
         matches!(self.words.peek(), None | Some(Token::EndOfLine))
     }
@@ -269,6 +273,7 @@ impl<'a> Reader<'a> {
                 let meant = match &self.text[span.clone()] {
                     "while" => Some("repeat until".into()),
                     "break" => Some("stop".into()),
+                    "otherwise" => Some("else".into()),
                     "elif" | "elseif" => Some("else if".into()),
                     _ if nearest(&self.text[next], &["loses"]).is_some() => Some("loses".into()),
                     word => nearest(word, &VERBS),
