@@ -45,7 +45,17 @@ fn watch(until: &Until, count: Slot, program: &Program) -> Phase {
         }
     });
     let (changes, step) = (vec![gate, count], until.step);
-    Phase { gate: Some(gate), needs: vec![], reads, changes, dice: vec![], step, cost: 5000, rule }
+    Phase {
+        gate: Some(gate),
+        needs: vec![],
+        reads,
+        changes,
+        dice: vec![],
+        step,
+        cost: 5000,
+        is_watch: true,
+        rule,
+    }
 }
 
 struct Judge {

@@ -68,6 +68,11 @@ impl Plan {
         self.overflows.iter().find_map(refusal).map_or(Ok(()), Err)
     }
 
+    /// As [`Plan::check_overflows`], from the state in which a trial ended.
+    pub fn check_ending(&self, state: &[i64]) -> Result<(), Fault> {
+        self.check_overflows(|at| self.gauges[at].read(|slot| state[slot.index()]).unwrap_or(0))
+    }
+
     pub fn metric(&self, name: &str) -> Option<usize> {
         self.metrics.iter().position(|metric| metric.name == name)
     }
@@ -327,6 +332,7 @@ impl PhaseBuilder<'_> {
             dice,
             step,
             cost,
+            is_watch: false,
             rule: Arc::new(rule),
         });
         program.ops.push(Op::Phase(index));

@@ -66,6 +66,8 @@ pub struct Phase {
     pub step: usize,
     /// About how many nanoseconds the rule takes.
     pub cost: usize,
+    /// It only ends its loop at a stalemate.
+    pub is_watch: bool,
     pub rule: Rule,
 }
 

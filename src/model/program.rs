@@ -94,6 +94,11 @@ pub trait Walker<'a> {
         false
     }
 
+    /// Asked at the limit on all passes together, in the loop that has this gate.
+    fn allows_more(&mut self, _gate: Slot) -> bool {
+        false
+    }
+
     /// The first phase of a loop that [`Until::is_watched`].
     fn watch(&mut self, index: usize, passes: &[u32]) {
         self.phase(index, passes);
@@ -226,8 +231,14 @@ impl<'a, W: Walker<'a>> Walk<'_, W> {
 
     fn until(&mut self, until: &'a Until) {
         for pass in 0..limits::PASSES {
-            if self.passes_left == 0 || !self.walker.is_open(Some(until.gate)) {
+            if !self.walker.is_open(Some(until.gate)) {
                 break;
+            }
+            if self.passes_left == 0 {
+                if !self.walker.allows_more(until.gate) {
+                    break;
+                }
+                self.passes_left = limits::ALL_PASSES;
             }
             self.passes_left -= 1;
             self.passes.push(pass);

@@ -146,6 +146,5 @@ fn try_one(plan: &Plan, seed: u64) -> Result<(), Fault> {
         return Ok(());
     }
     let state = plain::play(&plan.program, &mut Seeded::new(&mut Tray::new(seed), 0));
-    let state = state.expect("seeded dice never give up");
-    plan.check_overflows(|metric| plan.gauges[metric].read(|slot| state[slot.index()]).unwrap_or(0))
+    plan.check_ending(&state.expect("seeded dice never give up"))
 }

@@ -11,6 +11,7 @@ use crate::engine::plain::{self, Moment, Referee, Seeded};
 use crate::model::{Die, Gauge, Met, Plan, Program, Slot, Walker};
 
 pub struct Lanes<'a> {
+    plan: &'a Plan,
     program: &'a Program,
     ranges: Ranges,
     layout: Layout,
@@ -40,6 +41,7 @@ impl<'a> Lanes<'a> {
         let program = &plan.program;
         let ranges = Ranges::new(program);
         Lanes {
+            plan,
             program,
             layout: Layout::new(program, &ranges, 0),
             ranges,
@@ -67,11 +69,16 @@ impl<'a> Lanes<'a> {
                 tray,
                 misfits: Vec::new(),
                 starts_again: false,
+                runaway: None,
                 probes: Vec::new(),
                 lucky_phases: 0,
                 gives_up,
             };
             pass.lanes.program.walk(&mut pass);
+            if let Some(ending) = pass.runaway {
+                self.end_all_as(&ending);
+                return true;
+            }
             match pass.misfits {
                 _ if gives_up() => return false,
                 _ if pass.starts_again => {}
@@ -79,6 +86,20 @@ impl<'a> Lanes<'a> {
                 misfits => self.widen(tray, &misfits, gives_up),
             }
         }
+    }
+
+    /// The run will be refused for this trial, so the others need not be played.
+    fn end_all_as(&mut self, ending: &[i64]) {
+        let changed = self.program.phases.iter().flat_map(|phase| &phase.changes);
+        changed.clone().for_each(|&slot| self.ranges.include(slot, ending[slot.index()]));
+        self.lay_out(0);
+        let mut packed = vec![0; self.layout.start.len()];
+        for &slot in changed {
+            let field = self.layout.field(slot);
+            packed[field.word] |= field.write(ending[slot.index()]);
+        }
+        self.words.resize(packed.len(), Words::ZERO);
+        self.words.iter_mut().zip(packed).for_each(|(words, own)| words.fill(own));
     }
 
     /// A metric's value in each trial of the block just played.
@@ -105,7 +126,13 @@ impl<'a> Lanes<'a> {
             let dice = Seeded::in_block(tray, lane);
             plain::play(
                 self.program,
-                &mut Surveyor { dice, ranges: &mut self.ranges, watched: &mut watched, gives_up },
+                &mut Surveyor {
+                    dice,
+                    ranges: &mut self.ranges,
+                    wary: &mut self.wary,
+                    watched: &mut watched,
+                    gives_up,
+                },
             );
             if watched > MOST_PHASES {
                 break;
@@ -114,6 +141,10 @@ impl<'a> Lanes<'a> {
         // With thousands of slots, widening them one rare event at a time would never end.
         self.layouts_tried += 1;
         let least_bits = (self.layouts_tried.saturating_sub(24) / 2).min(12);
+        self.lay_out(least_bits);
+    }
+
+    fn lay_out(&mut self, least_bits: u32) {
         self.layout = Layout::new(self.program, &self.ranges, least_bits);
         self.kernels.fill_with(|| None);
         self.index_room = self.index_bytes;
@@ -124,6 +155,8 @@ impl<'a> Lanes<'a> {
 struct Surveyor<'a> {
     dice: Seeded<'a>,
     ranges: &'a mut Ranges,
+    /// A trial that was played on past a stalemate may have left the layout for that reason alone.
+    wary: &'a mut Vec<usize>,
     /// Phases so far.
     watched: &'a mut usize,
     gives_up: &'a dyn Fn() -> bool,
@@ -140,6 +173,10 @@ impl Referee for Surveyor<'_> {
 
     fn watch(&mut self, at: Moment, state: &[i64]) {
         *self.watched += 1;
+        if at.phase.is_watch && at.phase.gate.is_some_and(|gate| state[gate.index()] == 0) {
+            let index = at.program.phases.element_offset(at.phase);
+            self.wary.extend(index.filter(|own| !self.wary.contains(own)));
+        }
         at.phase.changes.iter().for_each(|&slot| self.ranges.include(slot, state[slot.index()]));
     }
 }
@@ -152,6 +189,8 @@ struct Pass<'a, 'b> {
     misfits: Vec<usize>,
     /// Likewise, once a stalemate has been found.
     starts_again: bool,
+    /// Likewise, once a trial has passed the limit on all its passes: how it ended.
+    runaway: Option<Vec<i64>>,
     /// For each open loop, if its last pass is being watched: the state before it, and the lucky phases by then.
     probes: Vec<Option<(Vec<Words>, u64)>>,
     /// Those in which the dice mattered, among the ones that were watched.
@@ -161,7 +200,7 @@ struct Pass<'a, 'b> {
 
 impl Pass<'_, '_> {
     fn is_over(&self) -> bool {
-        !self.misfits.is_empty() || self.starts_again || (self.gives_up)()
+        !self.misfits.is_empty() || self.starts_again || self.runaway.is_some() || (self.gives_up)()
     }
 }
 
@@ -208,6 +247,15 @@ impl Walker<'_> for Pass<'_, '_> {
         let lucky_phases =
             self.probes.iter().any(Option::is_some).then_some(&mut self.lucky_phases);
         Stage { at, layout, graph, kernel, room, words, bench, tray, misfits, lucky_phases }.play();
+    }
+
+    /// A block has more passes than any of its trials, so one of them is played to see.
+    fn allows_more(&mut self, gate: Slot) -> bool {
+        let Lanes { plan, layout, words, .. } = &*self.lanes;
+        let lane = Bits::not_zero(words, &layout.zeros([gate])).first().unwrap_or(0);
+        let ending = plain::play(&plan.program, &mut Seeded::in_block(self.tray, lane));
+        self.runaway = ending.filter(|state| plan.check_ending(state).is_err());
+        self.runaway.is_none()
     }
 
     /// Once a pass changes nothing in any trial, and the dice did not matter, so will the rest.

@@ -116,9 +116,7 @@ fn tell(scenario: &Scenario, case: usize, dice: &mut dyn Roller) -> Result<Vec<A
         let room = limits::REPLAY_LINES / situation.variants.len();
         let recorder::Record { scenes, wants, state, is_cut } = recorder::record(&plan, dice, room);
         if wants.is_none() {
-            plan.check_overflows(|at| {
-                plan.gauges[at].read(|slot| state[slot.index()]).unwrap_or(0)
-            })?;
+            plan.check_ending(&state)?;
         }
         // These come after the steps' metrics, whose places the scenes hold.
         plan.retain(|metric| !metric.is_overflow());

@@ -138,6 +138,9 @@ fn a_loop_stops_where_nothing_more_can_happen() {
         1e-12,
         &[("s.stalemate", 0.5), ("s.x", 1.0), ("s.y", 5.0)],
     );
+    // Played on, it would give a name a value that no trial ever does.
+    let rules = "step s\nlet at = d2\nrepeat until at = 9\nlet below = at - 5\nreport x = below + d2\nend\nend";
+    assert_means(ALONE, &[("g.rules", rules)], 1e-12, &[("s.stalemate", 1.0), ("s.x", 0.0)]);
     // It can never end, but goes on while anything is still happening.
     let rules =
         "step s\nlet left = 3\nrepeat\ncount x\nif d2 = 1 then left = max(0, left - 1)\nend\nend";

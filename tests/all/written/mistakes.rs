@@ -169,3 +169,12 @@ fn a_slip_in_a_force() {
         assert!(fault.cause().contains(cause) && fault.cure().contains(cure), "{error}");
     }
 }
+
+/// With this seed the first trial is not one of the few that run away.
+#[test]
+fn a_loop_that_runs_away_in_a_few_trials_is_refused() {
+    let rules = "step s\nif d100 = 1\nrepeat 5000 times\nreport x = 5000d2\nend\nend\nend";
+    let scenario = "game = 'g.rules'\nsteps = [{ do = 's' }]";
+    let error = run(scenario, &[("g.rules", rules)], Method::MonteCarlo).expect_err(rules);
+    assert!(error.faults()[0].cause().contains("1,000,000 in all"), "{error}");
+}
