@@ -316,3 +316,19 @@ fn eclipse() {
         assert_means(&scenario, &[], 1e-10, &[("battle.attacker_wins", wins)]);
     }
 }
+
+/// On the made-up tables, the Germans inflict 4, 4, 5, 6, 6 or 7, and the French 1, 2, 2, 3, 3 or 4.
+/// A step absorbs 3, and the French corps 1 more.
+#[test]
+fn fire_tables_with_steps() {
+    let scenario = "game = 'trenches.rules'\nrules.r = { army_fire = 'a.csv', corps_fire = 'a.csv' }\n\
+                    forces = { a.units = '2 german', b.units = 'french' }\n\
+                    steps = [{ do = 'combat', attacker = 'a', defender = 'b' }]";
+    let table = ("a.csv", include_str!("../../../scenarios/tables/army-fire.csv"));
+    let expected = [
+        ("combat.tie", 2.0 / 36.0),
+        ("combat.attacker_steps", 0.5),
+        ("combat.defender_steps", 10.0 / 6.0),
+    ];
+    assert_means(scenario, &[table], 1e-12, &expected);
+}

@@ -76,7 +76,10 @@ impl<'a> Compiler<'a> {
                 let sides = self.number(sides)?;
                 Value::Die(Die::Plain(self.hold(sides)))
             }
-            (word, _) => return self.fail(&name.span, self.misuse(word).0, self.misuse(word).1),
+            (word, _) => {
+                let (cause, cure) = self.misuse(word);
+                return self.fail(&name.span, cause, cure);
+            }
         })
     }
 
@@ -179,12 +182,9 @@ impl<'a> Compiler<'a> {
                     return Ok(());
                 }
                 known = None;
-                let write = |own: &mut Self| own.acts.extend(acts);
-                match count {
-                    Some(count) => own.repeat(Some(count), |own, _| { write(own); Ok(()) }),
-                    None => { write(own); Ok(()) }
-                }
-            })
+                let write = |own: &mut Self| { own.acts.extend(acts); Ok(()) };
+match count { Some(count) => own.repeat(Some(count), |own, _| write(own)), None => write(own) }
+})
         })?;
         Ok(match known.map(sum) {
             Some(fixed @ Expression::Number(_)) => fixed,

@@ -2,7 +2,7 @@
 
 use super::state::{Binding, Compiler, Done};
 use crate::games::written::act::{Act, How, Piece};
-use crate::games::written::cast::Held;
+use crate::games::written::cast::{Held, value_of};
 use crate::games::written::number::{
     self, ANY, ONE, ZERO, equal, fixed, negative, select, times, truth,
 };
@@ -194,6 +194,11 @@ impl Compiler<'_> {
         }
     }
 
+    fn no_owner<T>(&self, owner: &Syntax, value: &Value) -> Done<T> {
+        let cure = "pick one unit with `first(...)`, or go through them with `for`";
+        self.misfit(&owner.span, value, "a force or a unit", cure)
+    }
+
     fn held(&mut self, held: &Held) -> Value {
         match *held {
             Held::Fixed(ref value) => value.clone(),
@@ -213,14 +218,7 @@ impl Compiler<'_> {
                 return Ok(self.held(&cast.forces[force].holdings[at]));
             }
             Value::Unit(unit) => unit,
-            other => {
-                return self.misfit(
-                    &owner.span,
-                    &other,
-                    "a force or a unit",
-                    "pick one unit with `first(...)`, or go through them with `for`",
-                );
-            }
+            other => return self.no_owner(owner, &other),
         };
         let at = self.position(&self.rules.ratings, "unit", field)?;
         self.grow(unit.among.len())?;
@@ -242,27 +240,17 @@ impl Compiler<'_> {
                 }),
             )
         };
-        Ok(
-            match crate::games::written::cast::value_of(
-                &self.rules.ratings[at],
-                None,
-                self.game.lexicon,
-            ) {
-                Value::One(Scalar { sort, .. }) => {
-                    Value::One(Scalar { value: at_place(None), sort })
-                }
-                _ => {
-                    let lengths = cases
-                        .iter()
-                        .map(|(_, own)| if let Value::List(items) = own { items.len() } else { 0 });
-                    let length = lengths.max().unwrap_or(0);
-                    self.grow(length * cases.len())?;
-                    Value::List(
-                        (0..length).map(|place| Value::number(at_place(Some(place)))).collect(),
-                    )
-                }
-            },
-        )
+        Ok(match value_of(&self.rules.ratings[at], None, self.game.lexicon) {
+            Value::One(Scalar { sort, .. }) => Value::One(Scalar { value: at_place(None), sort }),
+            _ => {
+                let lengths = cases
+                    .iter()
+                    .map(|(_, own)| if let Value::List(items) = own { items.len() } else { 0 });
+                let length = lengths.max().unwrap_or(0);
+                self.grow(length * cases.len())?;
+                Value::List((0..length).map(|place| Value::number(at_place(Some(place)))).collect())
+            }
+        })
     }
 
     pub fn places(&mut self, owner: &Syntax, field: &Name) -> Done<Vec<Place>> {
@@ -290,14 +278,7 @@ impl Compiler<'_> {
                 };
                 unit.among.iter().map(place).collect()
             }
-            other => {
-                return self.misfit(
-                    &owner.span,
-                    &other,
-                    "a force or a unit",
-                    "pick one unit with `first(...)`, or go through them with `for`",
-                );
-            }
+            other => return self.no_owner(owner, &other),
         };
         let place = |(condition, held, called): (Expression, &Held, String)| match *held {
             Held::Changing(slot, sort) => Ok((condition, slot, sort, format!("{called}: {words}"))),
