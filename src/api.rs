@@ -124,6 +124,29 @@ impl Report {
         first_case.into_iter().find(|row| row.variant() == variant && row.metric() == metric)
     }
 
+    /// One of the tables that [`Report::write`] writes, by its name, such as `summary` or `wide`.
+    /// Its text is in polars' global categories. The column `stand_ins` belongs with its figures.
+    ///
+    /// # Errors
+    ///
+    /// If the report has no such table.
+    #[cfg(feature = "files")]
+    pub fn frame(&self, table: &str) -> Result<polars::frame::DataFrame, Error> {
+        use crate::model::{Fault, listed};
+        let all = crate::report::tables::of_files(&self.0);
+        let rows = all.iter().find(|own| own.name == table).ok_or_else(|| {
+            let names: Vec<&str> = all.iter().map(|own| own.name).collect();
+            Fault::general(
+                format!("the report has no table `{table}`"),
+                format!("it has {}", listed(&names)),
+            )
+        })?;
+        let failed = |error| {
+            Fault::general(format!("cannot build `{table}`: {error}"), "keep fewer metrics")
+        };
+        Ok(crate::store::frame(rows).map_err(failed)?)
+    }
+
     /// Anything doubtful in the scenario or its tables, as text for the user.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.0.warnings.iter().map(ToString::to_string)
@@ -136,7 +159,8 @@ impl Report {
     /// If they cannot be written. An earlier report there is then left as it was.
     #[cfg(feature = "files")]
     pub fn write(&self, out: impl AsRef<Path>) -> Result<(), Error> {
-        crate::store::Folder::prepare(out.as_ref(), &self.0.scenario)?.save(&self.0, &self.1.0)?;
+        crate::store::Folder::prepare(out.as_ref(), &self.0.scenario, self.0.formats)?
+            .save(&self.0, &self.1.0)?;
         Ok(())
     }
 }

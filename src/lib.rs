@@ -52,4 +52,7 @@ pub use engine::dice::roll_for_benchmark;
 
 pub use model::{Difference, Error, Estimate, Fault, FaultKind, Method, Share, Source};
 
+/// The release of polars whose frames [`Report::frame`] gives.
+#[cfg(feature = "files")]
+pub use polars;
 pub use scenario::Options;

@@ -6,7 +6,8 @@ use super::console::{self, Exit};
 use super::flags::{self, Changes, Engine, Format};
 use super::signals;
 use super::watch::{unless_stopped, watched, workload};
-use crate::model::{Error, Fault, Method, Results, grouped, limits};
+use crate::model::{Error, Fault, Formats, Method, Results, grouped, limits};
+use crate::report::manifest::{self, Manifest};
 use crate::report::{html, tables};
 use crate::scenario::Scenario;
 use crate::store::{Folder, TrialsWriter};
@@ -37,6 +38,15 @@ pub struct Args {
     /// What is printed: the comparison, the summary as CSV, or everything as JSON
     #[arg(long)]
     format: Format,
+    /// The kinds of file to write; the manifest and the scenario's copy always are
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        ignore_case = true,
+        default_value = "csv,parquet,html"
+    )]
+    files: Vec<FileKind>,
     /// Also write every trial to trials.parquet
     #[arg(long, conflicts_with = "exact")]
     keep_trials: bool,
@@ -50,6 +60,14 @@ pub struct Args {
     /// hold on all of them
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     perturb: Option<u32>,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
+enum FileKind {
+    Csv,
+    Parquet,
+    Html,
+    Xlsx,
 }
 
 /// Percentage points to a probability.
@@ -114,11 +132,26 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
             }
             None => console::note(format_args!("Wrote {}", path.display())),
         }
+        if let Some(megabytes) = large_csv(path) {
+            console::note(format_args!(
+                "Its CSV files take {} MB. `--files parquet,html` leaves them out; Parquet has the same figures.",
+                grouped(megabytes)
+            ));
+        }
         if args.open {
             open_page(&path.join(html::FILE));
         }
     }
     outcome
+}
+
+/// The megabytes that a report's own CSV files take, if they are many.
+fn large_csv(folder: &Path) -> Option<u64> {
+    let size = |file: &String| std::fs::metadata(folder.join(file)).map_or(0, |own| own.len());
+    let text = std::fs::read_to_string(folder.join(manifest::FILE)).ok()?;
+    let files = Manifest::parse(&text).ok()?.files?;
+    let bytes: u64 = files.iter().filter(|file| file.ends_with(".csv")).map(size).sum();
+    Some(bytes / 1_000_000).filter(|&megabytes| megabytes >= 50)
 }
 
 /// The results are safe by now, so a missing browser is no failure.
@@ -151,11 +184,20 @@ impl Args {
     }
 
     fn workbook(&self, stem: &str) -> Option<String> {
-        self.xlsx.then(|| format!("{stem}.xlsx"))
+        (self.xlsx || self.files.contains(&FileKind::Xlsx)).then(|| format!("{stem}.xlsx"))
+    }
+
+    fn formats(&self) -> Formats {
+        let has = |kind| self.files.contains(&kind);
+        Formats {
+            csv: has(FileKind::Csv),
+            parquet: has(FileKind::Parquet),
+            html: has(FileKind::Html) || self.open,
+        }
     }
 
     fn folder(&self, scenario: &Scenario) -> Result<Folder, Fault> {
-        let folder = Folder::prepare(&self.out, &scenario.stem)?;
+        let folder = Folder::prepare(&self.out, &scenario.stem, self.formats())?;
         folder.check_free(self.workbook(&scenario.stem).as_deref().as_slice())?;
         Ok(folder)
     }
@@ -176,6 +218,7 @@ impl Args {
             writer.finish()?;
             Ok(results)
         })?;
+        results.formats = self.formats();
         if let Some(draws) = self.perturb.map(u64::from).filter(|_| results.finished) {
             watched(&scenario.stem, (Some(draws), "tables"), |control| {
                 study::perturb(scenario, &mut results, draws, control);
@@ -199,8 +242,8 @@ impl Args {
         }
         if let Some(file) = self.workbook(&results.scenario) {
             let targets = (!results.judgments.is_empty()).then_some(tables::EXPECTATIONS);
-            let all = tables::of_files(results).chain(targets);
-            let all: Vec<_> = all.map(|table| table.of(std::slice::from_ref(results))).collect();
+            let mut all = tables::of_files(results);
+            all.extend(targets.map(|table| table.of(std::slice::from_ref(results))));
             let warnings = folder.write_workbook(&file, results, &all)?;
             drop(all);
             results.warnings.extend(warnings);

@@ -9,7 +9,7 @@ use super::run::open_page;
 use super::signals;
 use super::watch::{unless_stopped, watched};
 use crate::engine::Control;
-use crate::model::{Error, Fault, counted};
+use crate::model::{Error, Fault, Formats, counted};
 use crate::report::{self, html};
 use crate::store::Folder;
 use crate::study::tune::{self, Ending, Patience, meets_all};
@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     args.engine.start()?;
     let scenario = flags::load(&args.scenario, &args.engine.options(&args.changes))?;
     signals::catch_interrupts();
-    let folder = Folder::prepare(&args.out, &format!("{}.tuned", scenario.stem))?;
+    let folder = Folder::prepare(&args.out, &format!("{}.tuned", scenario.stem), Formats::USUAL)?;
     let patience =
         Patience { time: args.time.unwrap_or(USUAL_TIME), persists: args.time.is_some() };
     let tuned = watched(&scenario.stem, (None, "cases played"), |control| {

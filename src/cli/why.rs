@@ -7,7 +7,7 @@ use super::flags::{self, Changes, Engine, Format};
 use super::signals;
 use super::watch::{unless_stopped, watched};
 use crate::engine::Control;
-use crate::model::{Error, Fault, same};
+use crate::model::{Error, Fault, Formats, same};
 use crate::report;
 use crate::scenario::Scenario;
 use crate::store::{Folder, write_csv};
@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
                 std::slice::from_ref(&table),
             )?);
         }
-        folder.write_table(&table)?;
+        folder.write_table(table.name, &table, Formats::USUAL)?;
         Ok(folder.commit()?)
     };
     let saved = unless_stopped(save());

@@ -4,17 +4,28 @@ use super::metric::Kind;
 
 /// How often a metric took each value, in rising order. A question with `given` counts only
 /// the trials in which that held.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Histogram(pub Vec<(i64, u64)>);
 
 impl Histogram {
+    /// Adds the values of further trials.
+    pub fn merge(&mut self, more: &Histogram) {
+        self.0.extend(&more.0);
+        self.0.sort_by_key(|&(value, _)| value);
+        self.0.dedup_by(|later, first| {
+            first.1 += if later.0 == first.0 { later.1 } else { 0 };
+            later.0 == first.0
+        });
+        self.0.shrink_to_fit();
+    }
+
     pub fn trials(&self) -> u64 {
         self.0.iter().map(|&(_, count)| count).sum()
     }
 }
 
 /// What a metric could have been, whether or not any trial gave it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Possible {
     /// The least and the greatest value that are known to be possible.
     pub known: Option<(i64, i64)>,
@@ -32,7 +43,7 @@ impl Possible {
 }
 
 /// Sums over the trials in which a metric has a value under both the baseline and a variant.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pairing {
     pub trials: u64,
     pub baseline_sum: i128,
@@ -72,14 +83,11 @@ impl Counts {
     /// Adds the counts of further trials, variant by variant.
     pub fn merge_each(mut all: Vec<Counts>, more: Vec<Counts>) -> Vec<Counts> {
         for (counts, more) in all.iter_mut().zip(more) {
-            for (Histogram(values), more) in counts.histograms.iter_mut().zip(more.histograms) {
-                values.extend(more.0);
-                values.sort_by_key(|&(value, _)| value);
-                values.dedup_by(|later, first| {
-                    first.1 += if later.0 == first.0 { later.1 } else { 0 };
-                    later.0 == first.0
-                });
-            }
+            counts
+                .histograms
+                .iter_mut()
+                .zip(&more.histograms)
+                .for_each(|(own, more)| own.merge(more));
             for (pairing, more) in
                 counts.pairings.iter_mut().flatten().zip(more.pairings.iter().flatten())
             {

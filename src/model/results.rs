@@ -1,10 +1,12 @@
 //! The one record of a run, which feeds every report.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::axis::Axis;
 use super::estimate::{Difference, Estimate, Share};
 use super::fault::Fault;
+use super::formats::Formats;
 use super::metric::Metric;
 use super::perturbation::Perturbation;
 use super::perversity::Perversity;
@@ -35,7 +37,7 @@ impl Method {
 }
 
 /// One metric under one variant in one case.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Measure {
     pub metric: Arc<Metric>,
     /// `None` for a question whose `given` never held.
@@ -50,6 +52,24 @@ pub struct Measure {
     pub shares: Vec<Share>,
     /// From the baseline, where both have a mean.
     pub difference: Option<Difference>,
+}
+
+// None of its figures is ever NaN.
+impl Eq for Measure {}
+
+impl Hash for Measure {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let bits = |figure: Option<f64>| figure.map(|own| (own + 0.0).to_bits());
+        let (estimate, difference) = (self.estimate, self.difference);
+        let figures = [
+            estimate.map(|own| own.mean),
+            estimate.and_then(|own| own.std_dev),
+            difference.map(|own| own.value),
+            difference.and_then(|own| own.p_adjusted),
+            self.occasions,
+        ];
+        (&self.metric.name, figures.map(bits)).hash(state);
+    }
 }
 
 /// A rule set as it was played.
@@ -74,33 +94,40 @@ impl RuleSet {
 #[derive(Clone, Debug)]
 pub struct VariantResult {
     pub rules: Arc<RuleSet>,
-    /// A variant whose `set` changes the cast may lack some metrics of another.
-    pub measures: Vec<Measure>,
+    /// A variant whose `set` changes the cast may lack some metrics of another. Cases share
+    /// the measures that they agree in, as most of a sweep's do.
+    pub measures: Vec<Arc<Measure>>,
     /// Those that are measured for the sake of others, such as how often a battle was fought, and
     /// are in no file.
-    pub background: Vec<Measure>,
+    pub background: Vec<Arc<Measure>>,
 }
 
 impl VariantResult {
+    pub fn reported(&self) -> impl Iterator<Item = &Measure> + Clone {
+        self.measures.iter().map(Arc::as_ref)
+    }
+
     pub fn measure(&self, metric: &str) -> Option<&Measure> {
-        self.measures.iter().find(|measure| measure.metric.name == metric)
+        self.reported().find(|measure| measure.metric.name == metric)
     }
 
     /// As [`VariantResult::measure`], looking first at `place`, where most variants have it.
     pub(crate) fn measure_near(&self, place: usize, metric: &str) -> Option<&Measure> {
         let likely = self.measures.get(place).filter(|measure| measure.metric.name == metric);
-        likely.or_else(|| self.measure(metric))
+        likely.map(Arc::as_ref).or_else(|| self.measure(metric))
     }
 
     /// The measures, then those in the background.
     pub fn all(&self) -> impl Iterator<Item = &Measure> {
-        self.measures.iter().chain(&self.background)
+        self.measures.iter().chain(&self.background).map(Arc::as_ref)
     }
 
     /// As [`VariantResult::measure_near`], among [`VariantResult::all`].
     pub fn any_near(&self, place: usize, metric: &str) -> Option<&Measure> {
         let is_it = |measure: &&Measure| measure.metric.name == metric;
-        self.all().nth(place).filter(is_it).or_else(|| self.all().find(is_it))
+        let likely =
+            self.measures.get(place).or_else(|| self.background.get(place - self.measures.len()));
+        likely.map(Arc::as_ref).filter(is_it).or_else(|| self.all().find(is_it))
     }
 }
 
@@ -176,6 +203,8 @@ pub struct Results {
     pub perturbation: Option<Perturbation>,
     /// Caveats on the comparison, in whole sentences.
     pub remarks: Vec<String>,
+    /// Those that it is to be written in, which its sentences point to.
+    pub formats: Formats,
     /// For standard error.
     pub warnings: Vec<Fault>,
 }

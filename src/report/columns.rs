@@ -141,27 +141,26 @@ fn grid(table: &ByColumn) -> Grid {
 
 pub fn rows(tables: &[ByColumn]) -> Rows<'_> {
     use Type::*;
-    let each = move |sink: &mut RowSink| {
-        for table in tables {
-            let items = items(table);
-            for (column, item) in
-                table.columns.iter().flat_map(|column| items.iter().map(move |item| (column, item)))
-            {
-                sink(&[
-                    Value::Text(&column.plain.rules.name),
-                    Value::Text(&column.name),
-                    column.strength.map_or(Value::Null, Value::Integer),
-                    Value::Text(item.0.as_ref().map_or("exchange_ratio", |own| &own.name)),
-                    item.of(&column.plain).into(),
-                    item.gain(column, Some(&column.plus_one)).into(),
-                    item.gain(column, column.shifted.as_ref()).into(),
-                    Value::Flag(column.plain.rules.stand_ins().next().is_some()),
-                ])?;
-            }
+    let rows = move |index: usize, sink: &mut RowSink| {
+        let table = &tables[index];
+        let items = items(table);
+        for (column, item) in
+            table.columns.iter().flat_map(|column| items.iter().map(move |item| (column, item)))
+        {
+            sink(&[
+                Value::Text(&column.plain.rules.name),
+                Value::Text(&column.name),
+                column.strength.map_or(Value::Null, Value::Integer),
+                Value::Text(item.0.as_ref().map_or("exchange_ratio", |own| &own.name)),
+                item.of(&column.plain).into(),
+                item.gain(column, Some(&column.plus_one)).into(),
+                item.gain(column, column.shifted.as_ref()).into(),
+                Value::Flag(column.plain.rules.stand_ins().next().is_some()),
+            ])?;
         }
         Ok(())
     };
-    let headings = vec![
+    let headings = [
         ("variant", Text),
         ("column", Text),
         ("attacker_strength", Integer),
@@ -171,5 +170,6 @@ pub fn rows(tables: &[ByColumn]) -> Rows<'_> {
         ("shift_right", Number),
         ("stand_in", Flag),
     ];
-    Rows { name: "columns", headings, each: Box::new(each) }
+    let sizes = tables.iter().map(|table| table.columns.len()).collect();
+    Rows::new("columns", headings.map(|(name, kind)| (name.into(), kind)).into(), sizes, rows)
 }

@@ -48,7 +48,7 @@ fn write_rows(table: &Rows, out: &mut dyn Write) -> io::Result<()> {
     let names = names.collect::<Result<Vec<_>, _>>()?;
     let mut is_empty = true;
     write!(out, "[")?;
-    (table.each)(&mut |row| {
+    table.each(&mut |row| {
         out.write_all(if std::mem::take(&mut is_empty) { b"\n    " } else { b",\n    " })?;
         for (index, (name, value)) in names.iter().zip(row).enumerate() {
             write!(out, "{}{name}: ", if index == 0 { "{" } else { ", " })?;

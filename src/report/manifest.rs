@@ -37,6 +37,9 @@ pub struct Manifest {
     /// The stand-in tables that any variant reads.
     pub stand_ins: Vec<String>,
     pub remarks: Vec<String>,
+    /// In a folder of results: its tables and its page. Format 1 began without this list.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<String>>,
 }
 
 /// An axis by its ends, since the tables have every value.
@@ -78,6 +81,7 @@ impl Manifest {
             variants: variants.map(|variant| VariantEntry::of(results, variant)).collect(),
             stand_ins: super::overview::stand_ins(results).into_iter().map(Into::into).collect(),
             remarks: results.remarks.clone(),
+            files: None,
         }
     }
 

@@ -127,10 +127,11 @@ fn findings(overview: &Overview, mut told: Vec<Told>, has_table: bool) -> Vec<St
         Some(format!("{} {} {words}", grouped(count), for_count(count, one, several)))
     });
     let (all, counts) = (counted(told.len(), "difference"), listed(&counts.collect::<Vec<_>>()));
+    let file = overview.results.formats.table(TABLE.name);
     let rest = if has_table {
-        "perturb.csv has them all"
+        format!("{file} has them all")
     } else {
-        "Their table is left out for its size: perturb.csv has it"
+        format!("Their table is left out for its size: {file} has it")
     };
     let mut seen = HashSet::new();
     let widest = with(SignVerdict::Depends)
@@ -247,28 +248,30 @@ pub const TABLE: ResultTable = ResultTable {
         ("verdict", Type::Text),
         ("stand_ins", Type::Text),
     ],
-    rows,
+    sizes: |run| vec![1; run.perturbation.as_ref().map_or(0, |found| found.differences.len())],
+    rows: row,
 };
 
-fn rows(results: &Results, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
+fn row(results: &Results, index: usize, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
     let Some(found) = &results.perturbation else { return Ok(()) };
-    for own in found.differences.iter().filter(|own| own.is_reported) {
-        let (case, row) = (&results.cases[own.case], &own.whole);
-        let sides = [&case.variants[0], &case.variants[own.variant]];
-        let stand_ins = stand_ins(&sides);
-        let holds = (row.sign != Sign::Unclear).then(|| row.count(row.sign));
-        let mut values = keys.values(results, case);
-        values.extend(sides.map(|side| Value::Text(&side.rules.name)));
-        values.extend([Value::Text(&own.metric.name), Some(row.ours.value).into()]);
-        values.extend(ends(row.range));
-        values.extend([Some(found.draws), holds].map(Value::from));
-        values.extend(row.signs.map(|count| Value::from(Some(count))));
-        let verdict = match row.verdict() {
-            SignVerdict::NoDifference if found.sampled > 0 => "no difference seen",
-            verdict => verdict_words(verdict),
-        };
-        values.extend([verdict, &stand_ins].map(Value::Text));
-        sink(&values)?;
+    let own = &found.differences[index];
+    if !own.is_reported {
+        return Ok(());
     }
-    Ok(())
+    let (case, row) = (&results.cases[own.case], &own.whole);
+    let sides = [&case.variants[0], &case.variants[own.variant]];
+    let stand_ins = stand_ins(&sides);
+    let holds = (row.sign != Sign::Unclear).then(|| row.count(row.sign));
+    let mut values = keys.values(results, case);
+    values.extend(sides.map(|side| Value::Text(&side.rules.name)));
+    values.extend([Value::Text(&own.metric.name), Some(row.ours.value).into()]);
+    values.extend(ends(row.range));
+    values.extend([Some(found.draws), holds].map(Value::from));
+    values.extend(row.signs.map(|count| Value::from(Some(count))));
+    let verdict = match row.verdict() {
+        SignVerdict::NoDifference if found.sampled > 0 => "no difference seen",
+        verdict => verdict_words(verdict),
+    };
+    values.extend([verdict, &stand_ins].map(Value::Text));
+    sink(&values)
 }

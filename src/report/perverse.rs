@@ -58,7 +58,8 @@ fn summary(overview: &Overview, found: &Perversity) -> String {
     let mut sentences = Vec::new();
     if !spots.is_empty() {
         sentences.push(format!(
-            "Looked at: {what}. perverse.csv lists each increase in strength that does harm{beyond}."
+            "Looked at: {what}. {} lists each increase in strength that does harm{beyond}.",
+            overview.results.formats.table(TABLE.name)
         ));
     } else if !looked_at.is_empty() {
         sentences.push(format!("No increase in strength leaves a force worse off{beyond}. Looked at: {what}, in {steps}."));
@@ -194,22 +195,24 @@ pub const TABLE: ResultTable = ResultTable {
         ("stand_ins", Type::Text),
         ("setback", Type::Text),
     ],
-    rows,
+    sizes: |run| vec![1; spots(run).len()],
+    rows: row,
 };
 
-fn rows(results: &Results, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
-    for spot in results.perversity.iter().flat_map(|found| &found.spots) {
-        let sides =
-            [spot.weaker, spot.stronger].map(|at| &results.cases[at].variants[spot.variant]);
-        let stand_ins = stand_ins(&sides);
-        let mut row = keys.values(results, &results.cases[spot.weaker]);
-        let names = [&sides[0].rules.name, &spot.metric.name, &results.axes[spot.axis].key];
-        row.extend(names.map(|name| Value::Text(name)));
-        row.extend(strengths(results, spot).map(Value::from));
-        row.extend([spot.means.0, spot.means.1, spot.change.value].map(Value::Number));
-        row.extend([spot.change.std_error, spot.change.p_adjusted].map(Value::from));
-        row.extend([&stand_ins, words(spot.setback)[2]].map(Value::Text));
-        sink(&row)?;
-    }
-    Ok(())
+fn spots(results: &Results) -> &[PerverseSpot] {
+    results.perversity.as_ref().map_or(&[], |found| &found.spots)
+}
+
+fn row(results: &Results, index: usize, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
+    let spot = &spots(results)[index];
+    let sides = [spot.weaker, spot.stronger].map(|at| &results.cases[at].variants[spot.variant]);
+    let stand_ins = stand_ins(&sides);
+    let mut row = keys.values(results, &results.cases[spot.weaker]);
+    let names = [&sides[0].rules.name, &spot.metric.name, &results.axes[spot.axis].key];
+    row.extend(names.map(|name| Value::Text(name)));
+    row.extend(strengths(results, spot).map(Value::from));
+    row.extend([spot.means.0, spot.means.1, spot.change.value].map(Value::Number));
+    row.extend([spot.change.std_error, spot.change.p_adjusted].map(Value::from));
+    row.extend([&stand_ins, words(spot.setback)[2]].map(Value::Text));
+    sink(&row)
 }

@@ -4,13 +4,15 @@ use std::io;
 
 use super::overview::verdict_word;
 use super::rows::Type::{Integer, Number, Text};
-use super::rows::{Keys, ResultTable, RowSink, Value, ends, stand_ins};
+use super::rows::{Keys, ResultTable, RowSink, Rows, Value, ends, stand_ins};
 use super::{perturb, perverse};
-use crate::model::{CaseResult, Measure, Results};
+use crate::model::{CaseResult, Measure, Results, VariantResult};
 
 /// The tables that are written as files.
-pub fn of_files(results: &Results) -> impl Iterator<Item = ResultTable> {
-    [SUMMARY, COMPARISON, DISTRIBUTION].into_iter().chain(of_studies(results))
+pub fn of_files(results: &Results) -> Vec<Rows<'_>> {
+    let rows = |table: ResultTable| table.of(std::slice::from_ref(results));
+    let usual = [rows(SUMMARY), wide(results), rows(COMPARISON), rows(DISTRIBUTION)];
+    usual.into_iter().chain(of_studies(results).map(rows)).collect()
 }
 
 /// The tables that only some runs have.
@@ -34,7 +36,10 @@ pub const SUMMARY: ResultTable = ResultTable {
         ("method", Text),
         ("stand_ins", Text),
     ],
-    rows: |run, keys, sink| keys.each_case(run, sink, |case, sink| summary(run, case, sink)),
+    sizes: |run| sizes(run, |_| 1),
+    rows: |run, case, keys, sink| {
+        keys.in_case(run, case, sink, |case, sink| summary(run, case, sink))
+    },
 };
 
 pub const COMPARISON: ResultTable = ResultTable {
@@ -53,7 +58,8 @@ pub const COMPARISON: ResultTable = ResultTable {
         ("p_adjusted", Number),
         ("stand_ins", Text),
     ],
-    rows: |run, keys, sink| keys.each_case(run, sink, comparison),
+    sizes: |run| sizes(run, |own| own.difference.iter().len()),
+    rows: |run, case, keys, sink| keys.in_case(run, case, sink, comparison),
 };
 
 pub const DISTRIBUTION: ResultTable = ResultTable {
@@ -65,7 +71,8 @@ pub const DISTRIBUTION: ResultTable = ResultTable {
         ("count", Integer),
         ("probability", Number),
     ],
-    rows: |run, keys, sink| keys.each_case(run, sink, distribution),
+    sizes: |run| sizes(run, |own| own.shares.len()),
+    rows: |run, case, keys, sink| keys.in_case(run, case, sink, distribution),
 };
 
 pub const EXPECTATIONS: ResultTable = ResultTable {
@@ -83,8 +90,56 @@ pub const EXPECTATIONS: ResultTable = ResultTable {
         ("rises_with", Text),
         ("falls_with", Text),
     ],
-    rows: expectations,
+    sizes: |run| vec![1; run.judgments.len()],
+    rows: expectation,
 };
+
+pub const WIDE: &str = "wide";
+
+/// The means of `summary`, with a column for each variant.
+fn wide(results: &Results) -> Rows<'_> {
+    let keys = Keys::new(&results.axes);
+    let mut headings = keys.headings(&[("metric", Text), ("kind", Text)]);
+    let last = ("stand_ins".into(), Text);
+    let is_taken = |name: &str| headings.iter().chain([&last]).any(|(own, _)| own == name);
+    let column = |name: &String| if is_taken(name) { format!("{name}.mean") } else { name.clone() };
+    let means = results.cases[0].variants.iter().map(|own| (column(&own.rules.name), Number));
+    headings.extend(means.collect::<Vec<_>>().into_iter().chain([last]));
+    let sizes = results.cases.iter().map(|case| case.variants[0].measures.len()).collect();
+    Rows::new(WIDE, headings, sizes, move |case, sink| {
+        keys.in_case(results, case, sink, side_by_side)
+    })
+}
+
+/// For each case, given the rows of a measure.
+fn sizes(results: &Results, rows: fn(&Measure) -> usize) -> Vec<usize> {
+    let of_case =
+        |case: &CaseResult| case.variants.iter().flat_map(VariantResult::reported).map(rows).sum();
+    results.cases.iter().map(of_case).collect()
+}
+
+fn side_by_side(case: &CaseResult, sink: &mut RowSink) -> io::Result<()> {
+    let stand_ins = stand_ins(&case.variants.iter().collect::<Vec<_>>());
+    for (index, variant) in case.variants.iter().enumerate() {
+        for (place, measure) in variant.measures.iter().enumerate() {
+            let metric = &measure.metric;
+            let all = case.variants.iter().map(|own| own.measure_near(place, &metric.name));
+            if all.clone().take(index).any(|earlier| earlier.is_some()) {
+                continue;
+            }
+            let means = all.map(|own| own.map_or(Value::Null, mean));
+            let names = [&metric.name, metric.kind.name()].map(Value::Text);
+            sink(
+                &names
+                    .into_iter()
+                    .chain(means)
+                    .chain([Value::Text(&stand_ins)])
+                    .collect::<Vec<_>>(),
+            )?;
+        }
+    }
+    Ok(())
+}
 
 fn summary(results: &Results, case: &CaseResult, sink: &mut RowSink) -> io::Result<()> {
     for variant in &case.variants {
@@ -154,21 +209,19 @@ fn distribution(case: &CaseResult, sink: &mut RowSink) -> io::Result<()> {
     Ok(())
 }
 
-fn expectations(results: &Results, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
-    for judgment in &results.judgments {
-        let (target, measure) = (&judgment.target, &judgment.measure);
-        let [low, high] = ends(measure.estimate.and_then(|estimate| estimate.interval));
-        let mut row = keys.values(results, &results.cases[judgment.case]);
-        row.extend([Value::Text(&target.variant), Value::Text(&target.metric)]);
-        let bounds = [target.bounds.min, target.bounds.max];
-        row.extend(bounds.map(|own| Value::from(own.filter(|_| target.axis.is_none()))));
-        row.extend([mean(measure), low, high, Value::Text(verdict_word(judgment.verdict))]);
-        row.push(judgment.missed_by().into());
-        let axis = |bound: Option<f64>| bound.and(target.axis).map(|axis| &*results.axes[axis].key);
-        row.extend(bounds.map(|own| axis(own).map_or(Value::Null, Value::Text)));
-        sink(&row)?;
-    }
-    Ok(())
+fn expectation(results: &Results, index: usize, keys: &Keys, sink: &mut RowSink) -> io::Result<()> {
+    let judgment = &results.judgments[index];
+    let (target, measure) = (&judgment.target, &judgment.measure);
+    let [low, high] = ends(measure.estimate.and_then(|estimate| estimate.interval));
+    let mut row = keys.values(results, &results.cases[judgment.case]);
+    row.extend([Value::Text(&target.variant), Value::Text(&target.metric)]);
+    let bounds = [target.bounds.min, target.bounds.max];
+    row.extend(bounds.map(|own| Value::from(own.filter(|_| target.axis.is_none()))));
+    row.extend([mean(measure), low, high, Value::Text(verdict_word(judgment.verdict))]);
+    row.push(judgment.missed_by().into());
+    let axis = |bound: Option<f64>| bound.and(target.axis).map(|axis| &*results.axes[axis].key);
+    row.extend(bounds.map(|own| axis(own).map_or(Value::Null, Value::Text)));
+    sink(&row)
 }
 
 fn mean(measure: &Measure) -> Value<'static> {

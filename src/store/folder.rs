@@ -4,13 +4,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::frames::FrameWriter;
 use super::inputs::{self, Copies, Files};
-use super::record::{self, RUN, RUN_FILES, Record};
+use super::record::{self, RUN, Record};
 use super::staging::Staging;
 use super::turn::Turn;
-use super::{swap, sync, write_fault};
-use crate::model::{Fault, FaultKind, Results};
+use super::{frames, swap, sync, write_fault};
+use crate::model::{Fault, FaultKind, Formats, Results};
 use crate::report::document::Block;
 use crate::report::manifest::{self, Manifest};
 use crate::report::rows::Rows;
@@ -29,9 +28,20 @@ pub struct Folder {
 impl Folder {
     /// For a run, whose files replace all that crtlab has written there. It fails now if they
     /// could not be written later.
-    pub fn prepare(out: &Path, name: &str) -> Result<Folder, Fault> {
+    pub fn prepare(out: &Path, name: &str, formats: Formats) -> Result<Folder, Fault> {
         let folder = Folder::prepare_beside(out, name, RUN)?;
-        folder.check_free(&RUN_FILES)?;
+        let tables = [tables::SUMMARY, tables::COMPARISON, tables::DISTRIBUTION];
+        let mut files: Vec<String> =
+            tables.iter().flat_map(|table| files_of(table.name, formats)).collect();
+        files.extend(
+            formats
+                .html
+                .then_some(html::FILE)
+                .into_iter()
+                .chain([manifest::FILE])
+                .map(String::from),
+        );
+        folder.check_free(&files)?;
         Ok(folder)
     }
 
@@ -68,13 +78,33 @@ impl Folder {
         written.map_err(|error| self.fault(file, &error))
     }
 
-    /// Writes `NAME.csv` and `NAME.parquet`.
-    pub fn write_table(&self, table: &Rows) -> Result<(), Fault> {
-        let table = &table.until(self.is_stopped);
-        let file = |ending| format!("{}.{ending}", table.name);
-        let (csv, parquet) = (self.create(&file("csv"))?, self.create(&file("parquet"))?);
-        let written = FrameWriter::new(&table.headings, Some(csv), Some(parquet)).write_all(table);
+    /// Writes `NAME.csv` and `NAME.parquet`, if they are among the `formats`.
+    pub fn write_table(&self, name: &str, table: &Rows, formats: Formats) -> Result<(), Fault> {
+        let file = |ending| format!("{name}.{ending}");
+        let create =
+            |is_wanted: bool, ending| is_wanted.then(|| self.create(&file(ending))).transpose();
+        let (mut csv, parquet) = (create(formats.csv, "csv")?, create(formats.parquet, "parquet")?);
+        if csv.is_none() && parquet.is_none() {
+            return Ok(());
+        }
+        let written =
+            frames::write(&table.until(self.is_stopped), csv.as_mut().map(|own| own as _), parquet);
         written.map_err(|error| self.fault(&file("*"), &error))
+    }
+
+    /// Gives the names of the files.
+    fn write_tables(&self, results: &Results) -> Result<Vec<String>, Fault> {
+        let (formats, mut files) = (results.formats, Vec::new());
+        for table in tables::of_files(results) {
+            // Folders are older than this table, so a `wide.csv` in one may be the user's.
+            let is_free = |name: &String| {
+                table.name != tables::WIDE || self.check_free(&files_of(name, formats)).is_ok()
+            };
+            let name = numbered(table.name).find(is_free).expect("a folder cannot hold every name");
+            self.write_table(&name, &table, formats)?;
+            files.extend(files_of(&name, formats));
+        }
+        Ok(files)
     }
 
     /// Writes and commits a run's files. One that was cut short goes to `NAME.partial`.
@@ -95,11 +125,6 @@ impl Folder {
         first: Vec<Block>,
         copy: impl Fn(&str) -> (String, Tables),
     ) -> Result<(PathBuf, String), Fault> {
-        for table in tables::of_files(results) {
-            self.write_table(&table.of(std::slice::from_ref(results)))?;
-        }
-        self.write(manifest::FILE, |out| Manifest::of(results).write(out))?;
-
         let real = |folder: &Path| fs::canonicalize(folder.join(".")).ok();
         let is_at_home = real(&self.path).is_some_and(|own| Some(own) == real(&scenario.folder));
         self.copies.running = is_at_home.then(|| format!("{}.toml", scenario.stem));
@@ -108,19 +133,22 @@ impl Folder {
             tables.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
         let (text, _) = copy(&self.add_copy("tables", "", &tables)?);
         let name = self.add_copy(&results.scenario, ".toml", &vec![("", text.as_bytes())])?;
-        self.write(html::FILE, |out| html::write_page(results, scenario, &name, first, out))?;
+        let formats = results.formats;
+        let page =
+            || self.write(html::FILE, |out| html::write_page(results, scenario, &name, first, out));
+        let (files, page) =
+            rayon::join(|| self.write_tables(results), || formats.html.then(page).transpose());
+        let files = files?.into_iter().chain(page?.map(|()| html::FILE.into())).collect();
+        self.write(manifest::FILE, |out| {
+            Manifest { files: Some(files), ..Manifest::of(results) }.write(out)
+        })?;
         Ok((self.commit()?, name))
     }
 
     /// Writes `files` under the first name that no file of the user's has, and gives that name. If
     /// one of theirs has just this content, it serves.
     fn add_copy(&mut self, stem: &str, ending: &str, files: &Files) -> Result<String, Fault> {
-        for number in 1.. {
-            let name = if number == 1 {
-                [stem, ending].concat()
-            } else {
-                format!("{stem}-{number}{ending}")
-            };
+        for name in numbered(stem).map(|stem| stem + ending) {
             if files.is_empty() {
                 return Ok(name);
             }
@@ -166,8 +194,8 @@ impl Folder {
             return Ok(self.path);
         };
         let mut fault = write_fault(&self.path, &error);
-        let endings = (1..1000).map(|n| if n == 1 { "new".into() } else { format!("new-{n}") });
-        let spare = endings
+        let spare = numbered("new")
+            .take(1000)
             .map(|ending| self.path.with_added_extension(ending))
             .find(|path| path.symlink_metadata().is_err());
         if let Some(spare) =
@@ -186,13 +214,22 @@ impl Folder {
     }
 
     /// Fails if any of `files` would take the place of one of the user's.
-    pub fn check_free(&self, files: &[&str]) -> Result<(), Fault> {
+    pub fn check_free(&self, files: &[impl AsRef<str>]) -> Result<(), Fault> {
         let _turn = Turn::take(&self.path);
         let free = Record::read(&self.path)
             .sparing(&self.path, self.copies.running.as_deref())
             .check_free(&self.path, files);
         free.map_err(|error| write_fault(&self.path, &error))
     }
+}
+
+/// `stem`, `stem-2`, `stem-3` and so on.
+fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    (1..).map(move |number| if number == 1 { stem.into() } else { format!("{stem}-{number}") })
+}
+
+fn files_of(table: &str, formats: Formats) -> Vec<String> {
+    formats.endings().map(|ending| format!("{table}.{ending}")).collect()
 }
 
 /// Also undoes whatever a killed run left half done there.
@@ -228,7 +265,7 @@ pub(super) mod tests {
     #[test]
     fn a_second_set_is_replaced_alone_and_goes_with_the_next_run() {
         let out = tempfile::tempdir().unwrap();
-        let run = || Folder::prepare(out.path(), "s").unwrap();
+        let run = || Folder::prepare(out.path(), "s", Formats::USUAL).unwrap();
         let why = || Folder::prepare_beside(out.path(), "s", "why").unwrap();
         let path = fill(run(), &["a", "b"], "1").commit().unwrap();
         fs::write(path.join("mine"), "0").unwrap();
@@ -243,14 +280,19 @@ pub(super) mod tests {
     #[test]
     fn a_folder_that_is_dropped_leaves_no_trace() {
         let desk = tempfile::tempdir().unwrap();
-        drop(fill(Folder::prepare(&desk.path().join("new/out"), "s").unwrap(), &["a"], "1"));
+        drop(fill(
+            Folder::prepare(&desk.path().join("new/out"), "s", Formats::USUAL).unwrap(),
+            &["a"],
+            "1",
+        ));
         assert_eq!(listing(desk.path()), [""; 0]);
     }
 
     #[test]
     fn results_that_cannot_take_their_place_are_kept_beside_it() {
         let out = tempfile::tempdir().unwrap();
-        let folder = fill(Folder::prepare(out.path(), "s").unwrap(), &["a", "b"], "1");
+        let folder =
+            fill(Folder::prepare(out.path(), "s", Formats::USUAL).unwrap(), &["a", "b"], "1");
         fs::create_dir(out.path().join("s")).unwrap();
         fs::write(out.path().join("s/b"), "mine").unwrap();
         fs::create_dir(out.path().join("s.new")).unwrap();
@@ -263,7 +305,9 @@ pub(super) mod tests {
     #[test]
     fn a_stop_while_files_are_written_replaces_nothing() {
         let out = tempfile::tempdir().unwrap();
-        let run = |content| fill(Folder::prepare(out.path(), "s").unwrap(), &["a"], content);
+        let run = |content| {
+            fill(Folder::prepare(out.path(), "s", Formats::USUAL).unwrap(), &["a"], content)
+        };
         let path = run("1").commit().unwrap();
         assert_eq!(run("2").stopping(|| true).commit().unwrap_err().kind, FaultKind::Stopped);
         assert_eq!([listing(out.path()), listing(&path)], [["s="], ["a=1"]]);
@@ -277,7 +321,7 @@ pub(super) mod tests {
                 let out = out.path();
                 scope.spawn(move || {
                     for _ in 0..5 {
-                        let folder = Folder::prepare(out, "s").unwrap();
+                        let folder = Folder::prepare(out, "s", Formats::USUAL).unwrap();
                         fill(folder, &[run, "a", "summary.csv"], run).commit().unwrap();
                     }
                 });
@@ -292,7 +336,7 @@ pub(super) mod tests {
     fn a_name_cannot_lead_out_of_the_folder() {
         let out = tempfile::tempdir().unwrap();
         for name in ["..", ".", "", "a/b"] {
-            assert!(Folder::prepare(out.path(), name).is_err(), "{name}");
+            assert!(Folder::prepare(out.path(), name, Formats::USUAL).is_err(), "{name}");
         }
     }
 }

@@ -21,7 +21,7 @@ use crate::model::{Fault, FaultKind, Place};
 
 pub use file::{PendingFiles, write_text};
 pub use folder::Folder;
-pub use frames::write_csv;
+pub use frames::{frame, write_csv};
 pub use trials::TrialsWriter;
 
 /// That `path` could not be written, with the cure that fits the cause.

@@ -14,8 +14,8 @@ pub const RUN: &str = "run";
 
 const COPY: &str = "copy ";
 
-/// What every run writes.
-pub const RUN_FILES: [&str; 8] = [
+/// What a run wrote, if its manifest has no list.
+const FIRST_FILES: [&str; 7] = [
     "summary.csv",
     "summary.parquet",
     "comparison.csv",
@@ -23,7 +23,6 @@ pub const RUN_FILES: [&str; 8] = [
     "distribution.csv",
     "distribution.parquet",
     crate::report::html::FILE,
-    manifest::FILE,
 ];
 
 /// Each file, with the set that it belongs to; or for a copy of the run's input, [`COPY`] and its digest.
@@ -53,8 +52,10 @@ impl Record {
     fn from_manifest(folder: &Path) -> Record {
         let text = fs::read_to_string(folder.join(manifest::FILE)).unwrap_or_default();
         let mut record = Record::default();
-        if Manifest::parse(&text).is_ok() {
-            record.replace(RUN, &RUN_FILES);
+        if let Ok(Manifest { files, .. }) = Manifest::parse(&text) {
+            let mut files = files.unwrap_or_else(|| FIRST_FILES.map(String::from).into());
+            files.push(manifest::FILE.into());
+            record.replace(RUN, &files);
         }
         record
     }

@@ -1,12 +1,13 @@
 //! `trials.parquet`: a row for each trial under each variant, written as they are played.
 
 use std::collections::HashMap;
-use std::io;
+
 use std::path::PathBuf;
 
 use super::folder::Folder;
-use super::frames::FrameWriter;
+use super::frames::{Batch, Encoder, ParquetFile, io_error};
 use super::write_fault;
+use crate::engine::sample::NO_VALUE;
 use crate::model::Fault;
 use crate::report::rows::{Heading, Keys, Type, Value};
 use crate::scenario::Scenario;
@@ -15,7 +16,10 @@ use crate::study::trials::Block;
 const FILE: &str = "trials.parquet";
 
 pub struct TrialsWriter<'a> {
-    frames: FrameWriter<io::Sink>,
+    file: ParquetFile,
+    encoder: Encoder,
+    headings: Vec<Heading>,
+    batch: Batch,
     path: PathBuf,
     scenario: &'a Scenario,
     /// Each metric's place among the metrics' columns.
@@ -33,12 +37,22 @@ impl<'a> TrialsWriter<'a> {
         let is_axis = |name: &String| scenario.cases.axes.iter().any(|axis| axis.key == *name);
         let column = |name| if is_axis(name) { format!("{name}.value") } else { name.clone() };
         let columns: Vec<String> = metrics.iter().map(column).collect();
-        let mut further: Vec<Heading> = vec![("variant", Type::Text), ("trial", Type::Integer)];
+        let mut further = vec![("variant", Type::Text), ("trial", Type::Integer)];
         further.extend(columns.iter().map(|name| (&**name, Type::Integer)));
         let headings = Keys::new(&scenario.cases.axes).headings(&further);
-        let frames = FrameWriter::new(&headings, None, Some(folder.create(FILE)?));
+        let path = folder.path(FILE);
+        let (file, encoder) = ParquetFile::new(folder.create(FILE)?, &headings)
+            .map_err(|error| write_fault(&path, &io_error(error)))?;
         let places = metrics.iter().map(String::as_str).zip(0..).collect();
-        Ok(TrialsWriter { frames, path: folder.path(FILE), scenario, places })
+        Ok(TrialsWriter {
+            file,
+            encoder,
+            batch: Batch::new(&headings),
+            headings,
+            path,
+            scenario,
+            places,
+        })
     }
 
     /// Metrics that the block lacks are null in it. It may share its work out through rayon, so
@@ -49,23 +63,34 @@ impl<'a> TrialsWriter<'a> {
         let point = self.scenario.cases.axes.iter().zip(&case.point);
         row.extend(point.map(|(axis, &at)| Value::from(&axis.values[at])));
         row.push(Value::Text(variant));
-        let trial = row.len();
-        row.resize(trial + 1 + self.places.len(), Value::Null);
-        let placed: Vec<(usize, &[Option<i64>])> = columns
-            .iter()
-            .map(|(metric, values)| (trial + 1 + self.places[metric], &values[..]))
-            .collect();
-        for index in 0..columns.first().map_or(0, |(_, values)| values.len()) {
-            row[trial] = Some(first_trial + index as u64).into();
-            for &(place, values) in &placed {
-                row[place] = values[index].map_or(Value::Null, Value::Integer);
-            }
-            self.frames.push(&row).map_err(|error| write_fault(&self.path, &error))?;
+        let rows = columns.first().map_or(0, |(_, values)| values.len());
+        let mut metrics = vec![None; self.places.len()];
+        columns.iter().for_each(|&(metric, values)| metrics[self.places[metric]] = Some(values));
+        let trials: Vec<i64> = (*first_trial as i64..).take(rows).collect();
+        let (keys, numbers) = self.batch.columns.split_at_mut(row.len());
+        for (column, value) in keys.iter_mut().zip(row) {
+            (0..rows).for_each(|_| column.push(value));
         }
-        Ok(())
+        for (column, values) in
+            numbers.iter_mut().zip([Some(&trials[..])].into_iter().chain(metrics))
+        {
+            match values {
+                Some(values) => column.extend(values, NO_VALUE),
+                None => (0..rows).for_each(|_| column.push(Value::Null)),
+            }
+        }
+        self.batch.rows += rows;
+        if self.batch.rows >= Batch::full(&self.headings) { self.flush() } else { Ok(()) }
     }
 
-    pub fn finish(self) -> Result<(), Fault> {
-        self.frames.finish().map_err(|error| write_fault(&self.path, &error))
+    pub fn finish(mut self) -> Result<(), Fault> {
+        self.flush()?;
+        self.file.finish().map_err(|error| write_fault(&self.path, &io_error(error)))
+    }
+
+    fn flush(&mut self) -> Result<(), Fault> {
+        let columns = std::mem::replace(&mut self.batch, Batch::new(&self.headings)).finish();
+        let written = self.encoder.encode(&columns).and_then(|group| self.file.push(&group));
+        written.map_err(|error| write_fault(&self.path, &io_error(error)))
     }
 }

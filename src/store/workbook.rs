@@ -25,7 +25,7 @@ impl Folder {
             let (mut sheets, mut room) = (Vec::new(), limits::WORKBOOK_CELLS);
             for table in tables.iter().map(|table| table.until(self.is_stopped)) {
                 let mut cells = 0;
-                (table.each)(&mut |row| {
+                table.each(&mut |row| {
                     cells += row.len();
                     Ok(())
                 })?;
@@ -38,8 +38,10 @@ impl Folder {
                 let cause = format!(
                     "`{name}` is left out of {file}, which would pass its limit of {limit} cells"
                 );
-                about.push(format!("{cause}. It is in {name}.csv."));
-                warnings.push(Fault::general(cause, "keep fewer --metrics, or read its CSV file"));
+                let other = results.formats.table(name);
+                about.push(format!("{cause}. It is in {other}."));
+                warnings
+                    .push(Fault::general(cause, format!("keep fewer --metrics, or read {other}")));
             }
             out.write_all(&book(&about, sheets).map_err(io::Error::other)?)
         })?;
@@ -67,7 +69,7 @@ fn book(about: &[String], sheets: Vec<Worksheet>) -> Result<Vec<u8>, XlsxError> 
 fn sheet(table: &Rows) -> io::Result<Worksheet> {
     let (mut sheet, mut row) = (Worksheet::new(), 0);
     let mut widths: Vec<usize> = table.headings.iter().map(|(name, _)| name.len().max(8)).collect();
-    (table.each)(&mut |values| {
+    table.each(&mut |values| {
         row += 1;
         for ((column, &value), width) in (0..).zip(values).zip(&mut widths) {
             let written = match value {

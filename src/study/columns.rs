@@ -39,7 +39,7 @@ pub fn exchange(result: &VariantResult) -> Option<f64> {
     let of = |harm: Harm| {
         let side = |side: usize| {
             let is_it = |own: &&Measure| own.metric.harm == Some((side, harm));
-            Some(result.measures.iter().find(is_it)?.estimate?.mean)
+            Some(result.reported().find(is_it)?.estimate?.mean)
         };
         Some(side(0)? / side(1).filter(|&own| own > 0.0)?)
     };

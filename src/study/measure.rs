@@ -1,15 +1,16 @@
 //! An engine's counts or odds to estimates and differences.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::hash::Hash;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::case_plans::{CasePlans, is_reported};
+use super::shelf::Shelf;
 use crate::engine::exact::Odds;
 use crate::model::{
-    CaseResult, Counts, Fault, Histogram, Kind, Measure, Metric, Plan, Possible, Ratio, Remark,
+    CaseResult, Fault, Histogram, Kind, Measure, Metric, Pairing, Plan, Possible, Ratio, Remark,
     RuleSet, Scale, Share, VariantResult,
 };
 use crate::scenario::Scenario;
@@ -20,30 +21,46 @@ pub struct Described {
     name: String,
     point: Vec<usize>,
     odds: Option<Ratio>,
-    variants: Vec<(Arc<RuleSet>, Vec<Arc<Metric>>)>,
-    /// For each variant and metric, if it is sampled.
-    possible: Vec<Vec<Possible>>,
+    variants: Vec<(Arc<RuleSet>, Arc<Metrics>)>,
+    /// Metrics that are measured, and not reported.
+    pub unreported: Arc<BTreeSet<String>>,
 }
 
-/// One copy of each description, which thousands of cases share.
+/// A plan's, each the catalog's own copy.
+#[derive(Clone, PartialEq, Eq)]
+struct Metrics(Vec<Arc<Metric>>);
+
+impl std::hash::Hash for Metrics {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|metric| Arc::as_ptr(metric).hash(state));
+    }
+}
+
+/// What the trials so far have given for one metric under one variant.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Tallied {
+    pub histogram: Histogram,
+    pub pairing: Option<Pairing>,
+    pub possible: Possible,
+}
+
+/// One copy of each description.
 #[derive(Default)]
 pub struct Catalog {
-    metrics: FxHashSet<Arc<Metric>>,
-    rules: FxHashSet<Arc<RuleSet>>,
-    /// Caveats on the comparison.
-    pub remarks: BTreeSet<&'static str>,
-    /// Metrics that are measured, and not reported.
-    pub unreported: FxHashSet<String>,
-    /// As [`Plan::overflows`].
-    pub overflows: FxHashMap<String, Vec<Fault>>,
+    metrics: Shelf<Metric>,
+    lists: Shelf<Metrics>,
+    rules: Shelf<RuleSet>,
+    unreported: Shelf<BTreeSet<String>>,
+    notes: Mutex<Notes>,
 }
 
-fn shared<T: Clone + Eq + Hash>(known: &mut FxHashSet<Arc<T>>, value: &T) -> Arc<T> {
-    known.get(value).cloned().unwrap_or_else(|| {
-        let value = Arc::new(value.clone());
-        known.insert(value.clone());
-        value
-    })
+/// What is gathered from all cases.
+#[derive(Default)]
+pub struct Notes {
+    /// Caveats on the comparison.
+    pub remarks: BTreeSet<&'static str>,
+    /// As [`Plan::overflows`].
+    pub overflows: FxHashMap<String, Vec<Fault>>,
 }
 
 /// The odds, if all have the same.
@@ -53,46 +70,44 @@ pub fn agreed(mut all: impl Iterator<Item = Option<Ratio>>) -> Option<Ratio> {
 }
 
 impl Catalog {
-    pub fn describe(
-        &mut self,
-        scenario: &Scenario,
-        case: &CasePlans,
-        possible: Vec<Vec<Possible>>,
-    ) -> Described {
-        self.overflows.extend(case.plans.iter().flat_map(|plan| plan.overflows.clone()));
+    pub fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn describe(&self, scenario: &Scenario, case: &CasePlans) -> Described {
+        self.notes().overflows.extend(case.plans.iter().flat_map(|plan| plan.overflows.clone()));
         let remarks = || case.plans.iter().flat_map(|plan| &plan.remarks);
         let is_opposed =
             |own: &&Remark| remarks().any(|other| other.text == own.text && other.side != own.side);
-        self.remarks.extend(remarks().filter(is_opposed).map(|remark| remark.text));
+        self.notes().remarks.extend(remarks().filter(is_opposed).map(|remark| remark.text));
+        let unreported = case.plans.iter().flat_map(|plan| {
+            let all = plan.metrics.iter().chain(&plan.ratios);
+            all.filter(|own| !is_reported(scenario, plan, own)).map(|own| own.name.clone())
+        });
         let variants = case.plans.iter().zip(&case.rules).map(|(plan, rules)| {
-            let unreported = plan
-                .metrics
-                .iter()
-                .chain(&plan.ratios)
-                .filter(|own| !is_reported(scenario, plan, own));
-            self.unreported.extend(unreported.map(|metric| metric.name.clone()));
-            let metrics = plan.metrics.iter().map(|metric| shared(&mut self.metrics, metric));
-            (shared(&mut self.rules, rules), metrics.collect())
+            let metrics = Metrics(self.metrics.share_each(plan.metrics.iter().map(Cow::Borrowed)));
+            (self.rules.share(Cow::Borrowed(rules)), self.lists.share(Cow::Owned(metrics)))
         });
         Described {
             name: case.case.name.clone(),
             point: case.case.point.clone(),
             odds: agreed(case.plans.iter().map(|plan| plan.odds)),
             variants: variants.collect(),
-            possible,
+            unreported: self.unreported.share(Cow::Owned(unreported.collect())),
         }
     }
 }
 
 impl Described {
-    pub fn sampled(&self, counts: &[Counts], trials: u64) -> CaseResult {
+    /// `tallies` has one for each variant and metric.
+    pub fn sampled(&self, tallies: &[Vec<Arc<Tallied>>], trials: u64) -> CaseResult {
         self.case(|variant, index, metric| {
             let side = |variant: usize, index: usize| {
-                (&counts[variant].histograms[index], self.possible[variant][index])
+                (&tallies[variant][index].histogram, tallies[variant][index].possible)
             };
-            let difference = counts[variant].pairings[index].as_ref().and_then(|pairing| {
+            let difference = tallies[variant][index].pairing.as_ref().and_then(|pairing| {
                 let partner = self.partner(index, &metric)?;
-                let is_alike = self.variants[0].1[partner].kind == metric.kind;
+                let is_alike = self.variants[0].1.0[partner].kind == metric.kind;
                 let kind = if is_alike { metric.kind } else { Kind::Amount };
                 stats::difference(kind, [side(0, partner), side(variant, index)], pairing)
             });
@@ -109,7 +124,8 @@ impl Described {
             let before = self.partner(index, &measure.metric);
             let both =
                 before.and_then(|at| baseline[0].measures[at].estimate).zip(measure.estimate);
-            measure.difference = both.map(|(a, b)| stats::exact_difference(a.mean, b.mean));
+            Arc::make_mut(measure).difference =
+                both.map(|(a, b)| stats::exact_difference(a.mean, b.mean));
         }
         case
     }
@@ -117,13 +133,14 @@ impl Described {
     /// `measure` takes the indexes of a variant and of its metric.
     fn case(&self, measure: impl Fn(usize, usize, Arc<Metric>) -> Measure) -> CaseResult {
         let variants = self.variants.iter().enumerate().map(|(variant, (rules, metrics))| {
-            let mut measures: Vec<Measure> = Vec::with_capacity(metrics.len());
-            for (index, metric) in metrics.iter().enumerate() {
+            let mut measures: Vec<Arc<Measure>> = Vec::with_capacity(metrics.0.len());
+            for (index, metric) in metrics.0.iter().enumerate() {
                 // A step's metrics follow the one that counts its occasions.
                 let count =
                     |per: &str| measures.iter().rfind(|count| count.metric.name == *per)?.estimate;
                 let occasions = metric.per.as_deref().and_then(count).map(|count| count.mean);
-                measures.push(Measure { occasions, ..measure(variant, index, metric.clone()) });
+                measures
+                    .push(Measure { occasions, ..measure(variant, index, metric.clone()) }.into());
             }
             VariantResult { rules: rules.clone(), measures, background: Vec::new() }
         });
@@ -137,7 +154,7 @@ impl Described {
 
     /// The baseline's metric of the same name, which is nearly always at the same index.
     fn partner(&self, index: usize, metric: &Metric) -> Option<usize> {
-        let baseline = &self.variants[0].1;
+        let baseline = &self.variants[0].1.0;
         let is_same = |at: &usize| baseline.get(*at).is_some_and(|own| own.name == metric.name);
         [index].into_iter().chain(0..baseline.len()).find(is_same)
     }

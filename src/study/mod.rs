@@ -15,6 +15,7 @@ mod ratios;
 pub mod replay;
 mod rounds;
 mod run;
+mod shelf;
 mod targets;
 pub mod trials;
 pub mod tune;

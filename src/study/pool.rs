@@ -14,7 +14,7 @@ pub fn pool(cases: &[CaseResult], weights: &[f64]) -> CaseResult {
     let mut variants: Vec<VariantResult> = Vec::new();
     for variant in 0..cases[0].variants.len() {
         let results = || cases.iter().map(|case| &case.variants[variant]);
-        let mut measures: Vec<Measure> = Vec::new();
+        let mut measures: Vec<Arc<Measure>> = Vec::new();
         for name in
             results().flat_map(|result| &result.measures).map(|measure| &measure.metric.name)
         {
@@ -22,10 +22,13 @@ pub fn pool(cases: &[CaseResult], weights: &[f64]) -> CaseResult {
                 let parts = weights.iter().zip(results());
                 let parts =
                     parts.filter_map(|(&weight, result)| Some((weight, result.measure(name)?)));
-                measures.push(mixture(
-                    &parts.collect::<Vec<_>>(),
-                    variants.first().and_then(|first| first.measure(name)),
-                ));
+                measures.push(
+                    mixture(
+                        &parts.collect::<Vec<_>>(),
+                        variants.first().and_then(|first| first.measure(name)),
+                    )
+                    .into(),
+                );
             }
         }
         variants.push(VariantResult {

@@ -44,7 +44,7 @@ pub fn add(ratios: &[Arc<Metric>], cases: &mut [CaseResult], weights: &[f64]) {
                 shares: Vec::new(),
                 difference: (variant > 0).then(|| own.minus(&quotient(0))).flatten(),
             };
-            cases[case].variants[variant].measures.insert(at, measure);
+            cases[case].variants[variant].measures.insert(at, measure.into());
         }
     }
 }

@@ -1,28 +1,34 @@
 //! Samples every case in rounds, so that whenever a run stops all have had the same trials.
 
+use std::borrow::Cow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::case_plans::CasePlans;
-use super::measure::Described;
+use super::measure::{Described, Tallied};
+use super::shelf::Shelf;
 use super::trials::{self, Keep};
 use crate::engine::Control;
 use crate::engine::dice::{BLOCK, Tray};
 use crate::engine::plain::{self, Seeded};
 use crate::engine::sample::sample;
-use crate::model::{Counts, Error, Fault, Plan};
+use crate::model::{Counts, Error, Fault, Histogram, Pairing, Plan, Possible};
 use crate::scenario::Scenario;
 
-/// `None` if it is stopped.
-type Describe<'a> = dyn Fn(&CasePlans) -> Option<Described> + Sync + 'a;
+/// With what each variant's metrics could be. `None` if it is stopped.
+type Describe<'a> = dyn Fn(&CasePlans) -> Option<(Described, Vec<Vec<Possible>>)> + Sync + 'a;
+
+/// For each variant and metric.
+type Tallies = Vec<Vec<Arc<Tallied>>>;
 
 pub struct Rounds<'a> {
     scenario: &'a Scenario,
     control: Control<'a>,
     describe: &'a Describe<'a>,
-    /// Each case, with each variant's counts; empty before the first round.
-    pub cases: Vec<(Described, Vec<Counts>)>,
+    /// Each case, with its tallies; empty before the first round.
+    pub cases: Vec<(Described, Tallies)>,
     pub trials: u64,
     /// How many trials the next round of a sweep plays.
     stride: u64,
@@ -32,7 +38,8 @@ pub struct Rounds<'a> {
 struct Round {
     /// In the first round alone.
     described: Option<Described>,
-    counts: Vec<Counts>,
+    /// Of the earlier rounds too.
+    tallies: Tallies,
     reached: u64,
 }
 
@@ -70,13 +77,10 @@ impl<'a> Rounds<'a> {
             if reached == self.trials || played.iter().any(|own| own.reached != reached) {
                 break;
             }
-            for (case, Round { described, counts, .. }) in played.into_iter().enumerate() {
+            for (case, Round { described, tallies, .. }) in played.into_iter().enumerate() {
                 match described {
-                    Some(described) => self.cases.push((described, counts)),
-                    None => {
-                        let all = &mut self.cases[case].1;
-                        *all = Counts::merge_each(std::mem::take(all), counts);
-                    }
+                    Some(described) => self.cases.push((described, tallies)),
+                    None => self.cases[case].1 = tallies,
                 }
             }
             self.trials = reached;
@@ -98,15 +102,16 @@ impl<'a> Rounds<'a> {
     fn round(&self, end: u64, keep: Option<&mut Keep>) -> Result<Vec<Option<Round>>, Error> {
         let (scenario, control, trials) = (self.scenario, self.control, self.trials..end);
         let (cases, threads) = (scenario.cases.count(), rayon::current_num_threads());
+        let shelf = &Shelf::default();
         let play = |case, threads| {
-            self.play(case, |case| {
+            self.play(case, shelf, |case| {
                 Ok(sample(&case.plans, scenario.seed, trials.clone(), threads, control))
             })
         };
         if let Some(keep) = keep {
             let mut kept =
                 |case: &CasePlans| trials::play(scenario, case, trials.clone(), control, keep);
-            (0..cases).map(|case| self.play(case, &mut kept)).collect()
+            (0..cases).map(|case| self.play(case, shelf, &mut kept)).collect()
         } else if cases >= 4 * threads {
             (0..cases).into_par_iter().with_max_len(1).map(|case| play(case, 1)).collect()
         } else {
@@ -116,19 +121,20 @@ impl<'a> Rounds<'a> {
 
     fn play(
         &self,
-        case: usize,
+        index: usize,
+        shelf: &Shelf<Tallied>,
         sample: impl FnOnce(&CasePlans) -> Result<(Vec<Counts>, u64), Error>,
     ) -> Result<Option<Round>, Error> {
         if self.control.is_stopped() {
             return Ok(None);
         }
-        let case = CasePlans::of(self.scenario, case)?;
+        let case = CasePlans::of(self.scenario, index)?;
         if self.cases.is_empty() {
             case.plans.iter().try_for_each(|plan| try_one(plan, self.scenario.seed))?;
         }
-        let described = match self.cases.is_empty().then(|| (self.describe)(&case)) {
+        let (described, possible) = match self.cases.is_empty().then(|| (self.describe)(&case)) {
             Some(None) => return Ok(None),
-            described => described.flatten(),
+            described => described.flatten().unzip(),
         };
         let (counts, reached) = sample(&case)?;
         for (plan, counts) in case.plans.iter().zip(&counts) {
@@ -136,7 +142,36 @@ impl<'a> Rounds<'a> {
                 counts.histograms[metric].0.last().map_or(0, |last| last.0)
             })?;
         }
-        Ok(Some(Round { described, counts, reached }))
+        let tallies =
+            counts.into_iter().enumerate().map(|(variant, Counts { histograms, pairings })| {
+                let tallied = |(metric, (mut histogram, mut pairing)): (
+                    usize,
+                    (Histogram, Option<Pairing>),
+                )| {
+                    let possible = match &possible {
+                        Some(first) => first[variant][metric],
+                        None => {
+                            let before = &self.cases[index].1[variant][metric];
+                            histogram.merge(&before.histogram);
+                            pairing
+                                .iter_mut()
+                                .zip(&before.pairing)
+                                .for_each(|(own, before)| own.merge(before));
+                            before.possible
+                        }
+                    };
+                    Cow::Owned(Tallied { histogram, pairing, possible })
+                };
+                shelf.share_each(
+                    histograms
+                        .into_iter()
+                        .zip(pairings)
+                        .enumerate()
+                        .map(tallied)
+                        .collect::<Vec<_>>(),
+                )
+            });
+        Ok(Some(Round { described, tallies: tallies.collect(), reached }))
     }
 }
 

@@ -1,23 +1,24 @@
 //! Plays every case of a scenario under each variant, and compares them.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::case_plans::{CasePlans, counts_runs};
 use super::measure::Catalog;
 use super::rounds::Rounds;
+use super::shelf::Shelf;
 use super::trials::Keep;
 use super::{perverse, pool, ratios, targets};
 use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Unsolved};
 use crate::engine::possible::possible;
 use crate::model::{
-    CaseResult, Error, Fault, FaultKind, Faults, Kind, Measure, Method, Plan, Possible, Results,
-    Topic, VariantResult, counted, grouped, limits,
+    CaseResult, Error, Fault, FaultKind, Faults, Formats, Kind, Measure, Method, Plan, Possible,
+    Results, Topic, VariantResult, counted, grouped, limits,
 };
 use crate::scenario::Scenario;
 use crate::stats;
@@ -77,7 +78,7 @@ pub fn run_keeping(
     mut keep: Option<&mut Keep>,
 ) -> Result<Results, Error> {
     check_rows(foreseen_rows(scenario))?;
-    let study = Study { scenario, catalog: Mutex::default(), rows: AtomicU64::new(0) };
+    let study = Study { scenario, catalog: Catalog::default(), rows: AtomicU64::new(0) };
     if scenario.method == Method::Exact {
         return study.results(|case| study.solve(case, effort.budget, control), None);
     }
@@ -88,7 +89,7 @@ pub fn run_keeping(
             false => Some(plan.metrics.iter().map(|metric| Possible::of(metric.kind)).collect()),
         };
         let possible = case.plans.par_iter().map(of_plan).collect::<Option<_>>()?;
-        Some(study.catalog().describe(scenario, case, possible))
+        Some((study.catalog.describe(scenario, case), possible))
     };
     let mut rounds = Rounds::new(scenario, control, &describe);
     let mut goal = if effort.precision.is_some() { FIRST_CHECK } else { scenario.trials };
@@ -99,7 +100,10 @@ pub fn run_keeping(
         if *trials == 0 {
             return Err(Error::stopped());
         }
-        let measure = |case: usize| Ok(cases[case].0.sampled(&cases[case].1, *trials));
+        let measure = |case: usize| {
+            let (described, tallies) = &cases[case];
+            Ok((described.sampled(tallies, *trials), described.unreported.clone()))
+        };
         let mut results = study.results(measure, Some(*trials))?;
         results.finished = *trials == goal;
         let widest = widest_chance(&results);
@@ -121,22 +125,27 @@ pub fn run_keeping(
 }
 
 /// Moves what is not reported into the background, and corrects the differences for their number.
-fn settle(case: &mut CaseResult, unreported: &FxHashSet<String>) {
+fn settle(case: &mut CaseResult, unreported: &[Unreported]) {
     for VariantResult { measures, background, .. } in &mut case.variants {
-        background.extend(measures.extract_if(.., |own| unreported.contains(&own.metric.name)));
-        background.shrink_to_fit();
-        measures.shrink_to_fit();
+        background.extend(
+            measures.extract_if(.., |own| {
+                unreported.iter().any(|names| names.contains(&own.metric.name))
+            }),
+        );
     }
     let tests =
         case.variants[1..].iter().map(|variant| variant.all().count()).sum::<usize>() as f64;
     for measure in case.variants.iter_mut().flat_map(|variant| &mut variant.background) {
+        let measure = Arc::make_mut(measure);
         measure.shares = Vec::new();
         if let Some(difference) = &mut measure.difference {
             difference.p_adjusted = difference.p_value.map(|p| (p * tests).min(1.0));
         }
     }
     let measures = case.variants.iter_mut().flat_map(|variant| &mut variant.measures);
-    stats::holm(&mut measures.filter_map(|own| own.difference.as_mut()).collect::<Vec<_>>());
+    stats::holm(
+        &mut measures.filter_map(|own| Arc::make_mut(own).difference.as_mut()).collect::<Vec<_>>(),
+    );
 }
 
 /// The largest half-width among the intervals of chances and of their differences.
@@ -148,7 +157,7 @@ fn widest_chance(results: &Results) -> f64 {
 }
 
 fn measures(cases: &[CaseResult]) -> impl Iterator<Item = &Measure> {
-    cases.iter().flat_map(|case| &case.variants).flat_map(|variant| &variant.measures)
+    cases.iter().flat_map(|case| &case.variants).flat_map(VariantResult::reported)
 }
 
 /// The rows of `summary`, which is never the longest table.
@@ -169,19 +178,22 @@ fn check_rows(rows: u64) -> Result<(), Fault> {
     Err(Fault::general(cause, "keep fewer `metrics`, or run fewer cases or variants"))
 }
 
+type Unreported = Arc<BTreeSet<String>>;
+
 struct Study<'a> {
     scenario: &'a Scenario,
-    catalog: Mutex<Catalog>,
+    catalog: Catalog,
     /// Of `distribution`, so far.
     rows: AtomicU64,
 }
 
 impl Study<'_> {
-    fn catalog(&self) -> MutexGuard<'_, Catalog> {
-        self.catalog.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn solve(&self, case: usize, budget: Budget, control: Control) -> Result<CaseResult, Error> {
+    fn solve(
+        &self,
+        case: usize,
+        budget: Budget,
+        control: Control,
+    ) -> Result<(CaseResult, Unreported), Error> {
         let case = CasePlans::of(self.scenario, case)?;
         let solve = |variant: usize| {
             exact::solve(&case.plans[variant], budget, control)
@@ -190,39 +202,52 @@ impl Study<'_> {
         let odds: Vec<_> =
             (0..case.plans.len()).into_par_iter().map(solve).collect::<Result<_, _>>()?;
         (control.progress)(1);
-        let described = self.catalog().describe(self.scenario, &case, Vec::new());
-        Ok(described.exact(&case.plans, &odds))
+        let described = self.catalog.describe(self.scenario, &case);
+        Ok((described.exact(&case.plans, &odds), described.unreported))
     }
 
     fn results(
         &self,
-        measure: impl Fn(usize) -> Result<CaseResult, Error> + Sync,
+        measure: impl Fn(usize) -> Result<(CaseResult, Unreported), Error> + Sync,
         trials: Option<u64>,
     ) -> Result<Results, Error> {
         let scenario = self.scenario;
         self.rows.store(0, Ordering::Relaxed);
-        let case = |index| {
-            let result = measure(index)?;
-            self.check_size(&result)?;
-            Ok(result)
-        };
-        let mut cases: Vec<CaseResult> =
-            (0..scenario.cases.count()).into_par_iter().map(case).collect::<Result<_, Error>>()?;
-        let weights = scenario.cases.weights();
-        if scenario.cases.are_named() {
-            let with_pool = |mut group: Vec<CaseResult>| {
-                group.push(pool::pool(&group, &weights));
-                group
-            };
-            cases = cases.into_par_iter().chunks(weights.len()).flat_map_iter(with_pool).collect();
-        }
+        let (weights, group, shelf) =
+            (scenario.cases.weights(), scenario.cases.group(), Shelf::default());
         let ratios = scenario.metrics.iter().filter(|own| own.is_ratio);
         let ratios: Vec<_> = ratios.cloned().map(Arc::new).collect();
-        cases.par_chunks_mut(weights.len() + 1).for_each(|own| ratios::add(&ratios, own, &weights));
+        let case = |index| {
+            let (result, unreported) = measure(index)?;
+            self.check_size(&result)?;
+            Ok((result, unreported))
+        };
+        // A point of the sweep is finished at once, so that only what is new in it is kept.
+        let point = |point: usize| {
+            let cases = (point * group..(point + 1) * group).into_par_iter().map(case);
+            let (mut cases, unreported): (Vec<_>, Vec<_>) = cases.collect::<Result<_, Error>>()?;
+            cases.extend(scenario.cases.are_named().then(|| pool::pool(&cases, &weights)));
+            ratios::add(&ratios, &mut cases, &weights);
+            for case in &mut cases {
+                settle(case, &unreported);
+                for own in case
+                    .variants
+                    .iter_mut()
+                    .flat_map(|own| [&mut own.measures, &mut own.background])
+                {
+                    *own =
+                        shelf.share_each(own.drain(..).map(Arc::unwrap_or_clone).map(Cow::Owned));
+                }
+            }
+            cases.shrink_to_fit();
+            Ok(cases)
+        };
+        let points = (0..scenario.cases.count() / group).into_par_iter().map(point);
+        let cases: Vec<CaseResult> =
+            points.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().collect();
+        drop(shelf);
         let judgments = targets::judge(scenario, &cases);
         let warnings = scenario.warnings.iter().cloned().chain(self.idle_steps(&cases)).collect();
-        let unreported = self.catalog().unreported.clone();
-        cases.par_iter_mut().for_each(|case| settle(case, &unreported));
         Ok(Results {
             scenario: scenario.stem.clone(),
             title: scenario.title.clone(),
@@ -238,9 +263,10 @@ impl Study<'_> {
             named_cases: scenario.cases.are_named(),
             perversity: perverse::search(scenario, &cases),
             perturbation: None,
+            formats: Formats::USUAL,
             cases,
             judgments,
-            remarks: self.catalog().remarks.iter().map(|&remark| remark.into()).collect(),
+            remarks: self.catalog.notes().remarks.iter().map(|&remark| remark.into()).collect(),
             warnings,
         })
     }
@@ -265,7 +291,7 @@ impl Study<'_> {
         let mut codes =
             alarms.flat_map(|own| own.shares.iter().map(|share| (&own.metric.name, share.value)));
         if let Some((name, code)) = codes.find(|&(_, code)| code > 0) {
-            return Err(self.catalog().overflows[name][code as usize - 1].clone());
+            return Err(self.catalog.notes().overflows[name][code as usize - 1].clone());
         }
         let rows = measures().map(|measure| measure.shares.len() as u64).sum();
         check_rows(self.rows.fetch_add(rows, Ordering::Relaxed) + rows)
@@ -273,8 +299,11 @@ impl Study<'_> {
 
     /// Warns of each step that ran under no variant, in no case.
     fn idle_steps(&self, cases: &[CaseResult]) -> Vec<Fault> {
-        let runs = || measures(cases).filter(|measure| counts_runs(&measure.metric));
-        let ran = runs().filter(|measure| measure.shares.iter().any(|share| share.value > 0));
+        let variants = || cases.iter().flat_map(|case| &case.variants);
+        let runs = || {
+            variants().flat_map(VariantResult::all).filter(|measure| counts_runs(&measure.metric))
+        };
+        let ran = runs().filter(|measure| measure.estimate.is_some_and(|own| own.mean > 0.0));
         let mut passed: HashSet<&str> =
             ran.map(|measure| measure.metric.subject.id.key()).collect();
         let idle =

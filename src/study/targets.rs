@@ -10,7 +10,7 @@ pub fn judge(scenario: &Scenario, cases: &[CaseResult]) -> Vec<Judgment> {
     for target in scenario.expectations.iter().map(|expectation| &expectation.target) {
         let measure = |case: usize| {
             let variant = cases[case].variants.iter().find(|own| own.rules.name == target.variant);
-            variant?.measure(&target.metric).cloned()
+            variant?.all().find(|own| own.metric.name == target.metric).cloned()
         };
         let judgment = |(case, earlier): (usize, Option<usize>)| {
             let earlier = match earlier {

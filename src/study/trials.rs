@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::case_plans::{CasePlans, is_reported};
 use crate::engine::Control;
-use crate::engine::sample::{NO_VALUE, sample_showing};
+use crate::engine::sample::sample_showing;
 use crate::model::{Counts, Error, Fault, grouped, limits};
 use crate::scenario::{Case, Scenario};
 
@@ -16,8 +16,8 @@ pub struct Block<'a> {
     pub case: &'a Case,
     pub variant: &'a str,
     pub first_trial: u64,
-    /// Each metric with its value in each trial.
-    pub columns: Vec<(&'a str, Vec<Option<i64>>)>,
+    /// Each metric with its value in each trial, or [`crate::engine::sample::NO_VALUE`].
+    pub columns: Vec<(&'a str, &'a [i64])>,
 }
 
 /// Takes each block as it is played.
@@ -62,9 +62,8 @@ pub(super) fn play(
         let plan = &plans[variant];
         let all = plan.metrics.iter().zip(columns);
         let reported = all.filter(|(metric, _)| is_reported(scenario, plan, metric));
-        let known =
-            |values: &[i64]| values.iter().map(|&own| (own != NO_VALUE).then_some(own)).collect();
-        let columns = reported.map(|(metric, values)| (&*metric.name, known(values))).collect();
+
+        let columns = reported.map(|(metric, &values)| (&*metric.name, values)).collect();
         let kept = keep(&Block { case, variant: &rules[variant].name, first_trial, columns });
         kept.map_or_else(ControlFlow::Break, ControlFlow::Continue)
     };

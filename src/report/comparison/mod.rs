@@ -77,7 +77,8 @@ fn by_named_case(overview: &Overview) -> Vec<Block> {
     let parts: Vec<_> = shown.iter().map(|&case| (case.name.clone(), vec![case])).collect();
     let grid = grids::by_part(overview, &overview.with_counts(&rows, shown), &parts);
     let mut blocks = vec![Block::Heading("By case".into()), Block::Grid(grid)];
-    let more = format!("summary.csv has {}.", counted(rest.len(), "more case"));
+    let more =
+        format!("{} has {}.", results.formats.table("summary"), counted(rest.len(), "more case"));
     blocks.extend((!rest.is_empty()).then_some(Block::Paragraph(more)));
     blocks
 }

@@ -36,7 +36,12 @@ pub fn of(overview: &Overview, found: &[Vec<Finding>]) -> Document {
         let more =
             leading.iter().filter(|&&row| !rows.iter().any(|&own| std::ptr::eq(own, row))).count();
         if more > 0 || parts.len() < overview.cases.len() {
-            notes.push("report.html has charts of it all, and summary.csv has every case.".into());
+            let formats = overview.results.formats;
+            notes.push(format!(
+                "{} has charts of it all, and {} has every case.",
+                formats.page(),
+                formats.table("summary")
+            ));
         }
         document.0.extend(table.0);
         document.0.extend((!notes.is_empty()).then(|| Block::Paragraph(notes.join(" "))));

@@ -57,7 +57,7 @@ fn comes_at_most_once(view: CaseView, row: &Row) -> bool {
         metric.kind == Kind::Chance && (is_count || metric.per == row.metric.per)
     };
     let mut variants = view.case.variants.iter().filter(|v| v.measure(&row.metric.name).is_some());
-    variants.all(|variant| variant.measures.iter().any(tells))
+    variants.all(|variant| variant.reported().any(tells))
 }
 
 pub fn histograms(view: CaseView, row: &Row) -> Card {

@@ -39,10 +39,14 @@ pub fn read(file: File, path: &Path, stored: &BaselineManifest) -> Result<Snapsh
 }
 
 fn columns(stored: &BaselineManifest) -> Vec<&str> {
-    let names = |headings: &[(&'static str, _)]| headings.iter().map(|own| own.0).collect();
-    let [start, end]: [Vec<&str>; 2] =
-        [names(&Keys::new([]).headings(&[])), names(tables::DISTRIBUTION.headings)];
-    start.into_iter().chain(stored.manifest.axes.iter().map(|axis| &*axis.key)).chain(end).collect()
+    let name = |&(name, _): &(&'static str, _)| name;
+    let axes = stored.manifest.axes.iter().map(|axis| &*axis.key);
+    Keys::FIRST
+        .iter()
+        .map(name)
+        .chain(axes)
+        .chain(tables::DISTRIBUTION.headings.iter().map(name))
+        .collect()
 }
 
 /// The series so far.

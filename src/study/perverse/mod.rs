@@ -43,12 +43,16 @@ pub fn search(scenario: &Scenario, cases: &[CaseResult]) -> Option<Perversity> {
             let sides = [pair.weaker, pair.stronger].map(|case| &cases[case].variants[variant]);
             Step::between(sides, key, pair.share)
         };
-        let steps: Vec<Vec<Step>> = pairs
-            .par_iter()
-            .map(|pair| (0..variants).map(|at| compare(pair, at)).collect())
-            .collect();
-        let leanings = leanings(steps.iter().flatten());
-        for (&Neighbors { weaker, stronger, .. }, steps) in pairs.iter().zip(&steps) {
+        // A few at a time, and twice if need be, since all together would outweigh the results.
+        let each = || {
+            pairs.chunks(256).flat_map(|pairs| {
+                let steps = |pair| (0..variants).map(|at| compare(pair, at)).collect::<Vec<_>>();
+                pairs.par_iter().map(|pair| (pair, steps(pair))).collect::<Vec<_>>()
+            })
+        };
+        let asks = scenario.kept_metrics().any(|own| own.topic == Topic::Question);
+        let leanings = leanings(asks.then(each).into_iter().flatten().flat_map(|(_, steps)| steps));
+        for (&Neighbors { weaker, stronger, .. }, steps) in each() {
             for (variant, step) in steps.iter().enumerate() {
                 let mut judged = step.judged(&leanings).peekable();
                 found.compared[variant] += u64::from(judged.peek().is_some());
@@ -122,11 +126,11 @@ fn next_stronger(values: &[AxisValue]) -> Vec<Option<(usize, f64)>> {
 
 /// For each question that takes a side, whether it is good for the force: it moves with the
 /// force's fortunes in the fight, or against them, in at least four fifths of its movement.
-fn leanings<'a>(steps: impl Iterator<Item = &'a Step<'a>>) -> BTreeMap<&'a str, bool> {
+fn leanings<'a>(steps: impl Iterator<Item = Step<'a>>) -> BTreeMap<&'a str, bool> {
     let mut sums: BTreeMap<&str, [f64; 2]> = BTreeMap::new();
     for step in steps {
         let Some(is_better) = step.fortune() else { continue };
-        for Move { metric, change, .. } in step.questions.iter().filter(|own| own.is_clear()) {
+        for &Move { metric, change, .. } in step.questions.iter().filter(|own| own.is_clear()) {
             let agrees = (change.value > 0.0) == is_better;
             sums.entry(&metric.name).or_default()[usize::from(agrees)] += change.value.abs();
         }
