@@ -213,7 +213,7 @@ impl Args {
 
 fn dice(scenario: &Scenario) -> Option<Dice> {
     let dice = Dice { version: DICE_VERSION, seed: scenario.seed, trials: scenario.trials };
-    (scenario.method == Method::MonteCarlo).then_some(dice)
+    (scenario.method != Method::Exact).then_some(dice)
 }
 
 /// `None` if it was stopped: part of a run is no use here.

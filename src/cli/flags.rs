@@ -53,7 +53,7 @@ pub struct Engine {
     /// Weigh every outcome instead of sampling
     #[arg(long, conflicts_with = "method")]
     pub exact: bool,
-    /// In place of the scenario's `method`
+    /// In place of the scenario's `method`; auto is exact if that is quick
     #[arg(long, ignore_case = true)]
     pub method: Option<MethodFlag>,
     /// Keep only the metrics that match, such as "*.killed" (may be repeated)
@@ -69,12 +69,14 @@ pub enum MethodFlag {
     #[value(alias = "monte_carlo", alias = "sampled")]
     MonteCarlo,
     Exact,
+    Auto,
 }
 
 impl Engine {
     pub fn options(&self, changes: &Changes) -> Options {
         let method = match self.method {
             Some(MethodFlag::MonteCarlo) => Some(Method::MonteCarlo),
+            Some(MethodFlag::Auto) => Some(Method::Auto),
             method => (self.exact || method.is_some()).then_some(Method::Exact),
         };
         Options { trials: self.trials, method, metrics: self.metrics.clone(), ..changes.options() }

@@ -138,6 +138,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
                 grouped(megabytes)
             ));
         }
+        args.method_note(&scenarios[index], results).into_iter().for_each(console::note);
         if args.open {
             open_page(&path.join(html::FILE));
         }
@@ -181,6 +182,21 @@ impl Args {
             scenario.warnings.extend(self.engine.unheeded(scenario));
         }
         Ok(scenarios)
+    }
+
+    /// Why it was sampled, or that it need not have been.
+    fn method_note(&self, scenario: &Scenario, results: &Results) -> Option<&'static str> {
+        let needs_trials = self.keep_trials || self.precision.is_some();
+        if results.method == Method::Exact || !results.finished || needs_trials {
+            return None;
+        }
+        let is_chosen = self.engine.method.is_some() || scenario.names_its_method();
+        match scenario.method {
+            Method::Auto => Some("It was sampled, since exact odds would not have been quick."),
+            _ => (!is_chosen && study::method::is_instant(scenario)).then_some(
+                "With `--exact`, this scenario is solved at once, with no margin of error.",
+            ),
+        }
     }
 
     fn workbook(&self, stem: &str) -> Option<String> {

@@ -10,12 +10,22 @@ use rustc_hash::FxHasher;
 pub struct Rows {
     width: usize,
     values: Vec<i64>,
-    index: HashTable<u32>,
+    /// With half of its hash, so that the table grows without reading the rows again.
+    index: HashTable<(u32, u32)>,
 }
 
 impl Rows {
     pub fn new(width: usize) -> Rows {
         Rows { width, values: Vec::new(), index: HashTable::new() }
+    }
+
+    /// With room for so many rows.
+    pub fn with_room(width: usize, rows: usize) -> Rows {
+        Rows {
+            width,
+            values: Vec::with_capacity(width * rows),
+            index: HashTable::with_capacity(rows),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -31,8 +41,9 @@ impl Rows {
         self.index.clear();
     }
 
+    /// As if it had grown by doubling, so that a budget does not depend on the room it was given.
     pub fn bytes(&self) -> usize {
-        8 * self.values.capacity() + 16 * self.len()
+        8 * self.width * self.len().next_power_of_two() + 16 * self.len()
     }
 
     pub fn row(&self, index: usize) -> &[i64] {
@@ -40,18 +51,22 @@ impl Rows {
     }
 
     pub fn find(&self, row: &[i64]) -> Option<u32> {
-        self.index.find(hash(row), |&index| same(self.row(index as usize), row)).copied()
+        let hash = hash(row);
+        let is_it = |&(index, own): &(u32, u32)| own == hash && same(self.row(index as usize), row);
+        self.index.find(spread(hash), is_it).map(|&(index, _)| index)
     }
 
     /// The row's index, and whether it is new.
     pub fn intern(&mut self, row: &[i64]) -> (u32, bool) {
         let (next, Rows { width, values, index }) = (self.len() as u32, self);
-        let stored = |&index: &u32| &values[index as usize * *width..][..*width];
-        let rehash = |index: &u32| hash(stored(index));
-        match index.entry(hash(row), |index| same(stored(index), row), rehash) {
-            Entry::Occupied(known) => (*known.get(), false),
+        let hash = hash(row);
+        let is_it = |&(index, own): &(u32, u32)| {
+            own == hash && same(&values[index as usize * *width..][..*width], row)
+        };
+        match index.entry(spread(hash), is_it, |&(_, own)| spread(own)) {
+            Entry::Occupied(known) => (known.get().0, false),
             Entry::Vacant(vacant) => {
-                vacant.insert(next);
+                vacant.insert((next, hash));
                 values.extend_from_slice(row);
                 (next, true)
             }
@@ -59,11 +74,22 @@ impl Rows {
     }
 }
 
-/// Rows are short, so number by number is quicker than as bytes.
-fn hash(row: &[i64]) -> u64 {
-    let mut hasher = FxHasher::default();
-    row.iter().for_each(|&value| hasher.write_i64(value));
-    hasher.finish()
+/// Rows are short, so number by number is quicker than as bytes. Two at a time overlap.
+fn hash(row: &[i64]) -> u32 {
+    let ((pairs, rest), mut hashers) =
+        (row.as_chunks::<2>(), [FxHasher::default(), FxHasher::default()]);
+    for pair in pairs {
+        hashers.iter_mut().zip(pair).for_each(|(hasher, &value)| hasher.write_i64(value));
+    }
+    let [mut first, second] = hashers;
+    first.write_u64(second.finish());
+    rest.iter().for_each(|&value| first.write_i64(value));
+    first.finish() as u32
+}
+
+/// The table looks at both ends of a hash.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 fn same(a: &[i64], b: &[i64]) -> bool {

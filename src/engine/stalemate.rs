@@ -119,7 +119,7 @@ impl Judge {
 
     /// Learns every stalemate that `state` leads to, if it leads to few enough positions.
     fn search(&self, state: &mut [i64], known: &mut Known) -> Option<()> {
-        let left = Budget { bytes: 16 << 20, work: 200_000_000 };
+        let left = Budget { bytes: 16 << 20, work: 200_000_000, ..Budget::FULL };
         let mut meter = Meter { left, control: Control::NONE };
         let mut pass = Part::pass(
             &self.program,

@@ -4,7 +4,7 @@ use super::limits;
 use super::play::Phase;
 use super::slot::Slot;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Op {
     /// Index into [`Program::phases`].
     Phase(usize),
@@ -26,7 +26,7 @@ pub enum Op {
 
 /// A loop that goes on until its gate is 0. At the limits on passes it ends with the gate open.
 /// Like a block, it holds no [`Op::Loop`], and clears its own scratch slots.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Until {
     pub gate: Slot,
     pub body: Vec<Op>,
@@ -64,7 +64,7 @@ pub struct Footprint {
 }
 
 /// What a die is rolled for.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Role {
     /// Of the step's id and the purpose. With the pass, it picks the stream of faces.
     pub hash: u64,
@@ -136,11 +136,45 @@ impl Program {
         find(&self.ops, phase, false)
     }
 
+    /// Whether the two differ in nothing but what their phases' rules do.
+    pub fn is_shaped_like(&self, other: &Program) -> bool {
+        fn shape(phase: &Phase) -> impl PartialEq {
+            (phase.gate, &phase.needs, &phase.reads, &phase.changes, &phase.dice)
+        }
+        (&self.start, &self.ops, &self.roles) == (&other.start, &other.ops, &other.roles)
+            && self.phases.iter().map(shape).eq(other.phases.iter().map(shape))
+    }
+
     /// Whether it has any [`Until`].
     pub fn has_open_loops(&self) -> bool {
         let mut has_any = false;
         each_op(&self.ops, &mut |op| has_any |= matches!(op, Op::Until(_)));
         has_any
+    }
+
+    /// For each slot, whether it is `measured`, or can affect one that is or the end of a loop.
+    pub fn bearing_on(&self, measured: impl Iterator<Item = Slot>) -> Vec<bool> {
+        let mut waiting: Vec<Slot> = measured.collect();
+        each_op(&self.ops, &mut |op| match op {
+            Op::Loop { gate, .. } | Op::Block { gate, .. } => waiting.extend(gate),
+            Op::Until(until) => waiting.push(until.gate),
+            Op::Phase(_) | Op::Clear(_) => {}
+        });
+        let mut changers = vec![Vec::new(); self.start.len()];
+        for (index, phase) in self.phases.iter().enumerate() {
+            phase.changes.iter().for_each(|slot| changers[slot.index()].push(index));
+        }
+        let (mut matters, mut is_met) =
+            (vec![false; self.start.len()], vec![false; self.phases.len()]);
+        while let Some(slot) = waiting.pop() {
+            matters[slot.index()] = true;
+            for index in std::mem::take(&mut changers[slot.index()]) {
+                if !std::mem::replace(&mut is_met[index], true) {
+                    waiting.extend(self.phases[index].inputs());
+                }
+            }
+        }
+        matters
     }
 
     pub fn footprint(&self, op: &Op) -> Footprint {

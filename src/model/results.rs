@@ -25,6 +25,8 @@ pub enum Method {
     MonteCarlo,
     /// By weighing every outcome.
     Exact,
+    /// Exactly if that is quick, and otherwise by sampling. A report says which it was.
+    Auto,
 }
 
 impl Method {
@@ -32,6 +34,7 @@ impl Method {
         match self {
             Method::MonteCarlo => "monte-carlo",
             Method::Exact => "exact",
+            Method::Auto => "auto",
         }
     }
 }

@@ -37,7 +37,7 @@ pub struct Options {
     pub trials: Option<u64>,
     /// Picks the dice.
     pub seed: Option<u64>,
-    /// Sampled or exact.
+    /// Sampled, exact, or whichever suits.
     pub method: Option<Method>,
     /// Keep only the metrics that match one of these, such as `*.killed`.
     pub metrics: Vec<String>,
@@ -119,7 +119,8 @@ impl Scenario {
             .trials
             .and_then(|count| faults.keep(trials(&argument("--trials", &count.to_string()))));
         let own_seed = keys.read("seed", |seed| seed.integer(0..=i64::MAX)).map(|seed| seed as u64);
-        let methods = [Method::MonteCarlo, Method::Exact].map(|method| (method.name(), method));
+        let methods =
+            [Method::MonteCarlo, Method::Exact, Method::Auto].map(|method| (method.name(), method));
         let method = keys.read("method", |method| method.word(&methods));
         let own_filter = Filter::read(keys.items("metrics"), &faults);
         let chosen: Vec<Node> =

@@ -177,6 +177,10 @@ impl Scenario {
         Ok(())
     }
 
+    pub(crate) fn names_its_method(&self) -> bool {
+        self.written().get("method").is_some()
+    }
+
     /// What a run's progress comes to: trials of each case, or cases if it is exact.
     pub(crate) fn workload(&self) -> u64 {
         let each = if self.method == Method::Exact { 1 } else { self.trials };

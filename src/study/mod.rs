@@ -5,6 +5,7 @@ mod cells;
 pub mod columns;
 pub mod drift;
 mod measure;
+pub mod method;
 pub mod odds;
 mod perturb;
 mod perverse;

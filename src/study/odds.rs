@@ -12,7 +12,7 @@ use crate::scenario::{Draft, Entries, Filter, Opening, Played, Scenario, Variant
 const QUICK: Effort = Effort {
     precision: None,
     finds_ends: true,
-    budget: Budget { bytes: 24 << 20, work: 400_000_000 },
+    budget: Budget { bytes: 24 << 20, work: 400_000_000, ..Budget::FULL },
 };
 /// Enough to give a chance within a third of a point, and few enough to give it at once.
 const TRIALS: i64 = 100_000;

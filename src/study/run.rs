@@ -12,7 +12,7 @@ use super::measure::Catalog;
 use super::rounds::Rounds;
 use super::shelf::Shelf;
 use super::trials::Keep;
-use super::{perverse, pool, ratios, targets};
+use super::{method, perverse, pool, ratios, targets};
 use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Unsolved};
 use crate::engine::possible::possible;
@@ -75,11 +75,29 @@ pub fn run_keeping(
     scenario: &Scenario,
     effort: Effort,
     control: Control,
-    mut keep: Option<&mut Keep>,
+    keep: Option<&mut Keep>,
 ) -> Result<Results, Error> {
     check_rows(foreseen_rows(scenario))?;
+    match scenario.method {
+        Method::Auto if keep.is_none() && effort.precision.is_none() => {
+            method::choose(scenario, control, |method, budget, control| {
+                play(scenario, method, Effort { budget, ..effort }, control, None)
+            })
+        }
+        Method::Auto => play(scenario, Method::MonteCarlo, effort, control, keep),
+        method => play(scenario, method, effort, control, keep),
+    }
+}
+
+fn play(
+    scenario: &Scenario,
+    method: Method,
+    effort: Effort,
+    control: Control,
+    mut keep: Option<&mut Keep>,
+) -> Result<Results, Error> {
     let study = Study { scenario, catalog: Catalog::default(), rows: AtomicU64::new(0) };
-    if scenario.method == Method::Exact {
+    if method == Method::Exact {
         return study.results(|case| study.solve(case, effort.budget, control), None);
     }
     const FIRST_CHECK: u64 = 65_536;
@@ -254,7 +272,7 @@ impl Study<'_> {
             note: scenario.note.clone(),
             game: scenario.game.name.to_string(),
             scenario_hash: scenario.hash.clone(),
-            method: scenario.method,
+            method: if trials.is_some() { Method::MonteCarlo } else { Method::Exact },
             seed: scenario.seed,
             trials,
             finished: true,

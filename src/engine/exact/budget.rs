@@ -8,10 +8,13 @@ pub struct Budget {
     pub bytes: usize,
     /// In units of about a nanosecond, for each group of metrics.
     pub work: u64,
+    /// The work is for all of a plan's groups together.
+    pub is_for_all: bool,
 }
 
 impl Budget {
-    pub const FULL: Budget = Budget { bytes: limits::EXACT_BYTES, work: limits::EXACT_WORK };
+    pub const FULL: Budget =
+        Budget { bytes: limits::EXACT_BYTES, work: limits::EXACT_WORK, is_for_all: false };
     /// About what sampling would cost a study that plays many times over.
     pub const CHEAP: Budget = Budget { work: 20_000_000, ..Budget::FULL };
 }

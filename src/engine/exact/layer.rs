@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::budget::{Budget, Meter, Unsolved};
+use super::forecast::Paces;
 use super::marginal::{Edge, Marginal};
 use super::part::Part;
 use super::slice::{Action, Move, Slice, Stage};
@@ -47,7 +48,8 @@ pub struct Solver<'a> {
     pub columns: Vec<Slot>,
     pub states: Rows,
     pub chances: Vec<f64>,
-    work: u64,
+    pub work: u64,
+    pub paces: Paces,
 }
 
 impl<'a> Solver<'a> {
@@ -77,6 +79,7 @@ impl<'a> Solver<'a> {
             states,
             chances: vec![1.0],
             work: 0,
+            paces: Paces::default(),
         }
     }
 
@@ -98,17 +101,22 @@ impl<'a> Solver<'a> {
                     }
                 }
                 &Stage::Pass { number, last } if self.stage >= self.idle_until => {
-                    self.skip_if_still(number, last)
+                    self.skip_if_still(number, last);
+                    let left = budget.work.saturating_sub(self.work);
+                    if self.stage >= self.idle_until && self.is_hopeless(number, last, left) {
+                        // So that a second call, with more room, is refused too.
+                        self.work = budget.work + 1;
+                        return Err(self.too_large());
+                    }
                 }
                 Stage::Pass { .. } => {}
                 Stage::Move(own, last_read) => {
                     last_read.iter().for_each(|slot| self.live[slot.index()] = false);
                     if self.play(own, budget, control).is_none() {
-                        let (step, states) =
-                            (self.plan.program.steps[own.step].clone(), self.states.len());
-                        return Err(match control.is_stopped() {
-                            true => Unsolved::Stopped,
-                            false => Unsolved::TooLarge { step, states },
+                        return Err(if control.is_stopped() {
+                            Unsolved::Stopped
+                        } else {
+                            self.too_large()
                         });
                     }
                 }
@@ -120,6 +128,17 @@ impl<'a> Solver<'a> {
             _ => unreachable!("a metric is settled at the last stage that can change it"),
         });
         Ok(settled.collect())
+    }
+
+    /// At the step of the next move.
+    fn too_large(&self) -> Unsolved {
+        let step =
+            |stage: &Stage| if let Stage::Move(own, _) = stage { Some(own.step) } else { None };
+        let step = self.slice.stages[self.stage..].iter().find_map(step).unwrap_or(0);
+        Unsolved::TooLarge {
+            step: self.plan.program.steps[step].clone(),
+            states: self.states.len(),
+        }
     }
 
     /// The slots that anything after this stage reads or measures.
@@ -139,7 +158,7 @@ impl<'a> Solver<'a> {
             totals.map(|(.., total)| if let Total::Running(m) = total { m.bytes() } else { 0 });
         let bytes = budget.bytes.checked_sub(self.states.bytes() + carried.sum::<usize>())?;
         let work = budget.work.checked_sub(self.work)?;
-        let mut meter = Meter { left: Budget { bytes, work }, control };
+        let mut meter = Meter { left: Budget { bytes, work, ..budget }, control };
         match own.action {
             Action::Part(Op::Until(until)) => {
                 self.go_round(until, &own.footprint.inputs, &mut meter)
@@ -252,7 +271,9 @@ impl<'a> Solver<'a> {
         columns.iter().enumerate().for_each(|(place, slot)| places[slot.index()] = place);
         let mut before: Vec<i64> = columns.iter().map(|slot| self.shared[slot.index()]).collect();
         let mut after = before.clone();
-        let (mut states, mut edges) = (Rows::new(columns.len()), Vec::with_capacity(count));
+        let likely = count.min(2 * self.states.len()).min(*room / (16 + 8 * columns.len()));
+        let (mut states, mut edges) =
+            (Rows::with_room(columns.len(), likely), Vec::with_capacity(count));
         for (from, key) in branching.keys.iter().enumerate() {
             for (slot, &value) in self.columns.iter().zip(self.states.row(from)) {
                 before.get_mut(places[slot.index()]).into_iter().for_each(|own| *own = value);

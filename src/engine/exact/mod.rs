@@ -9,6 +9,7 @@
 
 mod budget;
 mod chain;
+mod forecast;
 mod idle;
 mod layer;
 mod looping;
@@ -23,7 +24,7 @@ use std::sync::{Mutex, PoisonError};
 use super::Control;
 use crate::model::Plan;
 use layer::Solver;
-use slice::{Schedule, Slice};
+use slice::Schedule;
 
 pub(super) use budget::Meter;
 pub use budget::{Budget, Unsolved};
@@ -37,13 +38,19 @@ pub type Odds = Vec<(i64, f64)>;
 const SMALL_BYTES: usize = 24 << 20;
 
 /// The odds of each of the plan's metrics.
-pub fn solve(plan: &Plan, budget: Budget, control: Control) -> Result<Vec<Odds>, Unsolved> {
+pub fn solve(plan: &Plan, mut budget: Budget, control: Control) -> Result<Vec<Odds>, Unsolved> {
     let schedule = Schedule::of(&plan.program)?;
+    if budget.is_for_all {
+        budget.work = schedule.work_after_slicing(plan, budget.work)?;
+    }
     let mut odds = vec![Odds::new(); plan.metrics.len()];
     for (slice, metrics) in schedule.slices(plan, control)? {
-        for (&metric, sums) in
-            metrics.iter().zip(solve_slice(plan, &slice, &metrics, budget, control)?)
-        {
+        let mut solver = Solver::new(plan, &slice, &metrics);
+        let all_sums = run(&mut solver, budget, control)?;
+        if budget.is_for_all {
+            budget.work = budget.work.saturating_sub(solver.work);
+        }
+        for (&metric, sums) in metrics.iter().zip(all_sums) {
             // Dividing by the total makes a certainty exactly 1.
             let total: f64 = sums.values().sum();
             let mut values = BTreeMap::new();
@@ -61,15 +68,13 @@ pub fn solve(plan: &Plan, budget: Budget, control: Control) -> Result<Vec<Odds>,
 }
 
 /// Only two large problems are worked on at once, however many threads there are.
-fn solve_slice(
-    plan: &Plan,
-    slice: &Slice,
-    metrics: &[usize],
+fn run(
+    solver: &mut Solver,
     budget: Budget,
     control: Control,
 ) -> Result<Vec<BTreeMap<i64, f64>>, Unsolved> {
     static BENCHES: [Mutex<()>; 2] = [Mutex::new(()), Mutex::new(())];
-    let mut solver = Solver::new(plan, slice, metrics);
+
     let small = Budget { bytes: budget.bytes.min(SMALL_BYTES), ..budget };
     match solver.run(small, control) {
         Err(Unsolved::TooLarge { .. }) if small.bytes < budget.bytes => {

@@ -72,10 +72,22 @@ impl<'a> Schedule<'a> {
         let mut schedule = Schedule { program, items, clears, moves: moves.collect(), parts };
         program.walk(&mut schedule);
         if schedule.items.len() > Self::LONGEST {
-            let step = program.steps.last().cloned().unwrap_or_default();
-            return Err(Unsolved::TooLarge { step, states: 1 });
+            return Err(schedule.too_long());
         }
         Ok(schedule)
+    }
+
+    fn too_long(&self) -> Unsolved {
+        Unsolved::TooLarge {
+            step: self.program.steps.last().cloned().unwrap_or_default(),
+            states: 1,
+        }
+    }
+
+    /// What [`Schedule::slices`] leaves of `work`.
+    pub fn work_after_slicing(&self, plan: &Plan, work: u64) -> Result<u64, Unsolved> {
+        work.checked_sub(10 * (self.items.len() * plan.gauges.len()) as u64)
+            .ok_or_else(|| self.too_long())
     }
 
     /// Groups of metrics, each with the slice that serves them all. A metric joins a group

@@ -20,6 +20,8 @@ pub struct Level {
 pub struct Graph {
     /// The slots whose values pick a root.
     pub inputs: Vec<Slot>,
+    /// Those that the phase changes, and on which no metric depends.
+    ignored: Vec<Slot>,
     keys: Rows,
     /// The key being looked up.
     key: Vec<i64>,
@@ -31,7 +33,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(phase: &Phase) -> Graph {
+    pub fn new(phase: &Phase, matters: &[bool]) -> Graph {
         let mut inputs: Vec<Slot> = phase.inputs().collect();
         inputs.sort_unstable();
         inputs.dedup();
@@ -44,6 +46,7 @@ impl Graph {
             keys: Rows::new(inputs.len()),
             key: Vec::new(),
             inputs,
+            ignored: phase.changes.iter().copied().filter(|slot| !matters[slot.index()]).collect(),
             roots: Vec::new(),
             levels: levels.collect(),
             outcomes: Vec::new(),
@@ -69,6 +72,24 @@ impl Graph {
         // With its place in the kernel's index.
         *room = room.saturating_sub(12 * self.key.len() + 128);
         Some(root)
+    }
+
+    /// How many inputs it has learnt.
+    pub fn learnt(&self) -> usize {
+        self.roots.len()
+    }
+
+    /// Whether `phase` does with the inputs that were learnt `nth` what the graph's own does.
+    pub fn agrees(&mut self, nth: usize, phase: &Phase, state: &mut [i64]) -> bool {
+        self.inputs
+            .iter()
+            .zip(self.keys.row(nth))
+            .for_each(|(slot, &value)| state[slot.index()] = value);
+        self.node(&Tree::of(phase, state), 0, &mut 0) == self.roots[nth]
+    }
+
+    pub fn keeps(&self, slot: Slot) -> bool {
+        !self.ignored.contains(&slot)
     }
 
     pub fn turns_on_dice(&self, mut node: u32) -> bool {
@@ -100,6 +121,8 @@ impl Graph {
     }
 
     fn outcome(&mut self, changes: &Changes, room: &mut usize) -> u32 {
+        let kept = || changes.iter().copied().filter(|&(slot, _)| self.keeps(slot)).collect();
+        let changes = if self.ignored.is_empty() { changes } else { &kept() };
         if let Some(&known) = self.outcome_numbers.get(changes) {
             return known;
         }

@@ -2,13 +2,11 @@
 
 use std::cmp::Reverse;
 
+use super::graph::IDLE;
 use super::layout::Layout;
+use super::lookup::{self, KNOWN};
 use super::vector::KeyPart;
-use super::{lookup, vector};
 use crate::model::Slot;
-
-/// No root is known for this key.
-pub const UNKNOWN: u32 = u32::MAX;
 
 pub struct Index {
     pub parts: Vec<KeyPart>,
@@ -19,7 +17,7 @@ pub struct Index {
 }
 
 enum Store {
-    /// A place for every key, holding its root inverted: so the table starts as zeros, and the
+    /// A place for every key, holding its root marked [`KNOWN`]: so the table starts as zeros, and the
     /// system lends memory only for the pages in use.
     Direct(Vec<u32>),
     Hashed(Hashed),
@@ -61,27 +59,42 @@ impl Index {
         Index { picked_parts: parts.iter().map(picked).collect(), parts, words, store }
     }
 
-    pub fn get(&self, key: u64) -> u32 {
-        match &self.store {
-            Store::Direct(table) => !table[key as usize],
+    #[inline]
+    pub fn get(&self, key: u64) -> Option<u32> {
+        let entry = match &self.store {
+            Store::Direct(table) => table[key as usize],
             Store::Hashed(table) => table.get(key),
-            Store::None => UNKNOWN,
-        }
+            Store::None => 0,
+        };
+        (entry != 0).then_some(entry & !KNOWN)
     }
 
-    /// Looks up each key, and tells whether all were there.
+    pub fn direct(&self) -> Option<&[u32]> {
+        if let Store::Direct(table) = &self.store { Some(table) } else { None }
+    }
+
+    /// Looks up each key, and tells whether all were there. The others get [`IDLE`].
     pub fn get_each(&self, keys: &[u64], roots: &mut [u32]) -> bool {
         match &self.store {
-            Store::Direct(table) => lookup::inverted(roots, keys, table),
-            _ => roots.iter_mut().zip(keys).for_each(|(root, &key)| *root = self.get(key)),
+            Store::Direct(table) => lookup::roots(roots, keys, table),
+            Store::Hashed(table) => {
+                let mut known = KNOWN;
+                for (root, entry) in roots.iter_mut().zip(keys.iter().map(|&key| table.get(key))) {
+                    (*root, known) = (entry & !KNOWN, known & entry);
+                }
+                known != 0
+            }
+            Store::None => {
+                roots.fill(IDLE);
+                false
+            }
         }
-        vector::union(roots) != UNKNOWN
     }
 
     pub fn insert(&mut self, key: u64, root: u32) {
         match &mut self.store {
-            Store::Direct(table) => table[key as usize] = !root,
-            Store::Hashed(table) => table.insert(key, root),
+            Store::Direct(table) => table[key as usize] = root | KNOWN,
+            Store::Hashed(table) => table.insert(key, root | KNOWN),
             Store::None => {}
         }
     }
@@ -98,7 +111,13 @@ fn fit(masks: impl Iterator<Item = (usize, u64)>) -> Option<(Vec<KeyPart>, u64)>
         used |= mask.rotate_left(turn);
         Some(KeyPart { word, mask, turn })
     };
-    let parts = masks.map(place).collect::<Option<_>>()?;
+    let mut parts: Vec<KeyPart> = masks.map(place).collect::<Option<_>>()?;
+    parts.sort_by_key(|part| (part.word, part.turn));
+    parts.dedup_by(|next, part| {
+        let is_alike = (next.word, next.turn) == (part.word, part.turn);
+        part.mask |= if is_alike { next.mask } else { 0 };
+        is_alike
+    });
     Some((parts, used & !TOP))
 }
 
@@ -115,7 +134,7 @@ impl Hashed {
     const EMPTY: u64 = u64::MAX;
 
     fn new(places: usize) -> Hashed {
-        Hashed { places: vec![(Self::EMPTY, UNKNOWN); places], entries: Vec::new() }
+        Hashed { places: vec![(Self::EMPTY, 0); places], entries: Vec::new() }
     }
 
     /// Where the key is, or would go.

@@ -4,7 +4,7 @@
 use super::graph::Graph;
 use super::index::Index;
 use super::layout::{Layout, Zeros};
-use super::lookup::{self, Visit};
+use super::lookup::{self, Route, Visit};
 use super::vector::{self, Words};
 use crate::model::{Phase, Slot};
 
@@ -76,22 +76,30 @@ pub struct Batch {
     addends: Vec<u64>,
 }
 
-impl Batch {
-    const WORDS: usize = 3;
+pub struct Added {
+    /// Some slot left its field.
+    pub overflowed: bool,
+    /// No trial was passed over for a key that the index lacks.
+    pub are_known: bool,
+}
 
-    /// Adds each trial's outcome, and tells whether any slot left its field.
+impl Batch {
+    const WORDS: usize = 4;
+
+    /// Adds each trial's outcome.
     pub fn add(
         &self,
         words: &mut [Words],
         layout: &Layout,
-        outcomes: &[u32],
+        route: Route,
         trials: impl Visit,
-    ) -> bool {
+    ) -> Added {
         match self.words[..] {
-            [a] => self.add_to([a], words, layout, outcomes, trials),
-            [a, b] => self.add_to([a, b], words, layout, outcomes, trials),
-            [a, b, c] => self.add_to([a, b, c], words, layout, outcomes, trials),
-            _ => unreachable!("a batch has one to three words"),
+            [a] => self.add_to([a], words, layout, route, trials),
+            [a, b] => self.add_to([a, b], words, layout, route, trials),
+            [a, b, c] => self.add_to([a, b, c], words, layout, route, trials),
+            [a, b, c, d] => self.add_to([a, b, c, d], words, layout, route, trials),
+            _ => unreachable!("a batch has one to four words"),
         }
     }
 
@@ -100,15 +108,16 @@ impl Batch {
         own: [usize; N],
         words: &mut [Words],
         layout: &Layout,
-        outcomes: &[u32],
+        route: Route,
         trials: impl Visit,
-    ) -> bool {
+    ) -> Added {
         let words = words.get_disjoint_mut(own).expect("a batch has each word once");
-        let set = lookup::add(words, outcomes, self.addends.as_chunks().0, trials);
-        own.iter().zip(set).any(|(&word, set)| set & layout.guards[word] != 0)
+        let (set, are_known) = lookup::add(words, route, self.addends.as_chunks().0, trials);
+        let overflowed = own.iter().zip(set).any(|(&word, set)| set & layout.guards[word] != 0);
+        Added { overflowed, are_known }
     }
 
-    /// As [`Batch::add`], when every trial has the same outcome.
+    /// As [`Batch::add`], when every trial has the same outcome. Tells whether it overflowed.
     pub fn add_to_all(&self, words: &mut [Words], layout: &Layout, outcome: usize) -> bool {
         let addends = self.words.iter().zip(&self.addends[outcome * self.words.len()..]);
         let overflow = |(&word, &addend): (&usize, &u64)| {

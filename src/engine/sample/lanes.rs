@@ -1,5 +1,7 @@
 //! Plays a block of trials side by side, one phase at a time.
 
+use std::ops::Range;
+
 use super::graph::Graph;
 use super::kernel::{self, Kernel};
 use super::layout::{Layout, Ranges};
@@ -29,6 +31,8 @@ pub struct Lanes<'a> {
     bench: Box<Bench>,
     /// The phases that watch for a stalemate, of those loops that have been seen to have one.
     wary: Vec<usize>,
+    /// Each phase that has met new inputs, in that order, and which of its graph's those are.
+    lessons: Vec<(usize, Range<usize>)>,
 }
 
 impl<'a> Lanes<'a> {
@@ -37,9 +41,9 @@ impl<'a> Lanes<'a> {
         plans.iter().map(|plan| Lanes::new(plan, room / plans.len())).collect()
     }
 
-    fn new(plan: &'a Plan, room: usize) -> Self {
+    pub fn new(plan: &'a Plan, room: usize) -> Self {
         let program = &plan.program;
-        let ranges = Ranges::new(program);
+        let ranges = Ranges::new(plan);
         Lanes {
             plan,
             program,
@@ -54,6 +58,7 @@ impl<'a> Lanes<'a> {
             words: Vec::new(),
             bench: Bench::new(&program.start),
             wary: Vec::new(),
+            lessons: Vec::new(),
         }
     }
 
@@ -88,10 +93,30 @@ impl<'a> Lanes<'a> {
         }
     }
 
+    /// Whether `other` would give just the same in every trial played so far: it is shaped alike, and
+    /// its rules do the same with every input that was met. They are tried in the order in which
+    /// they came, so that none is given a state that it could not have reached. Play no more after this.
+    pub fn would_repeat(&mut self, other: &Plan) -> bool {
+        // Otherwise some rule has been called without its graph.
+        let is_all_learnt = self.room > 0 && !self.program.has_open_loops();
+        let mut state = self.program.start.clone();
+        is_all_learnt
+            && self.plan.gauges == other.gauges
+            && self.program.is_shaped_like(&other.program)
+            && self.lessons.iter().all(|(index, inputs)| {
+                let (phase, graph) = (&other.program.phases[*index], self.graphs[*index].as_mut());
+                graph.is_some_and(|graph| {
+                    inputs.clone().all(|nth| graph.agrees(nth, phase, &mut state))
+                })
+            })
+    }
+
     /// The run will be refused for this trial, so the others need not be played.
     fn end_all_as(&mut self, ending: &[i64]) {
-        let changed = self.program.phases.iter().flat_map(|phase| &phase.changes);
-        changed.clone().for_each(|&slot| self.ranges.include(slot, ending[slot.index()]));
+        let mut changed: Vec<&Slot> =
+            self.program.phases.iter().flat_map(|phase| &phase.changes).collect();
+        changed.retain(|slot| self.ranges.matters[slot.index()]);
+        changed.iter().for_each(|&&slot| self.ranges.include(slot, ending[slot.index()]));
         self.lay_out(0);
         let mut packed = vec![0; self.layout.start.len()];
         for &slot in changed {
@@ -228,25 +253,41 @@ impl Walker<'_> for Pass<'_, '_> {
     }
 
     fn phase(&mut self, index: usize, passes: &[u32]) {
-        // A phase that changes nothing is only for a replay.
-        if self.is_over() || self.lanes.program.phases[index].changes.is_empty() {
+        let (phase, matters) = (&self.lanes.program.phases[index], &self.lanes.ranges.matters);
+        if self.is_over() || !phase.changes.iter().any(|slot| matters[slot.index()]) {
             return;
         }
-        let Lanes { program, layout, graphs, kernels, room, index_room, words, bench, .. } =
-            &mut *self.lanes;
+        let Lanes {
+            program,
+            ranges,
+            layout,
+            graphs,
+            kernels,
+            room,
+            index_room,
+            words,
+            bench,
+            lessons,
+            ..
+        } = &mut *self.lanes;
         let at = Moment { program, phase: &program.phases[index], passes };
         // Most phases of a long plan may never apply, and a graph of nothing still takes room.
         let concerns_none = |test: Vec<_>| Bits::not_zero(words, &test).is_empty();
         if kernels[index].is_none() && kernel::tests(at.phase, layout).any(concerns_none) {
             return;
         }
-        let graph = graphs[index].get_or_insert_with(|| Graph::new(at.phase).into());
+        let graph =
+            graphs[index].get_or_insert_with(|| Graph::new(at.phase, &ranges.matters).into());
         let kernel = kernels[index]
             .get_or_insert_with(|| Kernel::new(at.phase, graph, layout, index_room).into());
         let (tray, misfits) = (&mut *self.tray, &mut self.misfits);
         let lucky_phases =
             self.probes.iter().any(Option::is_some).then_some(&mut self.lucky_phases);
+        let learnt = graph.learnt();
         Stage { at, layout, graph, kernel, room, words, bench, tray, misfits, lucky_phases }.play();
+        if graph.learnt() > learnt {
+            lessons.push((index, learnt..graph.learnt()));
+        }
     }
 
     /// A block has more passes than any of its trials, so one of them is played to see.

@@ -6,18 +6,26 @@
 
 use std::cmp::Reverse;
 
-use crate::model::{Program, Slot};
+use crate::model::{Plan, Program, Slot};
 
-/// The lowest and highest value seen in each slot.
-pub struct Ranges(Vec<(i64, i64)>);
+pub struct Ranges {
+    /// The lowest and highest value seen in each slot.
+    seen: Vec<(i64, i64)>,
+    /// Whether any metric depends on it. The others are given no room, and never changed.
+    pub matters: Vec<bool>,
+}
 
 impl Ranges {
-    pub fn new(program: &Program) -> Ranges {
-        Ranges(program.start.iter().map(|&start| (start, start)).collect())
+    pub fn new(plan: &Plan) -> Ranges {
+        let measured = plan.gauges.iter().flat_map(|gauge| &gauge.slots).copied();
+        Ranges {
+            seen: plan.program.start.iter().map(|&start| (start, start)).collect(),
+            matters: plan.program.bearing_on(measured),
+        }
     }
 
     pub fn include(&mut self, slot: Slot, value: i64) {
-        let (low, high) = &mut self.0[slot.index()];
+        let (low, high) = &mut self.seen[slot.index()];
         (*low, *high) = (value.min(*low), value.max(*high));
     }
 }
@@ -83,9 +91,10 @@ impl Layout {
         }
         let mut order: Vec<Slot> =
             program.phases.iter().flat_map(|phase| &phase.changes).copied().collect();
+        order.retain(|slot| ranges.matters[slot.index()]);
         order.sort_by_key(|slot| Reverse(steps[slot.index()].0));
         for slot in order {
-            let (low, high) = ranges.0[slot.index()];
+            let (low, high) = ranges.seen[slot.index()];
             if layout.field(slot).bits == 0 && (low < high || least_bits > 0) {
                 layout.place(slot, (low, high), least_bits, program.start[slot.index()]);
             }

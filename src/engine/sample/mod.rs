@@ -30,7 +30,7 @@ use lanes::Lanes;
 use queue::Queue;
 use tally::{EndingTally, ValueTally};
 
-pub use totals::totals;
+pub use totals::{Batches, Totals};
 pub use vector::{NO_VALUE, Values};
 
 /// Bytes of decision graphs that one thread keeps. Past that, rules are called directly.

@@ -1,10 +1,10 @@
 //! Plays one phase in every trial of a block.
 
 use super::graph::{Graph, IDLE};
-use super::index::UNKNOWN;
-use super::kernel::Kernel;
+
+use super::kernel::{Batch, Kernel};
 use super::layout::Layout;
-use super::lookup::{self, All, Visit};
+use super::lookup::{self, All, Route, Visit};
 use super::vector::{self, Bits, Words};
 use crate::engine::dice::{BLOCK, Tray};
 use crate::engine::explore;
@@ -12,6 +12,8 @@ use crate::engine::plain::{Cup, Moment, Seeded};
 
 /// Room to work in.
 pub struct Bench {
+    /// The trials that the last phase with few concerned, which are often the next one's too.
+    chosen: (Bits, [u16; BLOCK]),
     keys: Words,
     /// The words of the trials that a phase concerns, where those are few.
     picked: Vec<Words>,
@@ -24,6 +26,7 @@ pub struct Bench {
 impl Bench {
     pub fn new(start: &[i64]) -> Box<Bench> {
         Box::new(Bench {
+            chosen: (Bits::ALL, [0; BLOCK]),
             keys: Words::ZERO,
             picked: Vec::new(),
             nodes: [0; BLOCK],
@@ -58,10 +61,13 @@ impl Stage<'_> {
                 return;
             }
         }
-        let (Bench { keys, picked, .. }, index) = (&mut *self.bench, &self.kernel.index);
-        if concerned.count() <= Self::FEW {
-            let mut chosen = [0; BLOCK];
-            let count = concerned.list(&mut chosen);
+        let (Bench { keys, picked, chosen, .. }, index) = (&mut *self.bench, &self.kernel.index);
+        let count = concerned.count();
+        if count <= Self::FEW {
+            if std::mem::replace(&mut chosen.0, concerned) != concerned {
+                concerned.list(&mut chosen.1);
+            }
+            let chosen = chosen.1;
             picked.resize(picked.len().max(index.words.len()), Words::ZERO);
             for (picked, &word) in picked.iter_mut().zip(&index.words) {
                 lookup::pick(picked, &self.words[word], &chosen[..count]);
@@ -71,7 +77,7 @@ impl Stage<'_> {
         }
         let is_uniform = vector::pack_keys(keys, self.words, &index.parts, BLOCK);
         match self.kernel.index.get(self.bench.keys[0]) {
-            root if root != UNKNOWN && is_uniform && self.graph.levels.is_empty() => {
+            Some(root) if is_uniform && self.graph.levels.is_empty() => {
                 self.add_to_all(root as usize)
             }
             _ => self.play_keys(All, BLOCK),
@@ -88,14 +94,44 @@ impl Stage<'_> {
 
     /// Plays `count` trials, whose keys are on the bench.
     fn play_keys(&mut self, trials: impl Visit, count: usize) {
-        if !self.kernel.index.get_each(&self.bench.keys[..count], &mut self.bench.nodes[..count]) {
-            for (place, lane) in trials.lanes().enumerate() {
-                if self.bench.nodes[place] == UNKNOWN {
-                    self.bench.nodes[place] = self.root(lane, self.bench.keys[place]);
-                }
+        let (keys, index) = (&self.bench.keys[..count], &self.kernel.index);
+        let table = index.direct().filter(|_| self.lucky_phases.is_none());
+        let are_known = match (table, &self.graph.levels[..], &self.kernel.batches[..]) {
+            (Some(table), levels @ ([] | [_]), [batch]) => {
+                let route = levels.first().map_or(Route::Keyed { keys, table }, |level| {
+                    let faces = self.tray.column(self.at.stream(level.die));
+                    Route::Rolled { keys, table, faces, next: &level.next }
+                });
+                let added = batch.add(self.words, self.layout, route, trials);
+                self.check(added.overflowed);
+                added.are_known
             }
-            self.kernel.catch_up(self.graph, self.layout);
+            _ => {
+                let are_known = index.get_each(keys, &mut self.bench.nodes[..count]);
+                self.play_roots(trials, count);
+                are_known
+            }
+        };
+        if !are_known {
+            self.learn(trials, count);
         }
+    }
+
+    /// Plays the trials that were passed over because their keys are new.
+    fn learn(&mut self, trials: impl Visit, count: usize) {
+        let all = trials.lanes().zip(&self.bench.keys[..count]);
+        let new = all.filter(|&(_, &key)| self.kernel.index.get(key).is_none());
+        let (lanes, keys): (Vec<u16>, Vec<u64>) =
+            new.map(|(lane, &key)| (lane as u16, key)).unzip();
+        for (place, (&lane, key)) in lanes.iter().zip(keys).enumerate() {
+            self.bench.nodes[place] = self.root(lane.into(), key);
+        }
+        self.kernel.catch_up(self.graph, self.layout);
+        self.play_roots(&lanes[..], lanes.len());
+    }
+
+    /// Plays `count` trials, whose roots are on the bench.
+    fn play_roots(&mut self, trials: impl Visit, count: usize) {
         let nodes = &mut self.bench.nodes[..count];
         if let Some(lucky) = &mut self.lucky_phases {
             **lucky += u64::from(nodes.iter().any(|&root| self.graph.turns_on_dice(root)));
@@ -103,16 +139,15 @@ impl Stage<'_> {
         for level in &self.graph.levels {
             lookup::follow(nodes, self.tray.column(self.at.stream(level.die)), &level.next, trials);
         }
-        let batches = self.kernel.batches.iter();
-        let overflowed = batches
-            .fold(false, |any, batch| any | batch.add(self.words, self.layout, nodes, trials));
+        let add = |batch: &Batch| batch.add(self.words, self.layout, Route::Found(nodes), trials);
+        let overflowed =
+            self.kernel.batches.iter().map(add).fold(false, |any, own| any | own.overflowed);
         self.check(overflowed);
     }
 
     /// The root of a trial whose key was not in the index.
     fn root(&mut self, lane: usize, key: u64) -> u32 {
-        let since_added = self.kernel.index.get(key);
-        if since_added != UNKNOWN {
+        if let Some(since_added) = self.kernel.index.get(key) {
             return since_added;
         }
         for &slot in &self.graph.inputs {
@@ -133,7 +168,7 @@ impl Stage<'_> {
         let dice = &mut Seeded::in_block(self.tray, lane);
         let changes =
             explore::changes(self.at.phase, &mut self.bench.state, &mut Cup(dice, self.at));
-        for (slot, amount) in changes {
+        for (slot, amount) in changes.into_iter().filter(|&(slot, _)| self.graph.keeps(slot)) {
             let field = self.layout.field(slot);
             let Some(addend) = field.addend(amount) else { return self.misfits.push(lane) };
             let packed = &mut self.words[field.word][lane];

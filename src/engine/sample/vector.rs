@@ -49,7 +49,7 @@ impl DerefMut for Words {
 }
 
 /// A bit for each trial.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Bits([u64; BLOCK / 64]);
 
 impl Bits {
@@ -138,10 +138,6 @@ vectorized! {
         any.iter().fold(0, |a, b| a | b) == all.iter().fold(u64::MAX, |a, b| a & b)
     }
 
-    pub fn union(values: &[u32]) -> u32 {
-        values.iter().fold(0, |all, value| all | value)
-    }
-
     /// Gives every bit that is set in any of the words afterwards.
     pub fn add(words: &mut Words, addend: u64) -> u64 {
         let mut set = 0;
@@ -179,6 +175,14 @@ vectorized! {
     pub fn survey(values: &[i64]) -> (i64, i64, i64) {
         values.iter().fold((i64::MAX, i64::MIN, 0_i64), |(least, greatest, sum), &value| {
             (least.min(value), greatest.max(value), sum.wrapping_add(value))
+        })
+    }
+
+    /// The total of the values that there are, and their number.
+    pub fn sum_present(values: &[i64]) -> (i64, u64) {
+        values.iter().fold((0, 0), |(total, count), &value| {
+            let is_there = value != NO_VALUE;
+            (total + if is_there { value } else { 0 }, count + u64::from(is_there))
         })
     }
 

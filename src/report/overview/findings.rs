@@ -1,6 +1,8 @@
 //! The differences that matter. At millions of trials nearly all are more than noise, so they are
 //! ranked by size.
 
+use rayon::prelude::*;
+
 use super::regions::{Cut, Region};
 use super::{Overview, Row, RowFigure};
 use crate::model::{CaseResult, Figure, Metric, POOLED, Topic};
@@ -88,11 +90,15 @@ impl Overview<'_> {
         let mut all: Vec<Vec<Finding>> = (0..variants).map(|_| Vec::new()).collect();
         // A ratio speaks for its parts.
         let rows = || self.rows().filter(|row| Metric::whole_of(&row.metric.name).is_none());
-        for row in rows().filter(|_| variants > 1) {
+        let of_row = |row| {
             let readings: Vec<_> = self.cases.iter().map(|case| self.read_all(row, case)).collect();
-            for (variant, own) in all.iter_mut().enumerate().skip(1) {
-                own.extend(self.finding(row, variant, &readings, &cuts));
-            }
+            (1..variants)
+                .filter_map(|variant| self.finding(row, variant, &readings, &cuts))
+                .collect::<Vec<_>>()
+        };
+        let compared: Vec<&Row> = rows().filter(|_| variants > 1).collect();
+        for finding in compared.into_par_iter().flat_map_iter(of_row).collect::<Vec<_>>() {
+            all[finding.variant].push(finding);
         }
         for (variant, own) in all.iter_mut().enumerate().skip(1) {
             if own.is_empty() && self.results.named_cases {

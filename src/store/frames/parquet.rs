@@ -1,16 +1,21 @@
-//! Columns as Parquet. Polars' own writer would turn the categories to text and then search for
-//! them again, on one thread's row group at a time; so this calls the layer under it.
+//! Columns as Parquet, a page for each column of a batch. Polars' own writer would turn the
+//! categories to text and search for them again, and is slow unless all of it is optimized; so this
+//! calls the encoders under it.
 
 use std::fs::File;
 use std::io::BufWriter;
 
 use polars::prelude::{PolarsError, PolarsResult};
-use polars_arrow::array::{Array, DictionaryArray, Utf8ViewArray};
+use polars_arrow::array::PrimitiveArray;
 use polars_arrow::datatypes::{ArrowDataType, Field};
+use polars_arrow::types::NativeType;
+use polars_parquet::parquet::CowBuffer;
+use polars_parquet::parquet::encoding::hybrid_rle;
+use polars_parquet::parquet::page::{DataPage, DataPageHeader, DataPageHeaderV1, DictPage};
 use polars_parquet::write::{
-    CompressedPage, CompressionOptions, DynIter, DynStreamingIterator, Encoding, FileWriter,
-    ParquetType, StatisticsOptions, Version, WriteOptions, array_to_columns, compress,
-    fallible_streaming_iterator,
+    CompressedPage, CompressionOptions, Descriptor, DynIter, DynStreamingIterator, Encoding,
+    FileWriter, Page, ParquetType, StatisticsOptions, Version, WriteOptions, compress,
+    fallible_streaming_iterator, write_def_levels,
 };
 use rayon::prelude::*;
 
@@ -84,30 +89,90 @@ impl Encoder {
 }
 
 fn pages(column: &Whole, kind: &ParquetType) -> PolarsResult<Vec<CompressedPage>> {
-    let (array, encoding): (Box<dyn Array>, _) = match column {
+    let (nulls, rows, values) = match column {
         Whole::Text(codes, names) => {
-            let names = Utf8ViewArray::from_slice_values(names).boxed();
-            (
-                DictionaryArray::try_from_keys(codes.clone(), names, false)?.boxed(),
-                Encoding::RleDictionary,
-            )
+            let sized =
+                |name: &String| [&(name.len() as u32).to_le_bytes(), name.as_bytes()].concat();
+            let entries = names.iter().flat_map(sized).collect();
+            (codes.validity(), codes.len(), Values::coded(entries, names.len(), present(codes))?)
         }
-        Whole::Integer(values) if is_narrow(values.values()) => {
-            (values.to_boxed(), Encoding::RleDictionary)
+        Whole::Integer(values) => (values.validity(), values.len(), integers(values)?),
+        Whole::Number(values) => (
+            values.validity(),
+            values.len(),
+            Values::plain(present(values).flat_map(f64::to_le_bytes).collect()),
+        ),
+        Whole::Flag(values) => {
+            let mut bytes = Vec::new();
+            hybrid_rle::bitpacked_encode(&mut bytes, values.iter().flatten())?;
+            (values.validity(), values.len(), Values::plain(bytes))
         }
-        Whole::Integer(values) => (values.to_boxed(), Encoding::Plain),
-        Whole::Number(values) => (values.to_boxed(), Encoding::Plain),
-        Whole::Flag(values) => (values.to_boxed(), Encoding::Plain),
     };
-    let pages =
-        array_to_columns(array, kind.clone(), options(), &[encoding])?.into_iter().flatten();
-    pages.map(|page| Ok(compress(page?, Vec::new(), options().compression)?)).collect()
+    let mut bytes = Vec::new();
+    write_def_levels(&mut bytes, true, nulls, rows, Version::V1)?;
+    bytes.extend(values.bytes);
+    let encoding =
+        if values.dictionary.is_some() { Encoding::RleDictionary } else { Encoding::Plain };
+    let header = DataPageHeader::V1(DataPageHeaderV1 {
+        num_values: rows as i32,
+        encoding: encoding.into(),
+        definition_level_encoding: Encoding::Rle.into(),
+        repetition_level_encoding: Encoding::Rle.into(),
+        statistics: None,
+    });
+    let ParquetType::PrimitiveType(kind) = kind else { unreachable!("no column is nested") };
+    let descriptor =
+        Descriptor { primitive_type: kind.clone(), max_def_level: 1, max_rep_level: 0 };
+    let data = Page::Data(DataPage::new(header, CowBuffer::Owned(bytes), descriptor, rows));
+    let pages = values.dictionary.map(Page::Dict).into_iter().chain([data]);
+    pages.map(|page| Ok(compress(page, Vec::new(), options().compression)?)).collect()
 }
 
-/// Polars makes a dictionary of such numbers without hashing them.
-fn is_narrow(values: &[i64]) -> bool {
-    let (least, most) = values
-        .iter()
-        .fold((i64::MAX, i64::MIN), |(least, most), &own| (least.min(own), most.max(own)));
-    most.abs_diff(least) < u64::from(u16::MAX)
+/// Those of a column that are not null.
+struct Values {
+    bytes: Vec<u8>,
+    dictionary: Option<DictPage>,
+}
+
+impl Values {
+    fn plain(bytes: Vec<u8>) -> Values {
+        Values { bytes, dictionary: None }
+    }
+
+    /// `codes` are indexes among the `count` values that `entries` has one after another.
+    fn coded(
+        entries: Vec<u8>,
+        count: usize,
+        codes: impl Iterator<Item = u32>,
+    ) -> PolarsResult<Values> {
+        if count == 0 {
+            return Ok(Values::plain(Vec::new()));
+        }
+        let bits = (count - 1).max(1).ilog2() + 1;
+        let mut bytes = vec![bits as u8];
+        hybrid_rle::encode(&mut bytes, codes, bits)?;
+        Ok(Values {
+            bytes,
+            dictionary: Some(DictPage::new(CowBuffer::Owned(entries), count, false)),
+        })
+    }
+}
+
+/// A narrow range of numbers is its own dictionary.
+fn integers(values: &PrimitiveArray<i64>) -> PolarsResult<Values> {
+    let widen = |(least, most): (i64, i64), own: i64| (least.min(own), most.max(own));
+    let (least, most) = present(values).fold((i64::MAX, i64::MIN), widen);
+    if most.abs_diff(least) >= values.len() as u64 / 4 {
+        return Ok(Values::plain(present(values).flat_map(i64::to_le_bytes).collect()));
+    }
+    let entries = (least..=most).flat_map(i64::to_le_bytes).collect();
+    Values::coded(
+        entries,
+        (most - least) as usize + 1,
+        present(values).map(|own| (own - least) as u32),
+    )
+}
+
+fn present<T: NativeType>(values: &PrimitiveArray<T>) -> impl Iterator<Item = T> {
+    values.iter().flatten().copied()
 }

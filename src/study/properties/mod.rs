@@ -204,7 +204,7 @@ fn assert_sampled_agrees_with_exact(plans: &[Plan]) -> bool {
     const MANY: u64 = 20_000;
     let (counts, _) = sample(plans, SEED, 0..MANY, 1, Control::NONE);
     for (plan, counts) in plans.iter().zip(counts) {
-        let budget = Budget { bytes: 16 << 20, work: 50_000_000 };
+        let budget = Budget { bytes: 16 << 20, work: 50_000_000, ..Budget::FULL };
         let Ok(solved) = exact::solve(plan, budget, Control::NONE) else { return false };
         for ((metric, odds), seen) in plan.metrics.iter().zip(solved).zip(counts.histograms) {
             let (name, total) = (&metric.name, odds.iter().map(|(_, chance)| chance).sum::<f64>());

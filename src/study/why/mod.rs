@@ -20,7 +20,7 @@ use crate::scenario::Scenario;
 use choice::Group;
 use mixes::Mixer;
 use scheme::Scheme;
-use totals::BatchTotals;
+use totals::{BatchTotals, Tallier};
 
 pub use choice::Choice;
 pub use mixes::{Change, Lever};
@@ -167,16 +167,33 @@ impl Explainer<'_> {
 
     fn attempt(&self, group: &Group, mixer: &Mixer) -> Result<Found, Setback> {
         let (count, orders, trials) = (mixer.levers.len(), self.orders, self.results.trials);
-        let play = |scheme: &Scheme, basis, trials| self.play(group, mixer, scheme, basis, trials);
+        let play = |scheme: &Scheme, basis, trials, acting: &[bool]| {
+            self.play(group, mixer, (scheme, acting), basis, trials)
+        };
+        let all = vec![true; count];
         if count <= EVERY_MIX {
-            return play(&Scheme::every_mix(&vec![true; count]), Basis::EveryMix, trials);
+            return play(&Scheme::every_mix(&all), Basis::EveryMix, trials, &all);
         }
-        let sampled = Scheme::sampled(count, orders, self.scenario.seed);
+        let are_many = |acting: &[bool]| acting.iter().filter(|&&acts| acts).count() > EVERY_MIX;
+        let sampled = |orders| Scheme::sampled(count, orders, self.scenario.seed);
+        let in_orders = |first, trials, acting: &[bool]| {
+            play(&sampled(first), Basis::Sampled { orders }, trials, acting)
+        };
         let few_trials = trials.map(|trials| trials.min(SCREENING_TRIALS));
-        let screened = play(&sampled, Basis::Sampled { orders }, few_trials)?;
+        // The first few orders, whose mixes are among the others', may show that too many act.
+        let mut acting = all;
+        for first in [2, 8, 24].into_iter().filter(|&first| 2 * first < orders && trials.is_some())
+        {
+            acting = in_orders(first, few_trials, &acting)?.acting(count);
+            if are_many(&acting) {
+                return in_orders(orders, trials, &acting);
+            }
+        }
+        let screened = in_orders(orders, few_trials, &acting)?;
         let acting = screened.acting(count);
-        if acting.iter().filter(|&&acts| acts).count() <= EVERY_MIX {
-            let narrowed = play(&Scheme::every_mix(&acting), Basis::Narrowed { orders }, trials)?;
+        if !are_many(&acting) {
+            let narrowed =
+                play(&Scheme::every_mix(&acting), Basis::Narrowed { orders }, trials, &acting)?;
             if narrowed.acting(count).iter().zip(&acting).all(|(now, before)| now <= before) {
                 return Ok(narrowed);
             }
@@ -184,15 +201,16 @@ impl Explainer<'_> {
         if few_trials == trials {
             return Ok(screened);
         }
-        play(&sampled, Basis::Sampled { orders }, trials)
+        in_orders(orders, trials, &acting)
     }
 
     /// Plays every mix of the scheme in each case of the group, exactly if there are no `trials`.
+    /// Which levers are known to be `acting` decides only the speed.
     fn play(
         &self,
         group: &Group,
         mixer: &Mixer,
-        scheme: &Scheme,
+        (scheme, acting): (&Scheme, &[bool]),
         basis: Basis,
         trials: Option<u64>,
     ) -> Result<Found, Setback> {
@@ -218,11 +236,21 @@ impl Explainer<'_> {
                     found.tables.push(table.clone());
                 }
             }
-            let tallies = plans.into_par_iter().flatten_iter().map(|plan| {
-                totals::tally(plan, &names, self.scenario.seed, trials, self.control)
-                    .map_err(|why| unsolved(self.scenario, mixes::NAME, why))
-            });
-            let tallies: Vec<_> = tallies.collect::<Result<_, _>>().map_err(Setback::Failed)?;
+            let mut plans: Vec<_> = plans.into_iter().map(Result::ok).collect();
+            let families = scheme.families(acting);
+            let kin: Vec<Vec<_>> = families
+                .iter()
+                .map(|own| own.iter().filter_map(|&mix| plans[mix].take()).collect())
+                .collect();
+            let tallier = Tallier::new(&names, self.scenario.seed, trials, self.control);
+            let played: Result<Vec<_>, _> =
+                kin.into_par_iter().with_max_len(1).map(|plans| tallier.tally(plans)).collect();
+            let played =
+                played.map_err(|why| Setback::Failed(unsolved(self.scenario, mixes::NAME, why)))?;
+            let mut tallies = vec![Vec::new(); scheme.mixes.len()];
+            for (&mix, own) in families.iter().flatten().zip(played.into_iter().flatten()) {
+                tallies[mix] = own;
+            }
             for (all, own) in pooled.iter_mut().flatten().zip(tallies.iter().flatten()) {
                 all.add(own, case.weight);
             }

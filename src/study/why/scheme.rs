@@ -78,6 +78,21 @@ impl Scheme {
         scheme
     }
 
+    /// The indexes of the mixes, those together that are alike in the `acting` levers. No family is
+    /// so large that threads would wait for it.
+    pub fn families(&self, acting: &[bool]) -> Vec<Vec<usize>> {
+        const LARGEST: usize = 12;
+        let likeness = |&mix: &usize| {
+            self.mixes[mix].iter().zip(acting).map(|(on, acts)| on & acts).collect::<Vec<_>>()
+        };
+        let mut all: Vec<usize> = (0..self.mixes.len()).collect();
+        all.sort_by_cached_key(likeness);
+        all.chunk_by(|a, b| likeness(a) == likeness(b))
+            .flat_map(|own| own.chunks(LARGEST))
+            .map(<[_]>::to_vec)
+            .collect()
+    }
+
     fn new(levers: usize, estimates: usize) -> Scheme {
         let (mut scheme, baseline) = (Scheme::default(), vec![false; levers]);
         for lever in 0..levers {

@@ -1,7 +1,10 @@
 //! What one mix of settings gives for each metric.
 
+use rayon::prelude::*;
+
+use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Unsolved};
-use crate::engine::{Control, sample};
+use crate::engine::sample::{Batches, Totals};
 use crate::model::Plan;
 
 /// The trials are counted in this many batches. All mixes and cases roll the same dice in a
@@ -22,25 +25,50 @@ impl BatchTotals {
     }
 }
 
-/// One for each of `metrics`. It is solved exactly if there are no `trials`.
-pub fn tally(
-    mut plan: Plan,
-    metrics: &[&str],
-    seed: u64,
-    trials: Option<u64>,
-    control: Control,
-) -> Result<Vec<BatchTotals>, Unsolved> {
-    if control.is_stopped() {
-        return Err(Unsolved::Stopped);
+/// Plays mixes, or solves them exactly if there are no trials.
+pub struct Tallier<'a> {
+    metrics: &'a [&'a str],
+    batches: Option<Batches<'a>>,
+    control: Control<'a>,
+}
+
+impl<'a> Tallier<'a> {
+    pub fn new(
+        metrics: &'a [&'a str],
+        seed: u64,
+        trials: Option<u64>,
+        control: Control<'a>,
+    ) -> Self {
+        /// Fewer trials in a batch would cost more than they tell.
+        const LEAST: u64 = 64;
+        let size = |trials: u64| trials.div_ceil((trials / LEAST).clamp(LEAST, BATCHES));
+        let batches = trials.map(|trials| Batches::new(seed, trials, size(trials), control));
+        Tallier { metrics, batches, control }
     }
-    plan.retain(|metric| metrics.contains(&metric.name.as_str()));
-    let mut tallies = match trials {
-        Some(trials) => sampled(&plan, seed, trials, control)?,
-        None => solved(&plan, control)?,
-    };
-    (control.progress)(1);
-    let own = |name: &&str| plan.metric(name).map(|at| std::mem::take(&mut tallies[at]));
-    Ok(metrics.iter().map(own).map(Option::unwrap_or_default).collect())
+
+    /// For each of `plans`, which are likely to play alike, the totals of each metric.
+    pub fn tally(&self, mut plans: Vec<Plan>) -> Result<Vec<Vec<BatchTotals>>, Unsolved> {
+        if self.control.is_stopped() {
+            return Err(Unsolved::Stopped);
+        }
+        plans
+            .iter_mut()
+            .for_each(|plan| plan.retain(|own| self.metrics.contains(&own.name.as_str())));
+        let all: Vec<_> = match &self.batches {
+            Some(batches) => {
+                batches.totals(&plans).ok_or(Unsolved::Stopped)?.iter().map(sampled).collect()
+            }
+            None => {
+                plans.par_iter().map(|plan| solved(plan, self.control)).collect::<Result<_, _>>()?
+            }
+        };
+        (self.control.progress)(plans.len() as u64);
+        let in_order = |(plan, mut tallies): (&Plan, Vec<BatchTotals>)| {
+            let own = |name: &&str| plan.metric(name).map(|at| std::mem::take(&mut tallies[at]));
+            self.metrics.iter().map(own).map(Option::unwrap_or_default).collect()
+        };
+        Ok(plans.iter().zip(all).map(in_order).collect())
+    }
 }
 
 fn solved(plan: &Plan, control: Control) -> Result<Vec<BatchTotals>, Unsolved> {
@@ -51,18 +79,9 @@ fn solved(plan: &Plan, control: Control) -> Result<Vec<BatchTotals>, Unsolved> {
     Ok(exact::solve(plan, Budget::FULL, control)?.iter().map(tally).collect())
 }
 
-fn sampled(
-    plan: &Plan,
-    seed: u64,
-    trials: u64,
-    control: Control,
-) -> Result<Vec<BatchTotals>, Unsolved> {
-    /// Fewer trials in a batch would cost more than they tell.
-    const LEAST: u64 = 64;
-    let size = trials.div_ceil((trials / LEAST).clamp(LEAST, BATCHES));
-    let totals = sample::totals(plan, seed, trials, size, control).ok_or(Unsolved::Stopped)?;
+fn sampled(totals: &Totals) -> Vec<BatchTotals> {
     let tally = |batches: &Vec<(i128, u64)>| {
         BatchTotals(batches.iter().map(|&(total, count)| (total as f64, count as f64)).collect())
     };
-    Ok(totals.iter().map(tally).collect())
+    totals.iter().map(tally).collect()
 }
