@@ -93,3 +93,46 @@ impl Dice for Scout {
         (self.0 % u64::from(die.sides)) as i64 + 1
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicU64, Ordering};
+
+    use crate::engine::Control;
+    use crate::engine::exact::{Budget, Odds, Unsolved, solve};
+    use crate::model::{Builder, Gauge, amount};
+
+    /// Solves a loop whose passes each count as 20 million of a budget of 4,000 million, and
+    /// which adds 1 to a count until that is `most`. Tells how many passes were worked out.
+    fn count_to(most: i64, passes: u32) -> (Result<Vec<Odds>, Unsolved>, u64) {
+        let (mut plan, calls) = (Builder::default(), Arc::new(AtomicU64::new(0)));
+        let count = plan.slot(0);
+        plan.repeat(passes, |plan| {
+            plan.phase().updates([count]).costs(20_000_000).rule_on(&calls, move |calls, play| {
+                calls.fetch_add(1, Ordering::Relaxed);
+                let is_short = play.get(count) < most;
+                play.add(count, is_short);
+            });
+        });
+        plan.metric(&Arc::default(), &amount("count", "", ""), Gauge::sum([count]));
+        let budget = Budget { work: 4_000_000_000, ..Budget::FULL };
+        (solve(&plan.plan, budget, Control::NONE), calls.load(Ordering::Relaxed))
+    }
+
+    #[test]
+    fn a_loop_that_must_outlast_the_budget_is_refused_early() {
+        let (outcome, calls) = count_to(10_000, 10_000);
+        // The budget would last 200 passes. The trial that is played ahead takes about 380.
+        assert!(
+            matches!(outcome, Err(Unsolved::TooLarge { .. })) && (380..410).contains(&calls),
+            "{calls}"
+        );
+    }
+
+    #[test]
+    fn one_that_just_fits_or_comes_to_rest_is_solved() {
+        assert_eq!(count_to(10_000, 190).0.unwrap(), [[(190, 1.0)]]);
+        assert_eq!(count_to(100, 10_000).0.unwrap(), [[(100, 1.0)]]);
+    }
+}

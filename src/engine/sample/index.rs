@@ -106,8 +106,7 @@ fn fit(masks: impl Iterator<Item = (usize, u64)>) -> Option<(Vec<KeyPart>, u64)>
     const TOP: u64 = 1 << 63;
     let mut used = TOP;
     let place = |(word, mask): (usize, u64)| {
-        let mut turns = (0..64).map(|place| (64 + place - mask.trailing_zeros()) % 64);
-        let turn = turns.find(|&turn| mask.rotate_left(turn) & used == 0)?;
+        let turn = turn_to_fit(mask, used)?;
         used |= mask.rotate_left(turn);
         Some(KeyPart { word, mask, turn })
     };
@@ -119,6 +118,12 @@ fn fit(masks: impl Iterator<Item = (usize, u64)>) -> Option<(Vec<KeyPart>, u64)>
         is_alike
     });
     Some((parts, used & !TOP))
+}
+
+/// How far to turn `mask` to the lowest place where it meets no bit that is `used`.
+pub fn turn_to_fit(mask: u64, used: u64) -> Option<u32> {
+    let mut turns = (0..64).map(|place| (64 + place - mask.trailing_zeros()) % 64);
+    turns.find(|&turn| mask.rotate_left(turn) & used == 0)
 }
 
 /// Open addressing, kept sparse and with early keys in their first place: nearly every look-up

@@ -1,11 +1,13 @@
 //! One phase's graph, fitted to a layout: from packed words to a root, and from an outcome to
 //! what it adds to each word.
 
+use std::collections::BTreeMap;
+
 use super::graph::Graph;
-use super::index::Index;
+use super::index::{Index, turn_to_fit};
 use super::layout::{Layout, Zeros};
-use super::lookup::{self, Route, Visit};
-use super::vector::{self, Words};
+use super::lookup::Visit;
+use super::vector::{self, Addend, KeyPart, Words};
 use crate::model::{Phase, Slot};
 
 pub struct Kernel {
@@ -13,8 +15,11 @@ pub struct Kernel {
     /// finds none.
     pub tests: Vec<Vec<Zeros>>,
     pub index: Index,
-    /// The words that some outcome changes, with what each outcome adds to them.
+    /// The words that some outcome changes, with what each outcome adds to them. Most phases need one.
     pub batches: Vec<Batch>,
+    /// Those that the batches have room for.
+    changed: Vec<Slot>,
+    can_misfit: bool,
     outcomes: usize,
 }
 
@@ -24,39 +29,54 @@ impl Kernel {
             tests: tests(phase, layout).collect(),
             index: Index::new(&graph.inputs, layout, index_room),
             batches: Vec::new(),
+            changed: Vec::new(),
+            can_misfit: false,
             outcomes: 0,
         }
     }
 
     /// Packs the outcomes that the graph has learnt since the last call.
     pub fn catch_up(&mut self, graph: &Graph, layout: &Layout) {
-        let length = graph.outcomes.len().next_power_of_two();
-        self.batches
-            .iter_mut()
-            .for_each(|batch| batch.addends.resize(length * batch.words.len(), 0));
+        let before = (self.changed.len(), self.can_misfit);
+        for changes in &graph.outcomes[self.outcomes..] {
+            let fits = layout.addends(changes).is_some();
+            self.can_misfit |= !fits;
+            for (slot, _) in changes.iter().filter(|_| fits) {
+                self.changed.extend((!self.changed.contains(slot)).then_some(slot));
+            }
+        }
+        if before != (self.changed.len(), self.can_misfit) {
+            (self.batches, self.outcomes) = (self.empty_batches(layout), 0);
+        }
         for (outcome, changes) in graph.outcomes.iter().enumerate().skip(self.outcomes) {
-            for (word, addend) in
-                layout.addends(changes).unwrap_or_else(|| vec![(0, Layout::MISFIT)])
-            {
-                let batch = self.batch_of(word, length);
-                let place = batch.words.iter().take_while(|&&own| own != word).count();
-                batch.addends[outcome * batch.words.len() + place] = addend;
+            let added = layout.addends(changes).unwrap_or_else(|| vec![(0, Layout::MISFIT)]);
+            let to = |word| added.iter().find(|own| own.0 == word).map_or(0, |own| own.1);
+            for Batch { addends, entries } in &mut self.batches {
+                entries.resize(graph.outcomes.len().next_power_of_two(), 0);
+                entries[outcome] = addends.iter().map(|own| own.entry(to(own.part.word))).sum();
             }
         }
         self.outcomes = graph.outcomes.len();
     }
 
-    /// The batch that has `word`, which joins one if need be. Tables have `length` outcomes.
-    fn batch_of(&mut self, word: usize, length: usize) -> &mut Batch {
-        if let Some(known) = self.batches.iter().position(|batch| batch.words.contains(&word)) {
-            return &mut self.batches[known];
+    /// An amount of either sign, with its field's guard bit for a bias, fits that field and its guard.
+    fn empty_batches(&self, layout: &Layout) -> Vec<Batch> {
+        let mut words = BTreeMap::from_iter(self.can_misfit.then_some((0, (Layout::MISFIT, 0))));
+        for field in self.changed.iter().map(|&slot| layout.field(slot)) {
+            let (mask, bias) = words.entry(field.word).or_default();
+            (*mask, *bias) = (*mask | field.mask() | field.guard(), *bias | field.guard());
         }
-        let Batch { mut words, addends } =
-            self.batches.pop_if(|last| last.words.len() < Batch::WORDS).unwrap_or_default();
-        let rows = (0..length).map(|outcome| &addends[outcome * words.len()..][..words.len()]);
-        let addends = rows.flat_map(|row| row.iter().copied().chain([0])).collect();
-        words.push(word);
-        self.batches.push_mut(Batch { words, addends })
+        let mut batches: Vec<(u64, Batch)> = Vec::new();
+        for (word, (mask, bias)) in words {
+            let room =
+                |(at, (used, _)): (usize, &(u64, Batch))| Some((at, turn_to_fit(mask, *used)?));
+            let (at, turn) =
+                batches.iter().enumerate().find_map(room).unwrap_or((batches.len(), 0));
+            batches.resize_with(batches.len().max(at + 1), Default::default);
+            batches[at].0 |= mask.rotate_left(turn);
+            batches[at].1.addends.push(Addend { part: KeyPart { word, mask, turn }, bias });
+        }
+        batches.into_iter().map(|(_, batch)| batch).collect()
     }
 }
 
@@ -68,62 +88,36 @@ pub fn tests(phase: &Phase, layout: &Layout) -> impl Iterator<Item = Vec<Zeros>>
     tests.map(|slots| layout.zeros(slots.iter().copied()))
 }
 
-/// A few words that one loop adds to.
+/// Some words whose addends fit together in one entry, so that a trial needs one look-up for all.
 #[derive(Default)]
 pub struct Batch {
-    words: Vec<usize>,
-    /// For each outcome, what it adds to each word. Padded to a power of two outcomes.
-    addends: Vec<u64>,
-}
-
-pub struct Added {
-    /// Some slot left its field.
-    pub overflowed: bool,
-    /// No trial was passed over for a key that the index lacks.
-    pub are_known: bool,
+    addends: Vec<Addend>,
+    /// One for each outcome. Padded to a power of two.
+    pub entries: Vec<u64>,
 }
 
 impl Batch {
-    const WORDS: usize = 4;
-
-    /// Adds each trial's outcome.
+    /// Adds each trial's entry, and tells whether any slot left its field.
     pub fn add(
         &self,
         words: &mut [Words],
         layout: &Layout,
-        route: Route,
+        entries: &Words,
         trials: impl Visit,
-    ) -> Added {
-        match self.words[..] {
-            [a] => self.add_to([a], words, layout, route, trials),
-            [a, b] => self.add_to([a, b], words, layout, route, trials),
-            [a, b, c] => self.add_to([a, b, c], words, layout, route, trials),
-            [a, b, c, d] => self.add_to([a, b, c, d], words, layout, route, trials),
-            _ => unreachable!("a batch has one to four words"),
-        }
+    ) -> bool {
+        self.add_by(layout, |word, addend| trials.add(&mut words[word], entries, addend))
     }
 
-    fn add_to<const N: usize>(
-        &self,
-        own: [usize; N],
-        words: &mut [Words],
-        layout: &Layout,
-        route: Route,
-        trials: impl Visit,
-    ) -> Added {
-        let words = words.get_disjoint_mut(own).expect("a batch has each word once");
-        let (set, are_known) = lookup::add(words, route, self.addends.as_chunks().0, trials);
-        let overflowed = own.iter().zip(set).any(|(&word, set)| set & layout.guards[word] != 0);
-        Added { overflowed, are_known }
-    }
-
-    /// As [`Batch::add`], when every trial has the same outcome. Tells whether it overflowed.
+    /// The same, when every trial has one outcome.
     pub fn add_to_all(&self, words: &mut [Words], layout: &Layout, outcome: usize) -> bool {
-        let addends = self.words.iter().zip(&self.addends[outcome * self.words.len()..]);
-        let overflow = |(&word, &addend): (&usize, &u64)| {
-            vector::add(&mut words[word], addend) & layout.guards[word]
-        };
-        addends.filter(|&(_, &addend)| addend != 0).map(overflow).fold(0, |all, bits| all | bits)
-            != 0
+        self.add_by(layout, |word, addend| match addend.of(self.entries[outcome]) {
+            0 => 0,
+            addend => vector::add(&mut words[word], addend),
+        })
+    }
+
+    fn add_by(&self, layout: &Layout, mut add: impl FnMut(usize, Addend) -> u64) -> bool {
+        let overflow = |&own: &Addend| add(own.part.word, own) & layout.guards[own.part.word];
+        self.addends.iter().map(overflow).fold(0, |all, bits| all | bits) != 0
     }
 }

@@ -332,3 +332,38 @@ impl Walker<'_> for Pass<'_, '_> {
         !self.is_over() && gate.is_none_or(is_open_anywhere)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Builder;
+
+    /// Ten times adds a die to a total, and 1 more whenever that stands at `lucky`.
+    fn plan(lucky: i64, purpose: &str) -> Plan {
+        let mut plan = Builder::default();
+        let (total, die) = (plan.slot(0), plan.die(6, purpose));
+        plan.repeat(10, |plan| {
+            plan.phase().updates([total]).rolls([die]).rule(move |play| {
+                let gain = play.roll(die) + i64::from(play.get(total) == lucky);
+                play.add(total, gain);
+            });
+        });
+        plan.plan.gauges.push(Gauge::sum([total]));
+        plan.plan
+    }
+
+    #[test]
+    fn a_plan_repeats_another_only_if_they_differ_in_what_no_trial_met() {
+        let played = plan(-1, "roll");
+        let repeats = |other: Plan, room| {
+            let mut lanes = Lanes::new(&played, room);
+            assert!(lanes.play(&mut Tray::new(1), &|| false));
+            lanes.would_repeat(&other)
+        };
+        // Nine dice come to 54 at most.
+        assert!(repeats(plan(55, "roll"), 1 << 20));
+        assert!(!repeats(plan(30, "roll"), 1 << 20));
+        assert!(!repeats(plan(55, "other dice"), 1 << 20));
+        assert!(!repeats(plan(30, "roll"), 1), "what was played without a graph is not known");
+    }
+}

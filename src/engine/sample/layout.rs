@@ -45,7 +45,7 @@ impl Field {
         ((1 << self.bits) - 1) << self.shift
     }
 
-    fn guard(self) -> u64 {
+    pub fn guard(self) -> u64 {
         1 << (self.shift + self.bits)
     }
 

@@ -3,12 +3,15 @@
 //!
 //! Tables are a power of two long and indexes are masked to that, which spares bounds checks.
 
-use super::vector::Words;
+use super::vector::{self, Addend, Words};
 use crate::engine::dice::{BLOCK, Column};
 
 /// The trials that a loop visits, in order.
 pub trait Visit: Copy {
     fn lanes(self) -> impl Iterator<Item = usize>;
+
+    /// Adds to each one's word its part of its entry. Gives every bit then set in any of them.
+    fn add(self, words: &mut Words, entries: &Words, addend: Addend) -> u64;
 }
 
 /// Every trial of the block.
@@ -19,11 +22,25 @@ impl Visit for All {
     fn lanes(self) -> impl Iterator<Item = usize> {
         0..BLOCK
     }
+
+    fn add(self, words: &mut Words, entries: &Words, addend: Addend) -> u64 {
+        vector::add_each(words, entries, addend)
+    }
 }
 
 impl Visit for &[u16] {
     fn lanes(self) -> impl Iterator<Item = usize> {
         self.iter().map(|&lane| usize::from(lane) % BLOCK)
+    }
+
+    #[inline(never)]
+    fn add(self, words: &mut Words, entries: &Words, addend: Addend) -> u64 {
+        let mut set = 0;
+        for (lane, &entry) in self.lanes().zip(entries.iter()) {
+            words[lane] = words[lane].wrapping_add(addend.of(entry));
+            set |= words[lane];
+        }
+        set
     }
 }
 
@@ -80,55 +97,45 @@ pub enum Route<'a> {
     Rolled { keys: &'a [u64], table: &'a [u32], faces: &'a Column, next: &'a [u32] },
 }
 
-/// Adds each trial's outcome to each of `N` words. Gives every bit then set in any trial's, and
-/// whether every key was known. A short route is taken in the same loop, with nothing stored.
-pub fn add<const N: usize>(
-    words: [&mut Words; N],
-    route: Route,
-    addends: &[[u64; N]],
-    trials: impl Visit,
-) -> ([u64; N], bool) {
+/// Writes what `entries` has for each trial's outcome, and tells whether every key was known. A
+/// short route is taken in the same loop, with nothing stored on the way.
+pub fn entries(found: &mut Words, route: Route, entries: &[u64], trials: impl Visit) -> bool {
     match route {
         Route::Found(outcomes) => {
-            add_by(words, outcomes, addends, trials, || |own, _| (KNOWN, own as usize))
+            entries_by(found, outcomes, entries, trials, || |own, _| (KNOWN, own as usize))
         }
-        Route::Keyed { keys, table } => add_by(words, keys, addends, trials, || {
+        Route::Keyed { keys, table } => entries_by(found, keys, entries, trials, || {
             let (mask, table) = masked(table);
             move |key, _| {
-                let entry = table[key as usize & mask];
-                (entry, entry as usize)
+                let root = table[key as usize & mask];
+                (root, root as usize)
             }
         }),
-        Route::Rolled { keys, table, faces, next } => add_by(words, keys, addends, trials, || {
-            let ((mask, table), (next_mask, next)) = (masked(table), masked(next));
-            move |key, lane: usize| {
-                let entry = table[key as usize & mask];
-                (entry, next[(entry as usize + usize::from(faces[lane])) & next_mask] as usize)
-            }
-        }),
+        Route::Rolled { keys, table, faces, next } => {
+            entries_by(found, keys, entries, trials, || {
+                let ((mask, table), (next_mask, next)) = (masked(table), masked(next));
+                move |key, lane: usize| {
+                    let root = table[key as usize & mask];
+                    (root, next[(root as usize + usize::from(faces[lane])) & next_mask] as usize)
+                }
+            })
+        }
     }
 }
 
 /// `router` is called here, so that the compiler sees how long its tables are.
 #[inline(never)]
-fn add_by<const N: usize, K: Copy, R: Fn(K, usize) -> (u32, usize)>(
-    words: [&mut Words; N],
+fn entries_by<K: Copy, R: Fn(K, usize) -> (u32, usize)>(
+    found: &mut Words,
     keys: &[K],
-    addends: &[[u64; N]],
+    entries: &[u64],
     trials: impl Visit,
     router: impl FnOnce() -> R,
-) -> ([u64; N], bool) {
-    let ((mask, addends), route) = (masked(addends), router());
-    let (mut set, mut known) = ([0; N], KNOWN);
-    for (&key, lane) in keys.iter().zip(trials.lanes()) {
-        let (entry, outcome) = route(key, lane);
-        known &= entry;
-        let addends = addends[outcome & mask];
-        for word in 0..N {
-            let sum = words[word][lane].wrapping_add(addends[word]);
-            words[word][lane] = sum;
-            set[word] |= sum;
-        }
+) -> bool {
+    let ((mask, entries), route, mut known) = (masked(entries), router(), KNOWN);
+    for ((found, &key), lane) in found.iter_mut().zip(keys).zip(trials.lanes()) {
+        let (root, outcome) = route(key, lane);
+        (*found, known) = (entries[outcome & mask], known & root);
     }
-    (set, known != 0)
+    known != 0
 }

@@ -15,6 +15,8 @@ pub struct Bench {
     /// The trials that the last phase with few concerned, which are often the next one's too.
     chosen: (Bits, [u16; BLOCK]),
     keys: Words,
+    /// What its outcome adds.
+    entries: Words,
     /// The words of the trials that a phase concerns, where those are few.
     picked: Vec<Words>,
     /// Where in the graph each trial that is being played is.
@@ -28,6 +30,7 @@ impl Bench {
         Box::new(Bench {
             chosen: (Bits::ALL, [0; BLOCK]),
             keys: Words::ZERO,
+            entries: Words::ZERO,
             picked: Vec::new(),
             nodes: [0; BLOCK],
             state: start.to_vec(),
@@ -51,7 +54,7 @@ pub struct Stage<'a> {
 
 impl Stage<'_> {
     /// With more trials concerned than this, it is quicker to play all than to pick them out.
-    const FEW: usize = BLOCK * 11 / 20;
+    const FEW: usize = BLOCK * 11 / 40;
 
     pub fn play(&mut self) {
         let mut concerned = Bits::ALL;
@@ -102,9 +105,11 @@ impl Stage<'_> {
                     let faces = self.tray.column(self.at.stream(level.die));
                     Route::Rolled { keys, table, faces, next: &level.next }
                 });
-                let added = batch.add(self.words, self.layout, route, trials);
-                self.check(added.overflowed);
-                added.are_known
+                let entries = &mut self.bench.entries;
+                let are_known = lookup::entries(entries, route, &batch.entries, trials);
+                let overflowed = batch.add(self.words, self.layout, entries, trials);
+                self.check(overflowed);
+                are_known
             }
             _ => {
                 let are_known = index.get_each(keys, &mut self.bench.nodes[..count]);
@@ -139,9 +144,12 @@ impl Stage<'_> {
         for level in &self.graph.levels {
             lookup::follow(nodes, self.tray.column(self.at.stream(level.die)), &level.next, trials);
         }
-        let add = |batch: &Batch| batch.add(self.words, self.layout, Route::Found(nodes), trials);
-        let overflowed =
-            self.kernel.batches.iter().map(add).fold(false, |any, own| any | own.overflowed);
+        let entries = &mut self.bench.entries;
+        let add = |batch: &Batch| {
+            lookup::entries(entries, Route::Found(nodes), &batch.entries, trials);
+            batch.add(self.words, self.layout, entries, trials)
+        };
+        let overflowed = self.kernel.batches.iter().map(add).fold(false, |any, own| any | own);
         self.check(overflowed);
     }
 

@@ -13,12 +13,31 @@ pub type Values = [i64; BLOCK];
 /// The value of a question in a trial where its `given` does not hold.
 pub const NO_VALUE: i64 = i64::MIN;
 
-/// Part of a key: some bits of a word, turned to where no other part has any.
+/// Part of a key or of an entry: some bits of a word, turned to where no other part has any.
 #[derive(Clone, Copy)]
 pub struct KeyPart {
     pub word: usize,
     pub mask: u64,
     pub turn: u32,
+}
+
+/// Where an entry holds what its outcome adds to one word.
+#[derive(Clone, Copy)]
+pub struct Addend {
+    pub part: KeyPart,
+    /// Added to each amount, so that none is negative and spills out of its bits.
+    pub bias: u64,
+}
+
+impl Addend {
+    pub fn entry(self, addend: u64) -> u64 {
+        addend.wrapping_add(self.bias).rotate_left(self.part.turn)
+    }
+
+    #[inline(always)]
+    pub fn of(self, entry: u64) -> u64 {
+        (entry.rotate_right(self.part.turn) & self.part.mask).wrapping_sub(self.bias)
+    }
 }
 
 /// One word of state in each trial, on whole cache lines.
@@ -148,6 +167,16 @@ vectorized! {
         set
     }
 
+    /// The same, with what each trial's own entry adds.
+    pub fn add_each(words: &mut Words, entries: &Words, addend: Addend) -> u64 {
+        let mut set = 0;
+        for (word, &entry) in words.iter_mut().zip(entries.iter()) {
+            *word = word.wrapping_add(addend.of(entry));
+            set |= *word;
+        }
+        set
+    }
+
     pub fn overwrite(words: &mut Words, mask: u64, bits: u64) {
         words.iter_mut().for_each(|word| *word = *word & !mask | bits);
     }
@@ -180,10 +209,12 @@ vectorized! {
 
     /// The total of the values that there are, and their number.
     pub fn sum_present(values: &[i64]) -> (i64, u64) {
-        values.iter().fold((0, 0), |(total, count), &value| {
-            let is_there = value != NO_VALUE;
-            (total + if is_there { value } else { 0 }, count + u64::from(is_there))
-        })
+        let (mut total, mut missing) = (0_i64, 0);
+        for &value in values {
+            total = total.wrapping_add(value);
+            missing += u64::from(value == NO_VALUE);
+        }
+        (total.wrapping_sub(NO_VALUE.wrapping_mul(missing as i64)), values.len() as u64 - missing)
     }
 
     /// How often each of the eight values from `least` occurs, where there are no others.
