@@ -1,19 +1,32 @@
 //! The parts of a run, on one thread. `benches/peers/run` compares whole runs with other tools.
 
 use std::hint::black_box;
+use std::time::Duration;
 
-use criterion::{Criterion, Throughput};
-use crtlab::{Method, Options, Scenario};
+use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput, measurement::WallTime};
+use crtlab::Method::{self, Auto, Exact, MonteCarlo};
+use crtlab::{FaultKind, Options, Scenario};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-const TRIALS: u64 = 1 << 20;
+const TRIALS: u64 = 1 << 18;
+const BATTLE: &str = "benches/workloads/battle.toml";
+const CAMPAIGN: &str = "benches/workloads/campaign.toml";
+const SWEEP: &str = "benches/workloads/sweep.toml";
 
-fn load(path: &str, method: Method) -> Scenario {
+fn load(path: &str, method: Method, set: &[&str]) -> Scenario {
     let mut options = Options::default();
-    (options.method, options.trials) = (Some(method), Some(TRIALS));
+    (options.method, options.trials) = (Some(method), (path != SWEEP).then_some(TRIALS));
+    options.set = set.iter().map(|&own| own.into()).collect();
     let path = format!("{}/{path}", env!("CARGO_MANIFEST_DIR"));
     Scenario::load(path, &options).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// For work that takes milliseconds or more.
+fn slow<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
+    let mut group = criterion.benchmark_group(name);
+    group.sample_size(10).sampling_mode(SamplingMode::Flat);
+    group
 }
 
 fn dice(criterion: &mut Criterion) {
@@ -31,38 +44,75 @@ fn dice(criterion: &mut Criterion) {
 }
 
 fn runs(criterion: &mut Criterion) {
-    let workloads = [
-        ("battle", "benches/workloads/battle.toml", Method::MonteCarlo),
-        ("siege", "tests/data/cases/siege.toml", Method::MonteCarlo),
-        ("attrition", "tests/data/cases/attrition.toml", Method::MonteCarlo),
-        ("campaign", "benches/workloads/campaign.toml", Method::MonteCarlo),
-        ("three battles", "benches/workloads/series.toml", Method::Exact),
-        ("18 turns of marches", "benches/workloads/marches.toml", Method::Exact),
+    let sampled = [
+        ("battle", BATTLE),
+        ("siege", "tests/data/cases/siege.toml"),
+        ("attrition", "tests/data/cases/attrition.toml"),
+        ("campaign", CAMPAIGN),
+        ("risk", "benches/workloads/risk.toml"),
+        ("sweep", SWEEP),
     ];
-    for (name, path, method) in workloads {
-        let scenario = load(path, method);
-        let mut group =
-            criterion.benchmark_group(if method == Method::Exact { "exact" } else { "sampled" });
-        group
-            .sample_size(10)
-            .bench_function(name, |bencher| bencher.iter(|| scenario.run().unwrap()));
+    let exact = [
+        ("three battles", "benches/workloads/series.toml"),
+        ("18 turns of marches", "benches/workloads/marches.toml"),
+        ("land battle", "benches/workloads/land.toml"),
+        ("sweep", SWEEP),
+    ];
+    let auto = [("battle, solved", BATTLE), ("campaign, sampled", CAMPAIGN)];
+    let groups =
+        [("sampled", MonteCarlo, &sampled[..]), ("exact", Exact, &exact), ("auto", Auto, &auto)];
+    for (group, method, workloads) in groups {
+        let mut group = slow(criterion, group);
+        for (name, path) in workloads {
+            let scenario = load(path, method, &[]);
+            group.bench_function(*name, |bencher| bencher.iter(|| scenario.run().unwrap()));
+        }
+    }
+}
+
+fn refusals(criterion: &mut Criterion) {
+    let workloads = [
+        ("too many states", load(CAMPAIGN, Exact, &[])),
+        (
+            "too many passes",
+            load("benches/workloads/marches.toml", Exact, &["steps.repeat.times=10000"]),
+        ),
+    ];
+    let mut group = slow(criterion, "refusal");
+    for (name, scenario) in workloads {
+        let is_refused = || {
+            let kind = scenario.run().err().map(|error| error.faults()[0].kind());
+            assert_eq!(kind, Some(FaultKind::TooLarge));
+        };
+        group.bench_function(name, |bencher| bencher.iter(is_refused));
     }
 }
 
 fn output(criterion: &mut Criterion) {
-    let report = load("benches/workloads/campaign.toml", Method::MonteCarlo).run().unwrap();
     let out = tempfile::tempdir().unwrap();
-    let mut group = criterion.benchmark_group("output");
-    group
-        .sample_size(10)
-        .bench_function("campaign", |bencher| bencher.iter(|| report.write(out.path()).unwrap()));
+    let mut group = slow(criterion, "output");
+    for (name, path) in [("campaign", CAMPAIGN), ("sweep", SWEEP)] {
+        let report = load(path, MonteCarlo, &[]).run().unwrap();
+        group.bench_function(format!("{name}, every file"), |bencher| {
+            bencher.iter(|| report.write(out.path()).unwrap())
+        });
+        for table in ["summary", "wide"] {
+            group.bench_function(format!("{name}, {table} frame"), |bencher| {
+                bencher.iter(|| report.frame(table).unwrap())
+            });
+        }
+    }
 }
 
 fn main() {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
-    let mut criterion = Criterion::default().configure_from_args();
+    let mut criterion = Criterion::default()
+        .warm_up_time(Duration::from_millis(500))
+        .measurement_time(Duration::from_secs(2))
+        .configure_from_args();
     dice(&mut criterion);
     runs(&mut criterion);
+    refusals(&mut criterion);
     output(&mut criterion);
     criterion.final_summary();
 }

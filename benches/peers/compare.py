@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -23,9 +24,8 @@ import with_icepool
 import with_numba
 import with_numpy
 from tables import Means
+from timing import ROUNDS, WORKLOADS, cost
 
-WORKLOADS = Path(__file__).resolve().parents[1] / "workloads"
-ROUNDS = 3
 MILLION = 1 << 20
 Summary = dict[tuple[str, str], dict[str, str]]
 
@@ -43,21 +43,11 @@ class Run(NamedTuple):
 
 def crtlab_once(workload: str, *flags: str) -> Run:
     with tempfile.TemporaryDirectory() as out:
-        # GNU time, since a child of this process would be charged with Numba's memory.
-        meter = ["/usr/bin/time", "--format=%M", f"--output={out}/peak"]
-        command = [
-            sys.argv[1],
-            "run",
-            str(WORKLOADS / f"{workload}.toml"),
-            "--out",
-            out,
-        ]
-        began = time.perf_counter()
-        subprocess.run([*meter, *command, *flags], capture_output=True, check=True)
-        seconds = time.perf_counter() - began
-        with Path(out, workload, "summary.csv").open() as file:
-            rows = {(r["variant"], r["metric"]): r for r in csv.DictReader(file)}
-        return Run(seconds, int(Path(out, "peak").read_text()) / 1024, rows)
+        file = WORKLOADS / f"{workload}.toml"
+        spent = cost(sys.argv[1], "run", file, "--out", out, *flags)
+        with Path(out, workload, "summary.csv").open() as table:
+            rows = {(r["variant"], r["metric"]): r for r in csv.DictReader(table)}
+        return Run(*spent, rows)
 
 
 def crtlab(workload: str, trials: int, threads: int, *flags: str) -> Run:
@@ -113,12 +103,24 @@ def sampled(workload: str, trials: int, peer_trials: int) -> None:
         against("battle, 1 thread: NumPy", one.nanoseconds(trials), theirs)
         against("battle, 1 thread: one xoshiro word", one.nanoseconds(trials), floor())
     scale(f"{workload}: 1 thread against 2", two, one)
+    scale(f"{workload}: two processes at once, against one", one, twins(workload, trials))
     fewer = crtlab(workload, trials // 4, 2)
     scale(f"{workload}: 4 times the trials", fewer, two)
     if is_campaign:
         longer = crtlab(workload, trials // 4, 2, "--set=steps.repeat.times=24")
         scale("campaign: 4 times the steps", fewer, longer)
     print(f"| {workload}: peak memory, 2 threads | {two.megabytes:.0f} MB | | |")
+
+
+def twins(workload: str, trials: int) -> Run:
+    """Two runs of one thread each, which share nothing but the machine."""
+    flags = "--threads=1", f"--trials={trials}"
+    with ThreadPoolExecutor() as pool:
+        rounds = [
+            list(pool.map(lambda _: crtlab_once(workload, *flags), range(2)))
+            for _ in range(ROUNDS)
+        ]
+    return min(map(max, rounds))
 
 
 def scale(what: str, first: Run, second: Run) -> None:

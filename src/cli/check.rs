@@ -163,8 +163,7 @@ impl Args {
         // Equal shares of the false alarms, so that a large sweep does not blunt the others' tests.
         let sides =
             scenarios.iter().zip(&baselines).filter_map(|(own, old)| Some((own, old.as_ref()?)));
-        let noisy =
-            sides.filter(|(own, old)| Relation::of(old.snapshot.dice, dice(own)).is_noisy());
+        let noisy = sides.filter(|(own, old)| may_be_noisy(own, old));
         let alpha = self.alpha / noisy.count().max(1) as f64;
         for (scenario, baseline) in scenarios.iter().zip(baselines) {
             let Some(baseline) = baseline else {
@@ -211,9 +210,12 @@ impl Args {
     }
 }
 
-fn dice(scenario: &Scenario) -> Option<Dice> {
+/// With `auto` it is not yet known which method will be used.
+fn may_be_noisy(scenario: &Scenario, baseline: &Baseline) -> bool {
     let dice = Dice { version: DICE_VERSION, seed: scenario.seed, trials: scenario.trials };
-    (scenario.method != Method::Exact).then_some(dice)
+    let is_noisy = |dice| Relation::of(baseline.snapshot.dice, dice).is_noisy();
+    (scenario.method != Method::Exact && is_noisy(Some(dice)))
+        || (scenario.method != Method::MonteCarlo && is_noisy(None))
 }
 
 /// `None` if it was stopped: part of a run is no use here.

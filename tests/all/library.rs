@@ -99,3 +99,18 @@ fn a_report_can_cross_threads_and_panics() {
         std::thread::spawn(move || std::panic::catch_unwind(move || report.warnings().count()));
     assert_eq!(count.join().unwrap().unwrap(), 1, "the rule set `mirrored` is not run");
 }
+
+#[test]
+fn a_report_gives_polars_frames_with_keys_as_categories() {
+    let report = read(DUEL, TABLE, &exact()).unwrap().run().unwrap();
+    let [summary, wide] = ["summary", "wide"].map(|table| report.frame(table).unwrap());
+    assert_eq!([summary.height(), wide.height()], [report.rows().count(); 2]);
+    let [metrics, others] = [&wide, &summary].map(|frame| frame.column("metric").unwrap());
+    assert!(metrics.dtype().is_categorical() && metrics.dtype() == others.dtype());
+    let mut names = metrics.cat32().unwrap().iter_str();
+    let row = names.position(|name| name == Some("battle.defender_eliminated")).unwrap();
+    let mean = wide.column("mine").unwrap().f64().unwrap().get(row).unwrap();
+    assert!((mean - 2.0 / 6.0).abs() < 1e-12);
+    assert_eq!(report.frame("comparison").unwrap().height(), 0);
+    assert!(report.frame("sumary").unwrap_err().to_string().contains("summary, wide"));
+}

@@ -16,7 +16,7 @@ use crate::engine::Control;
 use crate::engine::dice::{Stream, Tray};
 use crate::engine::exact::{self, Budget};
 use crate::engine::plain::{self, Moment, Referee, Seeded};
-use crate::engine::sample::{NO_VALUE, each_block, sample, sample_every_way};
+use crate::engine::sample::{Batches, NO_VALUE, each_block, sample, sample_every_way};
 use crate::games::GAMES;
 use crate::model::{Counts, Die, Histogram, Pairing, Plan, Source};
 use crate::scenario::{Options, Scenario};
@@ -140,6 +140,48 @@ fn assert_fast_equals_plain(plans: &[Plan]) -> usize {
     let (expected, ways) = (count_plainly(plans, &trials), sample_every_way(plans, SEED, TRIALS));
     ways.iter().for_each(|counts| assert_eq!(*counts, expected));
     ways.len()
+}
+
+#[test]
+fn a_metric_is_the_same_when_few_others_are_kept() {
+    for mut plans in bundled() {
+        let kept: Vec<String> =
+            plans[0].metrics.iter().step_by(17).map(|own| own.name.clone()).collect();
+        plans.iter_mut().for_each(|plan| plan.retain(|metric| kept.contains(&metric.name)));
+        assert_fast_equals_plain(&plans);
+    }
+}
+
+#[test]
+fn totals_of_plans_played_together_equal_the_plain_ones() {
+    for plans in bundled() {
+        let all = Batches::new(SEED, TRIALS, 500, Control::NONE).totals(&plans).unwrap();
+        for (plan, totals) in plans.iter().zip(all) {
+            let trials = play_plainly(plan);
+            for (metric, batches) in totals.into_iter().enumerate() {
+                let total = |trials: &[Vec<Option<i64>>]| {
+                    let values = trials.iter().filter_map(|trial| trial[metric]);
+                    (values.clone().map(i128::from).sum(), values.count() as u64)
+                };
+                assert_eq!(batches, trials.chunks(500).map(total).collect::<Vec<_>>());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sweep_keeps_one_copy_of_what_its_cases_agree_in() {
+    let text = "trials = 100\nvariants = ['original']\nsweep.'forces.b.strength' = [1, 2]
+        forces = { a = { nation = 'prussia', strength = 30 }, b = { nation = 'austria', strength = 2 } }
+        steps = [{ do = 'attrition', force = 'a', cause = 'supply' }]";
+    let scenario = read(&Source::memory([("s.toml", text)]), "s.toml");
+    let results = super::run(&scenario, super::Effort::default(), Control::NONE).unwrap();
+    let is_shared = |name| {
+        let [first, second] =
+            [0, 1].map(|case| results.cases[case].variants[0].measure(name).unwrap());
+        std::ptr::eq(first, second)
+    };
+    assert!(is_shared("a.strength") && !is_shared("b.strength"));
 }
 
 #[test]
