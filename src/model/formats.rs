@@ -10,16 +10,15 @@ pub struct Formats {
 impl Formats {
     pub const USUAL: Formats = Formats { csv: true, parquet: true, html: true };
 
-    pub fn endings(self) -> impl Iterator<Item = &'static str> {
-        [self.csv.then_some("csv"), self.parquet.then_some("parquet")].into_iter().flatten()
+    pub fn files_of(self, table: &str) -> Vec<String> {
+        let endings = [self.csv.then_some("csv"), self.parquet.then_some("parquet")];
+        endings.into_iter().flatten().map(|ending| format!("{table}.{ending}")).collect()
     }
 
     /// Where to send a reader for one of the tables.
     pub fn table(self, name: &str) -> String {
-        match self.endings().next() {
-            Some(ending) => format!("{name}.{ending}"),
-            None => format!("{name}.csv (add csv to --files)"),
-        }
+        let first = self.files_of(name).into_iter().next();
+        first.unwrap_or_else(|| format!("{name}.csv (add csv to --files)"))
     }
 
     /// The same, for the charts.

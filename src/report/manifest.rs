@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::rows;
-use crate::model::{Axis, DICE_VERSION, Results, RuleSet, TableUse};
+use super::{html, rows, tables};
+use crate::model::{Axis, DICE_VERSION, Formats, Results, RuleSet, TableUse};
 
 pub const FILE: &str = "manifest.json";
 pub const FORMAT: u32 = 1;
@@ -37,7 +37,7 @@ pub struct Manifest {
     /// The stand-in tables that any variant reads.
     pub stand_ins: Vec<String>,
     pub remarks: Vec<String>,
-    /// In a folder of results: its tables and its page. Format 1 began without this list.
+    /// See [`files`]. Format 1 began without this list.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<String>>,
 }
@@ -81,7 +81,7 @@ impl Manifest {
             variants: variants.map(|variant| VariantEntry::of(results, variant)).collect(),
             stand_ins: super::overview::stand_ins(results).into_iter().map(Into::into).collect(),
             remarks: results.remarks.clone(),
-            files: None,
+            files: Some(files(results.formats, tables::WIDE)),
         }
     }
 
@@ -135,6 +135,13 @@ impl VariantEntry {
         let tables = tables.filter(|&table| seen.insert(table)).cloned();
         VariantEntry { name: rule_sets[0].name.clone(), switches, tables: tables.collect() }
     }
+}
+
+/// The tables and the page that every run has in these `formats`, given the name of its wide table.
+pub fn files(formats: Formats, wide: &str) -> Vec<String> {
+    let tables = [tables::SUMMARY.name, wide, tables::COMPARISON.name, tables::DISTRIBUTION.name];
+    let files = tables.into_iter().flat_map(|table| formats.files_of(table));
+    files.chain(formats.html.then(|| html::FILE.into())).collect()
 }
 
 /// A switch's value as JSON would have it: `true`, `6` or `"roll"`.

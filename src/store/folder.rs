@@ -30,17 +30,8 @@ impl Folder {
     /// could not be written later.
     pub fn prepare(out: &Path, name: &str, formats: Formats) -> Result<Folder, Fault> {
         let folder = Folder::prepare_beside(out, name, RUN)?;
-        let tables = [tables::SUMMARY, tables::COMPARISON, tables::DISTRIBUTION];
-        let mut files: Vec<String> =
-            tables.iter().flat_map(|table| files_of(table.name, formats)).collect();
-        files.extend(
-            formats
-                .html
-                .then_some(html::FILE)
-                .into_iter()
-                .chain([manifest::FILE])
-                .map(String::from),
-        );
+        let mut files = manifest::files(formats, &folder.wide_name(formats));
+        files.push(manifest::FILE.into());
         folder.check_free(&files)?;
         Ok(folder)
     }
@@ -92,19 +83,10 @@ impl Folder {
         written.map_err(|error| self.fault(&file("*"), &error))
     }
 
-    /// Gives the names of the files.
-    fn write_tables(&self, results: &Results) -> Result<Vec<String>, Fault> {
-        let (formats, mut files) = (results.formats, Vec::new());
-        for table in tables::of_files(results) {
-            // Folders are older than this table, so a `wide.csv` in one may be the user's.
-            let is_free = |name: &String| {
-                table.name != tables::WIDE || self.check_free(&files_of(name, formats)).is_ok()
-            };
-            let name = numbered(table.name).find(is_free).expect("a folder cannot hold every name");
-            self.write_table(&name, &table, formats)?;
-            files.extend(files_of(&name, formats));
-        }
-        Ok(files)
+    /// Folders are older than the wide table, so a `wide.csv` in one may be the user's.
+    fn wide_name(&self, formats: Formats) -> String {
+        let is_free = |name: &String| self.check_free(&formats.files_of(name)).is_ok();
+        numbered(tables::WIDE).find(is_free).expect("a folder cannot hold every name")
     }
 
     /// Writes and commits a run's files. One that was cut short goes to `NAME.partial`.
@@ -136,12 +118,21 @@ impl Folder {
         let formats = results.formats;
         let page =
             || self.write(html::FILE, |out| html::write_page(results, scenario, &name, first, out));
-        let (files, page) =
-            rayon::join(|| self.write_tables(results), || formats.html.then(page).transpose());
-        let files = files?.into_iter().chain(page?.map(|()| html::FILE.into())).collect();
-        self.write(manifest::FILE, |out| {
-            Manifest { files: Some(files), ..Manifest::of(results) }.write(out)
-        })?;
+        let wide = self.wide_name(formats);
+        let table = |table: &Rows| {
+            self.write_table(
+                if table.name == tables::WIDE { &wide } else { table.name },
+                table,
+                formats,
+            )
+        };
+        let (tables, page) = rayon::join(
+            || tables::of_files(results).iter().try_for_each(table),
+            || formats.html.then(page).transpose(),
+        );
+        tables.and(page)?;
+        let files = Some(manifest::files(formats, &wide));
+        self.write(manifest::FILE, |out| Manifest { files, ..Manifest::of(results) }.write(out))?;
         Ok((self.commit()?, name))
     }
 
@@ -226,10 +217,6 @@ impl Folder {
 /// `stem`, `stem-2`, `stem-3` and so on.
 fn numbered(stem: &str) -> impl Iterator<Item = String> {
     (1..).map(move |number| if number == 1 { stem.into() } else { format!("{stem}-{number}") })
-}
-
-fn files_of(table: &str, formats: Formats) -> Vec<String> {
-    formats.endings().map(|ending| format!("{table}.{ending}")).collect()
 }
 
 /// Also undoes whatever a killed run left half done there.

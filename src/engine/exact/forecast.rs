@@ -1,25 +1,9 @@
 //! Tells early that a long loop will outlast the budget.
 
-use std::collections::BTreeMap;
-
 use super::layer::{Solver, Total};
 use super::slice::{Action, Stage};
 use crate::engine::explore;
 use crate::model::{Dice, Die, mix};
-
-/// How each loop has gone so far, by its last pass.
-#[derive(Default)]
-pub struct Paces(BTreeMap<usize, Pace>);
-
-#[derive(Default)]
-struct Pace {
-    /// The work done when its latest pass began.
-    began: u64,
-    /// That of the pass before.
-    cost: u64,
-    /// The work at which a trial is next played ahead.
-    next_look: u64,
-}
 
 /// Less work than this is done before anyone has waited.
 const PATIENCE: u64 = 200_000_000;
@@ -29,7 +13,7 @@ impl Solver<'_> {
     /// are getting no cheaper, and those that are sure to follow would take twice the work `left`.
     pub fn is_hopeless(&mut self, number: u32, last: usize, left: u64) -> bool {
         let (work, end) = (self.work, self.slice.stages.len() - last);
-        let pace = self.paces.0.entry(last).or_default();
+        let pace = self.paces.entry(last).or_default();
         let cost = work - std::mem::replace(&mut pace.began, work);
         let before = std::mem::replace(&mut pace.cost, cost);
         if number < 2 || cost < before || work < PATIENCE.max(pace.next_look) {

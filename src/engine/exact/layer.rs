@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::budget::{Budget, Meter, Unsolved};
-use super::forecast::Paces;
+
 use super::marginal::{Edge, Marginal};
 use super::part::Part;
 use super::slice::{Action, Move, Slice, Stage};
@@ -22,6 +22,17 @@ pub enum Total {
 
 /// The chance of each state, with its slots in order; alone, and with each value of each running total.
 pub type Picture = BTreeMap<(Vec<(Slot, i64)>, Option<(usize, i64)>), f64>;
+
+/// How a loop has gone so far.
+#[derive(Default)]
+pub struct Pace {
+    /// The work done when its latest pass began.
+    pub began: u64,
+    /// That of the pass before.
+    pub cost: u64,
+    /// The work at which a trial is next played ahead.
+    pub next_look: u64,
+}
 
 /// What one phase can do from the states of a layer.
 struct Branching {
@@ -49,7 +60,8 @@ pub struct Solver<'a> {
     pub states: Rows,
     pub chances: Vec<f64>,
     pub work: u64,
-    pub paces: Paces,
+    /// By the last pass of the loop.
+    pub paces: BTreeMap<usize, Pace>,
 }
 
 impl<'a> Solver<'a> {
@@ -79,7 +91,7 @@ impl<'a> Solver<'a> {
             states,
             chances: vec![1.0],
             work: 0,
-            paces: Paces::default(),
+            paces: BTreeMap::new(),
         }
     }
 

@@ -184,7 +184,8 @@ mod tests {
     use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
     use super::*;
-    use crate::model::Builder;
+    use crate::model::{Builder, Gauge, amount};
+    use std::sync::Arc;
 
     #[test]
     fn a_stop_gives_up_the_block_under_way() {
@@ -199,6 +200,7 @@ mod tests {
                 STOP.fetch_or(play.get(passes) == 50, Ordering::Relaxed);
             });
         });
+        plan.metric(&Arc::default(), &amount("passes", "", ""), Gauge::sum([passes]));
         let control = Control { stop: &STOP, ..Control::NONE };
         let (_, reached) = sample(&[plan.plan], 1, 0..20, 1, control);
         assert_eq!((reached, LAST_PASS.load(Ordering::Relaxed)), (0, 50));

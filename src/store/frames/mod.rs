@@ -163,4 +163,33 @@ mod tests {
         assert_eq!(frame.column("=t").unwrap().str().unwrap().get(99_999), Some("=99"));
         assert!(frame.column("i").unwrap().i64().unwrap().iter().eq((0..ROWS as i64).map(Some)));
     }
+
+    #[test]
+    fn nulls_may_fall_anywhere_in_a_column_of_any_type() {
+        const ROWS: usize = 40_001;
+        // Long runs and short ones, which Parquet stores differently.
+        fn kept(row: usize, column: usize) -> Option<usize> {
+            let is_kept = (row / 700 % 5 != column) && !(row * row / 7).is_multiple_of(column + 3);
+            is_kept.then_some(row / (1 + row / 3000 % 2 * 40) % 11)
+        }
+        let (_, frame) = written(&table(vec![1; ROWS], |row, sink| {
+            let name = kept(row, 0).map(|own| own.to_string());
+            sink(&[
+                name.as_deref().map_or(Value::Null, Value::Text),
+                kept(row, 1).map_or(Value::Null, |own| Value::Integer(own as i64)),
+                kept(row, 2).map(|own| own as f64).into(),
+                kept(row, 3).map_or(Value::Null, |own| Value::Flag(own < 4)),
+            ])
+        }));
+        fn column<T>(column: usize, value: fn(usize) -> T) -> Vec<Option<T>> {
+            (0..ROWS).map(|row| kept(row, column).map(value)).collect()
+        }
+        let expected = df!(
+            "=t" => column(0, |own| own.to_string()),
+            "i" => column(1, |own| own as i64),
+            "n" => column(2, |own| own as f64),
+            "f" => column(3, |own| own < 4),
+        );
+        assert!(frame.equals_missing(&expected.unwrap()));
+    }
 }

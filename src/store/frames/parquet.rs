@@ -103,8 +103,9 @@ fn pages(column: &Whole, kind: &ParquetType) -> PolarsResult<Vec<CompressedPage>
             Values::plain(present(values).flat_map(f64::to_le_bytes).collect()),
         ),
         Whole::Flag(values) => {
-            let mut bytes = Vec::new();
-            hybrid_rle::bitpacked_encode(&mut bytes, values.iter().flatten())?;
+            // The encoder takes an iterator's greatest length for its length.
+            let (mut bytes, flags) = (Vec::new(), values.iter().flatten().collect::<Vec<_>>());
+            hybrid_rle::bitpacked_encode(&mut bytes, flags.into_iter())?;
             (values.validity(), values.len(), Values::plain(bytes))
         }
     };
