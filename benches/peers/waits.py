@@ -6,6 +6,7 @@ give the same means. Each time is the best of three, unless one is over twenty s
 
 import csv
 import math
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -54,6 +55,14 @@ def race(what: str, *arguments: str | Path, code: int = 0) -> None:
     print(f"| {what} | {' | '.join(cells)} | {ratio:.3g}× |", flush=True)
 
 
+def written_out(campaign: Path, passes: int) -> str:
+    """The campaign with its `repeat` written out, and the steps' ids left to their defaults."""
+    head, repeat = campaign.read_text().split("[[steps]]")
+    steps = "".join(re.findall(r"^  \{.*\n", repeat, re.MULTILINE))
+    steps = re.sub(r'id = "\w+", ', "", steps)
+    return f"steps = [\n{steps * passes}]\n{head}"
+
+
 def main() -> None:
     bundled = FIRST / "scenarios"
     year, campaign = bundled / "campaign-1757.toml", WORKLOADS / "campaign.toml"
@@ -67,10 +76,19 @@ def main() -> None:
             f'--set=sweep."forces.{force}.strength".to={most}'
             for force in ("prussians", "austrians")
         ]
-        race(f"a sweep of {most**2:,} cases", "run", WORKLOADS / "sweep.toml", *strengths)
+        race(
+            f"a sweep of {most**2:,} cases", "run", WORKLOADS / "sweep.toml", *strengths
+        )
     battle = WORKLOADS / "battle.toml"
     race("the battle, 1 thread", "run", battle, "--trials=128M", "--threads=1")
     race("the campaign, 1 thread", "run", campaign, "--trials=6M", "--threads=1")
+    flags = "--trials=1M", "--metrics=*.strength,*.killed"
+    thirty = "--set=steps.repeat.times=30"
+    race("300 steps in a `repeat`", "run", campaign, thirty, *flags)
+    with tempfile.TemporaryDirectory() as folder:
+        long = Path(folder, "long.toml")
+        long.write_text(written_out(campaign, 30))
+        race("300 steps written out", "run", long, *flags)
     race("refusing `campaign-1757.toml --exact`", "run", year, "--exact", code=2)
     marches = WORKLOADS / "marches.toml", "--set=steps.repeat.times=10000"
     race("refusing 10,000 turns of marches", "run", *marches, code=2)

@@ -1,5 +1,6 @@
 //! One situation under one rule set, ready to play, and the builder that games write it with.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::fault::Fault;
@@ -97,6 +98,13 @@ impl Plan {
     }
 }
 
+/// Some phases and slots that were made together, by their indexes.
+#[derive(Clone)]
+pub struct Stretch {
+    phases: Range<usize>,
+    slots: Range<usize>,
+}
+
 /// Assembles a [`Plan`].
 pub struct Builder {
     pub plan: Plan,
@@ -174,6 +182,25 @@ impl Builder {
         let outer = self.gate.replace(gate.raw());
         body(self);
         self.gate = outer;
+    }
+
+    /// Gives the phases and slots that `body` makes.
+    pub fn stretch(&mut self, body: impl FnOnce(&mut Self)) -> Stretch {
+        let sizes = |program: &Program| (program.phases.len(), program.start.len());
+        let before = sizes(&self.plan.program);
+        body(self);
+        let after = sizes(&self.plan.program);
+        Stretch { phases: before.0..after.0, slots: before.1..after.1 }
+    }
+
+    /// Notes that `own` has the same rules as `first`. As [`Twins`](super::Twins).
+    pub fn twin(&mut self, own: Stretch, first: Stretch) {
+        let twins = &mut self.plan.program.twins;
+        // They differ only where one has a fault.
+        if (own.phases.len(), own.slots.len()) == (first.phases.len(), first.slots.len()) {
+            twins.phases.extend(own.phases.zip(first.phases));
+            twins.slots.extend(own.slots.map(Slot::at).zip(first.slots.map(Slot::at)));
+        }
     }
 
     /// Plays `body` over and over, with fresh dice, while the current gate stays open.

@@ -1,5 +1,7 @@
 //! A trial as the engines see it: whole numbers in slots, changed by one phase after another.
 
+use std::collections::BTreeMap;
+
 use super::limits;
 use super::play::Phase;
 use super::slot::Slot;
@@ -71,6 +73,21 @@ pub struct Role {
     pub purpose: String,
 }
 
+/// What in a program repeats something earlier, as when one step is written out many times.
+#[derive(Clone, Default, PartialEq)]
+pub struct Twins {
+    /// Each phase that has the rule of an earlier one, on its own slots and dice, with the first such.
+    pub phases: BTreeMap<usize, usize>,
+    /// Likewise for those slots. Two that are scratch are never in use at once.
+    pub slots: BTreeMap<Slot, Slot>,
+}
+
+impl Twins {
+    pub fn first_slot(&self, slot: Slot) -> Slot {
+        self.slots.get(&slot).copied().unwrap_or(slot)
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Program {
     pub start: Vec<i64>,
@@ -79,6 +96,7 @@ pub struct Program {
     pub roles: Vec<Role>,
     /// The id of each step. The first, empty, stands for what is outside any step.
     pub steps: Vec<String>,
+    pub twins: Twins,
 }
 
 /// Something that follows a program from its start to its end.
@@ -116,6 +134,10 @@ pub enum Met<'a> {
 }
 
 impl Program {
+    pub fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
+        (0..self.start.len()).map(Slot::at)
+    }
+
     pub fn walk<'a>(&'a self, walker: &mut impl Walker<'a>) {
         Program::walk_through(&self.ops, walker);
     }
@@ -142,6 +164,7 @@ impl Program {
             (phase.gate, &phase.needs, &phase.reads, &phase.changes, &phase.dice)
         }
         (&self.start, &self.ops, &self.roles) == (&other.start, &other.ops, &other.roles)
+            && self.twins == other.twins
             && self.phases.iter().map(shape).eq(other.phases.iter().map(shape))
     }
 

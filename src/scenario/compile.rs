@@ -1,17 +1,19 @@
 //! One situation under one variant to a [`Plan`]: the game's steps inside the scenario's
 //! control flow, and then its questions.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::formulas::{Effect, Formulas};
 use super::game::{Ids, Setup, Step, World, ran};
-use super::node::Node;
+use super::node::{Node, Value};
 use super::outline::{Body, Item, Times};
 use super::script::Script;
 use super::variant::Variant;
 use super::{Scenario, questions};
 use crate::model::{
-    Builder, Fault, Faults, Flag, Gauge, Op, Plan, Program, Slot, Subject, counted, grouped, limits,
+    Builder, Fault, Faults, Flag, Gauge, Op, Plan, Program, Slot, Stretch, Subject, counted,
+    grouped, limits,
 };
 
 /// Gives up only after keeping a fault in `faults`, which may hold some even if it does not.
@@ -43,7 +45,16 @@ pub fn compile(
     }
     let things = plan.plan.metrics.len();
     let room = limits::PHASES / scenario.variants.len().max(1);
-    let mut flow = Flow { world: world?, steps, formulas, turns: 0, room };
+    let mut flow = Flow {
+        world: world?,
+        steps,
+        formulas,
+        turns: 0,
+        room,
+        firsts: HashMap::new(),
+        depth: 0,
+        gates: HashMap::new(),
+    };
     flow.items(&outline.items, false, &mut plan);
     if plan.plan.program.phases.len() > room {
         faults.add(too_long(scenario, &plan.plan.program));
@@ -80,6 +91,19 @@ struct Flow<'a> {
     turns: u64,
     /// The most phases that this variant may have.
     room: usize,
+    /// The first step to have some keys, and what was written for it.
+    firsts: HashMap<(String, bool), (usize, Stretch)>,
+    /// How many items the one being written lies in.
+    depth: usize,
+    /// The first gate of each kind at each depth.
+    gates: HashMap<(Gate, usize), Slot>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Gate {
+    When,
+    Otherwise,
+    Going,
 }
 
 impl<'a> Flow<'a> {
@@ -89,16 +113,26 @@ impl<'a> Flow<'a> {
             if plan.plan.program.phases.len() > self.room {
                 return;
             }
+            self.depth += 1;
             plan.step(&item.id, |plan| self.item(item, in_branch, plan));
+            self.depth -= 1;
         }
+    }
+
+    /// Items at one depth are played one after another, so their gates are twins.
+    fn gate(&mut self, kind: Gate, plan: &mut Builder) -> Flag {
+        let gate: Flag = plan.scratch();
+        let first = *self.gates.entry((kind, self.depth)).or_insert(gate.raw());
+        plan.plan.program.twins.slots.insert(gate.raw(), first);
+        gate
     }
 
     fn item(&mut self, item: &'a Item, in_branch: bool, plan: &mut Builder) {
         let Some(when) = &item.when else { return self.body(item, in_branch, plan) };
-        let gate = plan.scratch();
+        let gate = self.gate(Gate::When, plan);
         let otherwise = match &item.body {
             Body::If { otherwise, .. } if !otherwise.is_empty() => {
-                Some((plan.scratch(), otherwise))
+                Some((self.gate(Gate::Otherwise, plan), otherwise))
             }
             _ => None,
         };
@@ -117,7 +151,7 @@ impl<'a> Flow<'a> {
                 plan.repeat(*most, |plan| self.items(items, in_branch, plan));
             }
             Body::Repeat { times, items, until } => {
-                let going = plan.scratch();
+                let going = self.gate(Gate::Going, plan);
                 let left = times.formula.as_ref().map(|node| self.passes(node, times.most, plan));
                 plan.phase().reads(left).changes([going]).rule(move |play| {
                     play.fill(going, left.is_none_or(|left| play.get(left) > 0));
@@ -149,7 +183,14 @@ impl<'a> Flow<'a> {
             watch(step, plan);
         }
         let before = plan.plan.program.ops.len();
-        self.world.step(step, plan);
+        let written = plan.stretch(|plan| self.world.step(step, plan));
+        if self.steps.len() > 1 {
+            let key = (orders(step), step.passes > 1);
+            let (at, first) = self.firsts.entry(key).or_insert((step.index, written.clone()));
+            if *at != step.index && self.world.are_alike(step, &self.steps[*at]) {
+                plan.twin(written, first.clone());
+            }
+        }
         let within_limit = self.turns <= limits::TURNS;
         self.turns += step.passes * longest_loop(&plan.plan.program.ops[before..]);
         if within_limit && self.turns > limits::TURNS {
@@ -160,6 +201,14 @@ impl<'a> Flow<'a> {
             step.keys.refuse("do", cause, "repeat fewer times, or allow fewer turns");
         }
     }
+}
+
+/// All of a step's keys that its rules can depend on.
+fn orders(step: &Step) -> String {
+    let mut keys = step.keys.node.written_entries().unwrap_or_default().to_vec();
+    keys.retain(|key| !["id", "when"].contains(&key.name()));
+    keys.sort_by(|a, b| a.name().cmp(b.name()));
+    Value::Table(keys.into()).to_string()
 }
 
 /// Ends a `repeat` whose passes have run out.

@@ -81,6 +81,12 @@ pub trait World {
     /// Reads a step's keys and writes its phases.
     fn step(&self, step: &Step, plan: &mut Builder);
 
+    /// Asked of two steps that have the same keys, but for `id` and `when`: whether they have the same
+    /// rules. The sampler then learns those once.
+    fn are_alike(&self, _step: &Step, _other: &Step) -> bool {
+        true
+    }
+
     /// Called after the last step.
     fn finish(&self, _plan: &mut Builder) {}
 

@@ -17,6 +17,8 @@ pub type Heard = BTreeSet<(usize, Vec<Lookup>)>;
 impl Listener {
     pub fn to(plan: &mut Plan) -> Listener {
         let listener = Listener::default();
+        // Each rule is about to tell which phase it is.
+        plan.program.twins.phases.clear();
         for (at, phase) in plan.program.phases.iter_mut().enumerate() {
             let (rule, Listener(heard)) = (phase.rule.clone(), listener.clone());
             phase.rule = Arc::new(move |play| {

@@ -11,7 +11,7 @@ use crate::model::{Die, Phase, Slot};
 pub const IDLE: u32 = 0;
 
 pub struct Level {
-    pub die: Die,
+    die: Die,
     /// A node is the place here of its first face's successor. Padded to a power of two.
     pub next: Vec<u32>,
     nodes: FxHashMap<Vec<u32>, u32>,
@@ -69,7 +69,7 @@ impl Graph {
         let root = self.node(&Tree::of(phase, state), 0, room);
         self.keys.intern(&self.key);
         self.roots.push(root);
-        // With its place in the kernel's index.
+        // With its place in the index.
         *room = room.saturating_sub(12 * self.key.len() + 128);
         Some(root)
     }
@@ -88,7 +88,7 @@ impl Graph {
         self.node(&Tree::of(phase, state), 0, &mut 0) == self.roots[nth]
     }
 
-    pub fn keeps(&self, slot: Slot) -> bool {
+    fn keeps(&self, slot: Slot) -> bool {
         !self.ignored.contains(&slot)
     }
 

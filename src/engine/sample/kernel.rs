@@ -1,20 +1,21 @@
-//! One phase's graph, fitted to a layout: from packed words to a root, and from an outcome to
-//! what it adds to each word.
+//! One phase, fitted to a layout: the trials that it concerns, and what each outcome of its graph
+//! adds to each word.
 
 use std::collections::BTreeMap;
 
 use super::graph::Graph;
-use super::index::{Index, turn_to_fit};
+use super::index::turn_to_fit;
 use super::layout::{Layout, Zeros};
 use super::lookup::Visit;
 use super::vector::{self, Addend, KeyPart, Words};
+use crate::engine::explore::Changes;
 use crate::model::{Phase, Slot};
 
 pub struct Kernel {
     /// The phase applies where each of these tests finds a slot that is not 0. An empty test
     /// finds none.
     pub tests: Vec<Vec<Zeros>>,
-    pub index: Index,
+
     /// The words that some outcome changes, with what each outcome adds to them. Most phases need one.
     pub batches: Vec<Batch>,
     /// Those that the batches have room for.
@@ -24,10 +25,10 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    pub fn new(phase: &Phase, graph: &Graph, layout: &Layout, index_room: &mut usize) -> Kernel {
+    pub fn new(phase: &Phase, layout: &Layout) -> Kernel {
         Kernel {
             tests: tests(phase, layout).collect(),
-            index: Index::new(&graph.inputs, layout, index_room),
+
             batches: Vec::new(),
             changed: Vec::new(),
             can_misfit: false,
@@ -35,11 +36,20 @@ impl Kernel {
         }
     }
 
-    /// Packs the outcomes that the graph has learnt since the last call.
-    pub fn catch_up(&mut self, graph: &Graph, layout: &Layout) {
+    /// Packs the outcomes that the graph has learnt since the last call. They are in terms of
+    /// `teacher`'s slots, and stand for the same changes to `phase`'s.
+    pub fn catch_up(&mut self, graph: &Graph, [teacher, phase]: [&Phase; 2], layout: &Layout) {
+        if self.outcomes == graph.outcomes.len() {
+            return;
+        }
+        let own = |changes: &Changes| -> Changes {
+            let place = |slot| teacher.changes.iter().position(|&own| own == slot);
+            let own = |slot| phase.changes[place(slot).expect("it is declared")];
+            changes.iter().map(|&(slot, amount)| (own(slot), amount)).collect()
+        };
         let before = (self.changed.len(), self.can_misfit);
-        for changes in &graph.outcomes[self.outcomes..] {
-            let fits = layout.addends(changes).is_some();
+        for changes in graph.outcomes[self.outcomes..].iter().map(own) {
+            let fits = layout.addends(&changes).is_some();
             self.can_misfit |= !fits;
             for (slot, _) in changes.iter().filter(|_| fits) {
                 self.changed.extend((!self.changed.contains(slot)).then_some(slot));
@@ -49,7 +59,7 @@ impl Kernel {
             (self.batches, self.outcomes) = (self.empty_batches(layout), 0);
         }
         for (outcome, changes) in graph.outcomes.iter().enumerate().skip(self.outcomes) {
-            let added = layout.addends(changes).unwrap_or_else(|| vec![(0, Layout::MISFIT)]);
+            let added = layout.addends(&own(changes)).unwrap_or_else(|| vec![(0, Layout::MISFIT)]);
             let to = |word| added.iter().find(|own| own.0 == word).map_or(0, |own| own.1);
             for Batch { addends, entries } in &mut self.batches {
                 entries.resize(graph.outcomes.len().next_power_of_two(), 0);

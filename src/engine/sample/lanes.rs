@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::graph::Graph;
+use super::index::Index;
 use super::kernel::{self, Kernel};
 use super::layout::{Layout, Ranges};
 use super::stage::{Bench, Stage};
@@ -18,12 +19,13 @@ pub struct Lanes<'a> {
     ranges: Ranges,
     layout: Layout,
     layouts_tried: u32,
-    /// For each phase, made when it first applies.
+    /// For each phase, made when it first applies. One that has another for its teacher has only a kernel.
     graphs: Vec<Option<Box<Graph>>>,
+    indexes: Vec<Option<Box<Index>>>,
     kernels: Vec<Option<Box<Kernel>>>,
     /// Bytes that the graphs may still take.
     room: usize,
-    /// Bytes that the kernels' direct tables may still take, and may in all.
+    /// Bytes that the indexes' direct tables may still take, and may in all.
     index_room: usize,
     index_bytes: usize,
     /// The state: for each word of the layout, its value in each trial.
@@ -31,7 +33,7 @@ pub struct Lanes<'a> {
     bench: Box<Bench>,
     /// The phases that watch for a stalemate, of those loops that have been seen to have one.
     wary: Vec<usize>,
-    /// Each phase that has met new inputs, in that order, and which of its graph's those are.
+    /// Each teacher that has met new inputs, in that order, and which of its graph's those are.
     lessons: Vec<(usize, Range<usize>)>,
 }
 
@@ -51,6 +53,7 @@ impl<'a> Lanes<'a> {
             ranges,
             layouts_tried: 0,
             graphs: program.phases.iter().map(|_| None).collect(),
+            indexes: program.phases.iter().map(|_| None).collect(),
             kernels: program.phases.iter().map(|_| None).collect(),
             room,
             index_room: room,
@@ -172,6 +175,7 @@ impl<'a> Lanes<'a> {
     fn lay_out(&mut self, least_bits: u32) {
         self.layout = Layout::new(self.program, &self.ranges, least_bits);
         self.kernels.fill_with(|| None);
+        self.indexes.fill_with(|| None);
         self.index_room = self.index_bytes;
     }
 }
@@ -262,6 +266,7 @@ impl Walker<'_> for Pass<'_, '_> {
             ranges,
             layout,
             graphs,
+            indexes,
             kernels,
             room,
             index_room,
@@ -276,17 +281,34 @@ impl Walker<'_> for Pass<'_, '_> {
         if kernels[index].is_none() && kernel::tests(at.phase, layout).any(concerns_none) {
             return;
         }
-        let graph =
-            graphs[index].get_or_insert_with(|| Graph::new(at.phase, &ranges.matters).into());
-        let kernel = kernels[index]
-            .get_or_insert_with(|| Kernel::new(at.phase, graph, layout, index_room).into());
+        let (first, matters) = (ranges.sharing.teachers[index], &ranges.matters);
+        let teacher = &program.phases[first];
+        let graph = graphs[first].get_or_insert_with(|| Graph::new(teacher, matters).into());
+        let kernel = kernels[index].get_or_insert_with(|| Kernel::new(at.phase, layout).into());
+        let index = indexes[first]
+            .get_or_insert_with(|| Index::new(&graph.inputs, layout, index_room).into());
         let (tray, misfits) = (&mut *self.tray, &mut self.misfits);
         let lucky_phases =
             self.probes.iter().any(Option::is_some).then_some(&mut self.lucky_phases);
         let learnt = graph.learnt();
-        Stage { at, layout, graph, kernel, room, words, bench, tray, misfits, lucky_phases }.play();
+        Stage {
+            at,
+            layout,
+            matters,
+            teacher,
+            graph,
+            index,
+            kernel,
+            room,
+            words,
+            bench,
+            tray,
+            misfits,
+            lucky_phases,
+        }
+        .play();
         if graph.learnt() > learnt {
-            lessons.push((index, learnt..graph.learnt()));
+            lessons.push((first, learnt..graph.learnt()));
         }
     }
 

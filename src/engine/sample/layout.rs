@@ -6,26 +6,30 @@
 
 use std::cmp::Reverse;
 
+use super::sharing::Sharing;
 use crate::model::{Plan, Program, Slot};
 
 pub struct Ranges {
-    /// The lowest and highest value seen in each slot.
+    /// The lowest and highest value seen in each slot, or in any that has its home there.
     seen: Vec<(i64, i64)>,
     /// Whether any metric depends on it. The others are given no room, and never changed.
     pub matters: Vec<bool>,
+    pub sharing: Sharing,
 }
 
 impl Ranges {
     pub fn new(plan: &Plan) -> Ranges {
         let measured = plan.gauges.iter().flat_map(|gauge| &gauge.slots).copied();
+        let matters = plan.program.bearing_on(measured);
         Ranges {
             seen: plan.program.start.iter().map(|&start| (start, start)).collect(),
-            matters: plan.program.bearing_on(measured),
+            sharing: Sharing::of(&plan.program, &matters),
+            matters,
         }
     }
 
     pub fn include(&mut self, slot: Slot, value: i64) {
-        let (low, high) = &mut self.seen[slot.index()];
+        let (low, high) = &mut self.seen[self.sharing.homes[slot.index()].index()];
         (*low, *high) = (value.min(*low), value.max(*high));
     }
 }
@@ -80,17 +84,18 @@ impl Layout {
     pub fn new(program: &Program, ranges: &Ranges, least_bits: u32) -> Layout {
         let fields = program.start.iter().map(|&low| Field { low, ..Field::default() }).collect();
         let mut layout = Layout { fields, guards: vec![Self::MISFIT], start: vec![0] };
+        let home = |slot: &Slot| ranges.sharing.homes[slot.index()];
         // The slots that most steps change come first, then each step's own. So few words hold
         // all that one phase touches.
         let mut steps = vec![(0_usize, usize::MAX); program.start.len()];
         for phase in &program.phases {
             for slot in &phase.changes {
-                let (count, last) = &mut steps[slot.index()];
+                let (count, last) = &mut steps[home(slot).index()];
                 *count += usize::from(std::mem::replace(last, phase.step) != phase.step);
             }
         }
         let mut order: Vec<Slot> =
-            program.phases.iter().flat_map(|phase| &phase.changes).copied().collect();
+            program.phases.iter().flat_map(|phase| &phase.changes).map(home).collect();
         order.retain(|slot| ranges.matters[slot.index()]);
         order.sort_by_key(|slot| Reverse(steps[slot.index()].0));
         for slot in order {
@@ -99,6 +104,7 @@ impl Layout {
                 layout.place(slot, (low, high), least_bits, program.start[slot.index()]);
             }
         }
+        layout.fields = ranges.sharing.homes.iter().map(|&home| layout.field(home)).collect();
         layout
     }
 

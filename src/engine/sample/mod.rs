@@ -12,6 +12,7 @@ mod lanes;
 mod layout;
 mod lookup;
 mod queue;
+mod sharing;
 mod stage;
 mod tally;
 mod totals;

@@ -1,7 +1,7 @@
 //! Plays one phase in every trial of a block.
 
 use super::graph::{Graph, IDLE};
-
+use super::index::Index;
 use super::kernel::{Batch, Kernel};
 use super::layout::Layout;
 use super::lookup::{self, All, Route, Visit};
@@ -9,6 +9,7 @@ use super::vector::{self, Bits, Words};
 use crate::engine::dice::{BLOCK, Tray};
 use crate::engine::explore;
 use crate::engine::plain::{Cup, Moment, Seeded};
+use crate::model::{Phase, Slot};
 
 /// Room to work in.
 pub struct Bench {
@@ -41,7 +42,11 @@ impl Bench {
 pub struct Stage<'a> {
     pub at: Moment<'a>,
     pub layout: &'a Layout,
+    pub matters: &'a [bool],
+    /// The phase whose graph and index these are.
+    pub teacher: &'a Phase,
     pub graph: &'a mut Graph,
+    pub index: &'a mut Index,
     pub kernel: &'a mut Kernel,
     pub room: &'a mut usize,
     pub words: &'a mut [Words],
@@ -64,7 +69,8 @@ impl Stage<'_> {
                 return;
             }
         }
-        let (Bench { keys, picked, chosen, .. }, index) = (&mut *self.bench, &self.kernel.index);
+        self.catch_up();
+        let (Bench { keys, picked, chosen, .. }, index) = (&mut *self.bench, &*self.index);
         let count = concerned.count();
         if count <= Self::FEW {
             if std::mem::replace(&mut chosen.0, concerned) != concerned {
@@ -79,12 +85,16 @@ impl Stage<'_> {
             return self.play_keys(&chosen[..count], count);
         }
         let is_uniform = vector::pack_keys(keys, self.words, &index.parts, BLOCK);
-        match self.kernel.index.get(self.bench.keys[0]) {
+        match self.index.get(self.bench.keys[0]) {
             Some(root) if is_uniform && self.graph.levels.is_empty() => {
                 self.add_to_all(root as usize)
             }
             _ => self.play_keys(All, BLOCK),
         }
+    }
+
+    fn catch_up(&mut self) {
+        self.kernel.catch_up(self.graph, [self.teacher, self.at.phase], self.layout);
     }
 
     /// Every trial has the same outcome.
@@ -97,12 +107,12 @@ impl Stage<'_> {
 
     /// Plays `count` trials, whose keys are on the bench.
     fn play_keys(&mut self, trials: impl Visit, count: usize) {
-        let (keys, index) = (&self.bench.keys[..count], &self.kernel.index);
+        let (keys, index) = (&self.bench.keys[..count], &self.index);
         let table = index.direct().filter(|_| self.lucky_phases.is_none());
         let are_known = match (table, &self.graph.levels[..], &self.kernel.batches[..]) {
             (Some(table), levels @ ([] | [_]), [batch]) => {
                 let route = levels.first().map_or(Route::Keyed { keys, table }, |level| {
-                    let faces = self.tray.column(self.at.stream(level.die));
+                    let faces = self.tray.column(self.at.stream(self.at.phase.dice[0]));
                     Route::Rolled { keys, table, faces, next: &level.next }
                 });
                 let entries = &mut self.bench.entries;
@@ -125,13 +135,13 @@ impl Stage<'_> {
     /// Plays the trials that were passed over because their keys are new.
     fn learn(&mut self, trials: impl Visit, count: usize) {
         let all = trials.lanes().zip(&self.bench.keys[..count]);
-        let new = all.filter(|&(_, &key)| self.kernel.index.get(key).is_none());
+        let new = all.filter(|&(_, &key)| self.index.get(key).is_none());
         let (lanes, keys): (Vec<u16>, Vec<u64>) =
             new.map(|(lane, &key)| (lane as u16, key)).unzip();
         for (place, (&lane, key)) in lanes.iter().zip(keys).enumerate() {
             self.bench.nodes[place] = self.root(lane.into(), key);
         }
-        self.kernel.catch_up(self.graph, self.layout);
+        self.catch_up();
         self.play_roots(&lanes[..], lanes.len());
     }
 
@@ -141,8 +151,8 @@ impl Stage<'_> {
         if let Some(lucky) = &mut self.lucky_phases {
             **lucky += u64::from(nodes.iter().any(|&root| self.graph.turns_on_dice(root)));
         }
-        for level in &self.graph.levels {
-            lookup::follow(nodes, self.tray.column(self.at.stream(level.die)), &level.next, trials);
+        for (level, &die) in self.graph.levels.iter().zip(&self.at.phase.dice) {
+            lookup::follow(nodes, self.tray.column(self.at.stream(die)), &level.next, trials);
         }
         let entries = &mut self.bench.entries;
         let add = |batch: &Batch| {
@@ -155,28 +165,33 @@ impl Stage<'_> {
 
     /// The root of a trial whose key was not in the index.
     fn root(&mut self, lane: usize, key: u64) -> u32 {
-        if let Some(since_added) = self.kernel.index.get(key) {
+        if let Some(since_added) = self.index.get(key) {
             return since_added;
         }
-        for &slot in &self.graph.inputs {
-            let field = self.layout.field(slot);
-            self.bench.state[slot.index()] = field.read(self.words[field.word][lane]);
-        }
-        let Some(root) = self.graph.root(self.at.phase, &mut self.bench.state, self.room) else {
+        self.unpack(self.teacher.inputs(), lane);
+        let Some(root) = self.graph.root(self.teacher, &mut self.bench.state, self.room) else {
             self.play_directly(lane);
             return IDLE;
         };
-        self.kernel.index.insert(key, root);
+        self.index.insert(key, root);
         root
+    }
+
+    fn unpack(&mut self, slots: impl Iterator<Item = Slot>, lane: usize) {
+        for slot in slots {
+            let field = self.layout.field(slot);
+            self.bench.state[slot.index()] = field.read(self.words[field.word][lane]);
+        }
     }
 
     /// Calls the rule for one trial, when the cache is full.
     fn play_directly(&mut self, lane: usize) {
         self.lucky_phases.iter_mut().for_each(|lucky| **lucky += 1);
+        self.unpack(self.at.phase.inputs(), lane);
         let dice = &mut Seeded::in_block(self.tray, lane);
         let changes =
             explore::changes(self.at.phase, &mut self.bench.state, &mut Cup(dice, self.at));
-        for (slot, amount) in changes.into_iter().filter(|&(slot, _)| self.graph.keeps(slot)) {
+        for (slot, amount) in changes.into_iter().filter(|&(slot, _)| self.matters[slot.index()]) {
             let field = self.layout.field(slot);
             let Some(addend) = field.addend(amount) else { return self.misfits.push(lane) };
             let packed = &mut self.words[field.word][lane];

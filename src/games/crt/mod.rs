@@ -120,6 +120,13 @@ impl World for Campaign {
         }
     }
 
+    /// A step also counts the results of any table that another variant gives it.
+    fn are_alike(&self, step: &Step, other: &Step) -> bool {
+        let chart =
+            |own: &Step| self.battles[own.index].as_ref().map(|own| Arc::as_ptr(&own.chart));
+        chart(step) == chart(other)
+    }
+
     fn board(&self) -> Option<Board> {
         let orders = self.battles.iter().flatten().find(|orders| orders.chart.is_variants)?;
         Some(board::of(&orders.chart, self.theater.marks.0.len()))

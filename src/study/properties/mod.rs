@@ -264,6 +264,46 @@ fn assert_sampled_agrees_with_exact(plans: &[Plan]) -> bool {
     true
 }
 
+/// The scenario with its steps written out again: as they are, and then under a condition.
+fn written_out(text: &str) -> String {
+    /// A step's id is its own, and a leader arrives once.
+    fn forget_names(value: &mut toml::Value) {
+        match value {
+            toml::Value::Array(items) => items.iter_mut().for_each(forget_names),
+            toml::Value::Table(keys) => keys.retain(|key, value| {
+                forget_names(value);
+                key != "id" && key != "leaders"
+            }),
+            _ => {}
+        }
+    }
+    let mut scenario: toml::Table = text.parse().unwrap();
+    let mut again = scenario["steps"].clone();
+    forget_names(&mut again);
+    let mut branch: toml::Table = "do = 'if'\nwhen = '1 < 2'".parse().unwrap();
+    branch.insert("then".into(), again.clone());
+    let steps = scenario["steps"].as_array_mut().unwrap();
+    steps.extend(again.as_array().unwrap().iter().cloned());
+    steps.extend([branch.clone().into(), branch.into()]);
+    scenario.to_string()
+}
+
+proptest! {
+    #![proptest_config(config(16))]
+
+    #[test]
+    fn steps_that_share_graphs_play_as_the_plain_engine_has_them(
+        all in of_each_game(),
+        written in generated(|mut tape| written::generate(&mut tape)),
+    ) {
+        for (text, table) in all.iter().chain([&written]) {
+            let plans = plans(&written_out(text), table);
+            assert!(!plans[0].program.twins.phases.is_empty());
+            assert_fast_equals_plain(&plans);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(config(48))]
 
