@@ -44,7 +44,12 @@ pub fn watched<T>(
         }
         bar.inc(more);
     };
-    let outcome = work(Control { stop: &STOP, progress: &progress, clock: &|| began.elapsed() });
+    let outcome = work(Control {
+        stop: &STOP,
+        progress: &progress,
+        clock: &|| began.elapsed(),
+        ..Control::NONE
+    });
     bar.finish_and_clear();
     outcome
 }

@@ -28,6 +28,8 @@ use std::time::Duration;
 pub struct Control<'a> {
     /// Set to ask the run to stop.
     pub stop: &'a AtomicBool,
+    /// Set once another part of the run has failed, so that this one need not go on.
+    pub failed: &'a AtomicBool,
     /// Told of each further number of trials done.
     pub progress: &'a (dyn Fn(u64) + Sync),
     /// The time since the run began, to pace it. One that stands still will do.
@@ -38,10 +40,10 @@ impl Control<'_> {
     /// For a run that nobody watches.
     pub const NONE: Control<'static> = {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        Control { stop: &NEVER, progress: &|_| {}, clock: &|| Duration::ZERO }
+        Control { stop: &NEVER, failed: &NEVER, progress: &|_| {}, clock: &|| Duration::ZERO }
     };
 
     pub fn is_stopped(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
+        self.stop.load(Ordering::Relaxed) || self.failed.load(Ordering::Relaxed)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -96,7 +96,8 @@ fn play(
     control: Control,
     mut keep: Option<&mut Keep>,
 ) -> Result<Results, Error> {
-    let study = Study { scenario, catalog: Catalog::default(), rows: AtomicU64::new(0) };
+    let (rows, refusal, failed) = Default::default();
+    let study = Study { scenario, catalog: Catalog::default(), rows, refusal, failed };
     if method == Method::Exact {
         return study.results(|case| study.solve(case, effort.budget, control), None);
     }
@@ -203,6 +204,9 @@ struct Study<'a> {
     catalog: Catalog,
     /// Of `distribution`, so far.
     rows: AtomicU64,
+    /// The first variant to prove too large to solve, which ends the work on the others.
+    refusal: OnceLock<Error>,
+    failed: AtomicBool,
 }
 
 impl Study<'_> {
@@ -214,8 +218,14 @@ impl Study<'_> {
     ) -> Result<(CaseResult, Unreported), Error> {
         let case = CasePlans::of(self.scenario, case)?;
         let solve = |variant: usize| {
-            exact::solve(&case.plans[variant], budget, control)
-                .map_err(|why| unsolved(self.scenario, &case.rules[variant].name, why))
+            let control = Control { failed: &self.failed, ..control };
+            exact::solve(&case.plans[variant], budget, control).map_err(|why| {
+                let first = self
+                    .refusal
+                    .get_or_init(|| unsolved(self.scenario, &case.rules[variant].name, why));
+                self.failed.store(true, Ordering::Relaxed);
+                first.clone()
+            })
         };
         let odds: Vec<_> =
             (0..case.plans.len()).into_par_iter().map(solve).collect::<Result<_, _>>()?;

@@ -1,70 +1,105 @@
 //! Tells early that a long loop will outlast the budget.
 
-use super::layer::{Solver, Total};
+use super::layer::{Mark, Solver, Total};
 use super::slice::{Action, Stage};
 use crate::engine::explore;
-use crate::model::{Dice, Die, mix};
+use crate::model::{Dice, Die, Slot, mix};
 
 /// Less work than this is done before anyone has waited.
-const PATIENCE: u64 = 200_000_000;
+const PATIENCE: u64 = 100_000_000;
 
-impl Solver<'_> {
-    /// Called as the pass `number` begins; `last` is as in `Stage::Pass`. It is hopeless if passes
-    /// are getting no cheaper, and those that are sure to follow would take twice the work `left`.
+/// A forecast must pass the work that is left by this much.
+const MARGIN: f64 = 1.5;
+
+/// What one trial, played ahead, did with a running total.
+struct Trail<'a> {
+    slots: &'a [Slot],
+    added: i64,
+    /// The furthest that `added` has been from 0, and the last pass that took it further.
+    furthest: i64,
+    last_pass: u64,
+}
+
+impl<'a> Solver<'a> {
+    /// Called as the pass `number` begins; `last` is as in `Stage::Pass`. It is hopeless if passes are
+    /// getting no cheaper, and those that are sure to follow would take far more than the work `left`.
     pub fn is_hopeless(&mut self, number: u32, last: usize, left: u64) -> bool {
-        let (work, end) = (self.work, self.slice.stages.len() - last);
-        let pace = self.paces.entry(last).or_default();
-        let cost = work - std::mem::replace(&mut pace.began, work);
-        let before = std::mem::replace(&mut pace.cost, cost);
-        if number < 2 || cost < before || work < PATIENCE.max(pace.next_look) {
+        if !number.is_power_of_two() {
             return false;
         }
-        pace.next_look = work + work / 2;
-        let enough = (2 * left).checked_div(cost).unwrap_or(u64::MAX);
-        enough < (end - self.stage) as u64 && self.lively_passes(end, enough) > enough
+        let width = |(.., total): &(_, _, Total)| match total {
+            Total::Running(marginal) => marginal.cost(),
+            _ => 0,
+        };
+        let widths = self.totals.iter().map(width).collect();
+        let marks = self.marks.entry(last).or_default();
+        marks.retain(|mark| mark.pass < number);
+        marks.push(Mark { pass: number, work: self.work, states: self.chances.len(), widths });
+        let marks = &self.marks[&last];
+
+        // The mean cost of a pass from one mark to the next, the latest first.
+        let cost = |pair: &[Mark]| (pair[1].work - pair[0].work) as f64 / f64::from(pair[0].pass);
+        let costs: Vec<f64> = marks.windows(2).rev().map(cost).collect();
+        let (&[cost, before, ..], [.., then, now]) = (&costs[..], &marks[..]) else { return false };
+        if self.work < PATIENCE || cost < before {
+            return false;
+        }
+        let enough = MARGIN * left as f64;
+        let (lively, trails) = self.play_ahead(last, (enough / cost) as u64);
+
+        // What widens a total is likely to be what makes a pass dear, so count only as far as all go on.
+        let widening = trails.iter().zip(then.widths.iter().zip(&now.widths));
+        let ends = widening.filter(|(_, (then, now))| then < now).map(|(own, _)| own.last_pass);
+        let passes = ends.fold(lively, u64::min) as f64;
+        // No rule reads a running total, so one that widens evenly will keep on. States that multiply
+        // may meet a limit at any time, so their growth is not counted on.
+        let is_even = costs.get(2).is_some_and(|first| cost - before >= 1.8 * (before - first));
+        let is_widening = is_even && now.states <= then.states && now.widths != then.widths;
+        let slope = if is_widening { (cost - before) / (0.375 * f64::from(number)) } else { 0.0 };
+        passes * (cost + slope * passes / 2.0) > enough
     }
 
     /// Plays one trial on from the likeliest state, and counts, to just past `enough`, the passes in
     /// which it takes some metric further than before. A loop cannot come to rest while that goes on.
-    fn lively_passes(&self, end: usize, enough: u64) -> u64 {
+    fn play_ahead(&self, last: usize, enough: u64) -> (u64, Vec<Trail<'a>>) {
         let likeliest =
             (0..self.chances.len()).max_by(|&a, &b| self.chances[a].total_cmp(&self.chances[b]));
         let mut state = self.shared.clone();
         for (slot, &value) in self.columns.iter().zip(self.states.row(likeliest.unwrap_or(0))) {
             state[slot.index()] = value;
         }
-        let running = self.totals.iter().filter(|(.., total)| matches!(total, Total::Running(_)));
-        // Each with what has been added to it, and the furthest that this has been from 0.
-        let mut totals: Vec<_> = running.map(|&(slots, ..)| (slots, 0_i64, 0)).collect();
-        let (own_last, mut dice, mut lively) = (self.slice.stages.len() - end, Scout(0), 0);
-        for stage in &self.slice.stages[self.stage..end] {
+        let trail = |&(slots, _, ref total): &(&'a [Slot], usize, Total)| {
+            let slots = if matches!(total, Total::Running(_)) { slots } else { &[] };
+            Trail { slots, added: 0, furthest: 0, last_pass: 0 }
+        };
+        let mut trails: Vec<Trail> = self.totals.iter().map(trail).collect();
+        let (mut dice, mut passes, mut lively) = (Scout(0), 0, 0);
+        for stage in &self.slice.stages[self.stage..self.slice.stages.len() - last] {
             match stage {
                 _ if lively > enough => break,
                 Stage::Clear(slots) => slots.iter().for_each(|slot| state[slot.index()] = 0),
-                Stage::Pass { last, .. } if *last == own_last => {
-                    lively += u64::from(
-                        totals.iter().any(|&(_, added, furthest)| added.abs() > furthest),
-                    );
-                    totals
-                        .iter_mut()
-                        .for_each(|(_, added, furthest)| *furthest = added.abs().max(*furthest));
+                Stage::Pass { last: own, .. } if *own == last => {
+                    let further = trails.iter_mut().filter(|own| own.added.abs() > own.furthest);
+                    let mark =
+                        |own: &mut Trail| (own.furthest, own.last_pass) = (own.added.abs(), passes);
+                    further.for_each(mark);
+                    lively +=
+                        u64::from(passes > 0 && trails.iter().any(|own| own.last_pass == passes));
+                    passes += 1;
                 }
                 Stage::Pass { .. } => {}
                 Stage::Move(own, _) => {
                     let Action::Phase(index) = own.action else { break };
-                    for (slot, by) in
-                        explore::changes(&self.plan.program.phases[index], &mut state, &mut dice)
-                    {
+                    let phase = &self.plan.program.phases[index];
+                    for (slot, by) in explore::changes(phase, &mut state, &mut dice) {
                         state[slot.index()] += by;
-                        totals
-                            .iter_mut()
-                            .filter(|own| own.0.contains(&slot))
-                            .for_each(|own| own.1 += by);
+                        let concerned = trails.iter_mut().filter(|own| own.slots.contains(&slot));
+                        concerned.for_each(|own| own.added += by);
                     }
                 }
             }
         }
-        lively
+        (lively, trails)
     }
 }
 
@@ -107,9 +142,9 @@ mod tests {
     #[test]
     fn a_loop_that_must_outlast_the_budget_is_refused_early() {
         let (outcome, calls) = count_to(10_000, 10_000);
-        // The budget would last 200 passes. The trial that is played ahead takes about 380.
+        // The budget would last 200 passes. After 8 of them, a trial is played ahead for 1.5 times the rest.
         assert!(
-            matches!(outcome, Err(Unsolved::TooLarge { .. })) && (380..410).contains(&calls),
+            matches!(outcome, Err(Unsolved::TooLarge { .. })) && (290..300).contains(&calls),
             "{calls}"
         );
     }
@@ -118,5 +153,35 @@ mod tests {
     fn one_that_just_fits_or_comes_to_rest_is_solved() {
         assert_eq!(count_to(10_000, 190).0.unwrap(), [[(190, 1.0)]]);
         assert_eq!(count_to(100, 10_000).0.unwrap(), [[(100, 1.0)]]);
+    }
+
+    /// Adds a d100 to a total in each of the first `rolling` of 2,000 passes, beside a count of all.
+    /// The pass `n` costs about `100 * 100 n`. Tells how many were worked out.
+    fn add_dice(rolling: i64, work: u64) -> (bool, u64) {
+        let (mut plan, calls) = (Builder::default(), Arc::new(AtomicU64::new(0)));
+        let (turn, total, die) = (plan.slot(0), plan.slot(0), plan.die(100, "roll"));
+        plan.repeat(2000, |plan| {
+            let phase = plan.phase().updates([turn]).changes([total]).rolls([die]).costs(1);
+            phase.rule_on(&calls, move |calls, play| {
+                let roll = if play.get(turn) < rolling { play.roll(die) } else { 0 };
+                calls.fetch_add(u64::from(roll == 100), Ordering::Relaxed);
+                play.add(total, roll);
+                play.add(turn, 1);
+            });
+        });
+        for (name, slot) in [("turn", turn), ("total", total)] {
+            plan.metric(&Arc::default(), &amount(name, "", ""), Gauge::sum([slot]));
+        }
+        let solved = solve(&plan.plan, Budget { work, ..Budget::FULL }, Control::NONE);
+        (solved.is_ok(), calls.load(Ordering::Relaxed))
+    }
+
+    #[test]
+    fn a_total_that_keeps_widening_is_foreseen_and_one_that_stops_is_solved() {
+        // All the passes would cost 20,000 million, and the budget lasts 1,000 of them.
+        let (is_solved, passes) = add_dice(2000, 5_000_000_000);
+        assert!(!is_solved && passes < 300, "{passes}");
+        // The first 300 cost 450 million, and the others 30,000 each.
+        assert!(add_dice(300, 1_000_000_000).0);
     }
 }

@@ -23,15 +23,13 @@ pub enum Total {
 /// The chance of each state, with its slots in order; alone, and with each value of each running total.
 pub type Picture = BTreeMap<(Vec<(Slot, i64)>, Option<(usize, i64)>), f64>;
 
-/// How a loop has gone so far.
-#[derive(Default)]
-pub struct Pace {
-    /// The work done when its latest pass began.
-    pub began: u64,
-    /// That of the pass before.
-    pub cost: u64,
-    /// The work at which a trial is next played ahead.
-    pub next_look: u64,
+/// How things stood as one of a loop's passes began.
+pub struct Mark {
+    pub pass: u32,
+    pub work: u64,
+    pub states: usize,
+    /// Of each metric's running total.
+    pub widths: Vec<usize>,
 }
 
 /// What one phase can do from the states of a layer.
@@ -60,8 +58,8 @@ pub struct Solver<'a> {
     pub states: Rows,
     pub chances: Vec<f64>,
     pub work: u64,
-    /// By the last pass of the loop.
-    pub paces: BTreeMap<usize, Pace>,
+    /// At passes 1, 2, 4 and so on, by the last pass of the loop.
+    pub marks: BTreeMap<usize, Vec<Mark>>,
 }
 
 impl<'a> Solver<'a> {
@@ -91,7 +89,7 @@ impl<'a> Solver<'a> {
             states,
             chances: vec![1.0],
             work: 0,
-            paces: BTreeMap::new(),
+            marks: BTreeMap::new(),
         }
     }
 
