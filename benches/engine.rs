@@ -14,10 +14,9 @@ const BATTLE: &str = "benches/workloads/battle.toml";
 const CAMPAIGN: &str = "benches/workloads/campaign.toml";
 const SWEEP: &str = "benches/workloads/sweep.toml";
 
-fn load(path: &str, method: Method, set: &[&str]) -> Scenario {
+fn load(path: &str, method: Method) -> Scenario {
     let mut options = Options::default();
     (options.method, options.trials) = (Some(method), (path != SWEEP).then_some(TRIALS));
-    options.set = set.iter().map(|&own| own.into()).collect();
     let path = format!("{}/{path}", env!("CARGO_MANIFEST_DIR"));
     Scenario::load(path, &options).unwrap_or_else(|error| panic!("{error}"))
 }
@@ -64,7 +63,7 @@ fn runs(criterion: &mut Criterion) {
     for (group, method, workloads) in groups {
         let mut group = slow(criterion, group);
         for (name, path) in workloads {
-            let scenario = load(path, method, &[]);
+            let scenario = load(path, method);
             group.bench_function(*name, |bencher| bencher.iter(|| scenario.run().unwrap()));
         }
     }
@@ -72,11 +71,8 @@ fn runs(criterion: &mut Criterion) {
 
 fn refusals(criterion: &mut Criterion) {
     let workloads = [
-        ("too many states", load(CAMPAIGN, Exact, &[])),
-        (
-            "too many passes",
-            load("benches/workloads/marches.toml", Exact, &["steps.repeat.times=10000"]),
-        ),
+        ("too many states", load(CAMPAIGN, Exact)),
+        ("too many passes", load("benches/workloads/battles.toml", Exact)),
     ];
     let mut group = slow(criterion, "refusal");
     for (name, scenario) in workloads {
@@ -92,7 +88,7 @@ fn output(criterion: &mut Criterion) {
     let out = tempfile::tempdir().unwrap();
     let mut group = slow(criterion, "output");
     for (name, path) in [("campaign", CAMPAIGN), ("sweep", SWEEP)] {
-        let report = load(path, MonteCarlo, &[]).run().unwrap();
+        let report = load(path, MonteCarlo).run().unwrap();
         group.bench_function(format!("{name}, every file"), |bencher| {
             bencher.iter(|| report.write(out.path()).unwrap())
         });

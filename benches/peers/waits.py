@@ -55,6 +55,13 @@ def race(what: str, *arguments: str | Path, code: int = 0) -> None:
     print(f"| {what} | {' | '.join(cells)} | {ratio:.3g}× |", flush=True)
 
 
+def race_text(what: str, scenario: str, *flags: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "made.toml")
+        file.write_text(scenario)
+        race(what, "run", file, *flags)
+
+
 def written_out(campaign: Path, passes: int) -> str:
     """The campaign with its `repeat` written out, and the steps' ids left to their defaults."""
     head, repeat = campaign.read_text().split("[[steps]]")
@@ -72,26 +79,19 @@ def main() -> None:
     race("`run leuthen.toml --keep-trials`", "run", leuthen, "--keep-trials")
     race("`why campaign-1757.toml --variant smith`", "why", year, "--variant=smith")
     for most in 25, 100:
-        strengths = [
-            f'--set=sweep."forces.{force}.strength".to={most}'
-            for force in ("prussians", "austrians")
-        ]
-        race(
-            f"a sweep of {most**2:,} cases", "run", WORKLOADS / "sweep.toml", *strengths
+        sweep = (
+            (WORKLOADS / "sweep.toml").read_text().replace("to = 25", f"to = {most}")
         )
+        race_text(f"a sweep of {most**2:,} cases", sweep)
     battle = WORKLOADS / "battle.toml"
     race("the battle, 1 thread", "run", battle, "--trials=128M", "--threads=1")
     race("the campaign, 1 thread", "run", campaign, "--trials=6M", "--threads=1")
     flags = "--trials=1M", "--metrics=*.strength,*.killed"
     thirty = "--set=steps.repeat.times=30"
     race("300 steps in a `repeat`", "run", campaign, thirty, *flags)
-    with tempfile.TemporaryDirectory() as folder:
-        long = Path(folder, "long.toml")
-        long.write_text(written_out(campaign, 30))
-        race("300 steps written out", "run", long, *flags)
+    race_text("300 steps written out", written_out(campaign, 30), *flags)
     race("refusing `campaign-1757.toml --exact`", "run", year, "--exact", code=2)
-    marches = WORKLOADS / "marches.toml", "--set=steps.repeat.times=10000"
-    race("refusing 10,000 turns of marches", "run", *marches, code=2)
+    race("refusing 10,000 battles in a row", "run", WORKLOADS / "battles.toml", code=2)
 
 
 if __name__ == "__main__":
