@@ -102,10 +102,8 @@ def sampled(workload: str, trials: int, peer_trials: int) -> None:
         theirs = 1e9 * seconds / peer_trials / variants
         against("battle, 1 thread: NumPy", one.nanoseconds(trials), theirs)
         against("battle, 1 thread: one xoshiro word", one.nanoseconds(trials), floor())
-    scale(f"{workload}: 1 thread against 2", two, one)
-    scale(
-        f"{workload}: two processes at once, against one", one, twins(workload, trials)
-    )
+    scale(f"{workload}: 2 threads, and 1", two, one)
+    scale(f"{workload}: one process, and two at once", one, twins(workload, trials))
     fewer = crtlab(workload, trials // 4, 2)
     scale(f"{workload}: 4 times the trials", fewer, two)
     if is_campaign:

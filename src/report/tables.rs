@@ -101,10 +101,19 @@ fn wide(results: &Results) -> Rows<'_> {
     let keys = Keys::new(&results.axes);
     let mut headings = keys.headings(&[("metric", Text), ("kind", Text)]);
     let last = ("stand_ins".into(), Text);
-    let is_taken = |name: &str| headings.iter().chain([&last]).any(|(own, _)| own == name);
-    let column = |name: &String| if is_taken(name) { format!("{name}.mean") } else { name.clone() };
-    let means = results.cases[0].variants.iter().map(|own| (column(&own.rules.name), Number));
-    headings.extend(means.collect::<Vec<_>>().into_iter().chain([last]));
+    let names: Vec<&String> = results.cases[0].variants.iter().map(|own| &own.rules.name).collect();
+    for &name in &names {
+        let is_taken = |column: &String| {
+            headings.iter().chain([&last]).any(|(own, _)| own == column)
+                || column != name && names.contains(&column)
+        };
+        let mut column = name.clone();
+        while is_taken(&column) {
+            column += ".mean";
+        }
+        headings.push((column, Number));
+    }
+    headings.push(last);
     let sizes = results.cases.iter().map(|case| case.variants[0].measures.len()).collect();
     Rows::new(WIDE, headings, sizes, move |case, sink| {
         keys.in_case(results, case, sink, side_by_side)

@@ -43,12 +43,17 @@ impl Default for Effort {
 /// Why the exact engine gave up on `variant`.
 pub(super) fn unsolved(scenario: &Scenario, variant: &str, why: Unsolved) -> Error {
     let Unsolved::TooLarge { step, states } = why else { return Error::stopped() };
+    let (how, fewer) = match states {
+        Some(states) => {
+            (format!("with {} in memory", counted(states, "state")), "keep fewer --metrics")
+        }
+        None => ("which would take too long".into(), "make its loops or forces smaller"),
+    };
     let cause = format!(
         "the scenario is too large to solve exactly: under `{variant}` the budget runs out at \
-         the step `{step}`, with {}",
-        counted(states, "state")
+         the step `{step}`, {how}"
     );
-    let cure = "sample it instead (`--method monte-carlo`), or keep fewer --metrics";
+    let cure = format!("sample it instead (`--method monte-carlo`), or {fewer}");
     Fault::new(scenario.step_place(&step), cause, cure).of(FaultKind::TooLarge).into()
 }
 

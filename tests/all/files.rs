@@ -123,3 +123,13 @@ fn large_csv_files_are_mentioned() {
     );
     assert!(!desk.run(&words("run duel.toml --files parquet")).stderr.contains("--files"));
 }
+
+#[test]
+fn no_two_columns_of_the_wide_table_have_one_name() {
+    let desk = desk();
+    let named = DUEL.replace("['low',", "['kind.mean',").replace("low.table", "'kind.mean'.table");
+    desk.write("duel.toml", named);
+    desk.ok(&words("run duel.toml --metrics blue.strength"));
+    let header = "scenario,case,metric,kind,kind.mean,kind.mean.mean,stand_ins";
+    assert_eq!(desk.read("reports/duel/wide.csv").lines().next(), Some(header));
+}

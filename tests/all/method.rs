@@ -79,3 +79,11 @@ fn exact_is_suggested_only_if_it_is_instant_and_no_method_was_chosen() {
         assert!(!suggests(rest), "{rest}");
     }
 }
+
+#[test]
+fn a_new_baseline_says_which_method_auto_chose() {
+    let desk = desk();
+    let update = |flags| desk.ok(&words(&format!("check --update --method auto {flags}")));
+    assert_says(&update("battle.toml"), &["battle.csv, solved exactly"]);
+    assert_says(&update("long.toml --trials 2000"), &["long.csv, sampled"]);
+}

@@ -28,7 +28,9 @@ pub struct Meter<'a> {
 impl Meter<'_> {
     /// Takes `work`, and `bytes` for good. `None` if either has run out, or the run is stopped.
     pub fn spend(&mut self, work: usize, bytes: usize) -> Option<()> {
-        self.left.work = self.left.work.checked_sub(work as u64)?;
+        let left = self.left.work.checked_sub(work as u64);
+        self.left.work = left.unwrap_or(0);
+        left?;
         self.left.bytes = self.left.bytes.checked_sub(bytes)?;
         (!self.control.is_stopped()).then_some(())
     }
@@ -41,10 +43,10 @@ impl Meter<'_> {
 
 #[derive(Clone, Debug)]
 pub enum Unsolved {
-    /// The budget ran out at this step, with this many states.
+    /// The budget ran out at this step: its room, with this many states, or else its work.
     TooLarge {
         step: String,
-        states: usize,
+        states: Option<usize>,
     },
     Stopped,
 }

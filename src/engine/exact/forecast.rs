@@ -23,9 +23,10 @@ struct Trail<'a> {
 impl<'a> Solver<'a> {
     /// Called as the pass `number` begins; `last` is as in `Stage::Pass`. It is hopeless if passes are
     /// getting no cheaper, and those that are sure to follow would take far more than the work `left`.
-    pub fn is_hopeless(&mut self, number: u32, last: usize, left: u64) -> bool {
-        if !number.is_power_of_two() {
-            return false;
+    /// `None` if this is no time for a forecast.
+    pub fn is_hopeless(&mut self, number: u32, last: usize, left: u64) -> Option<bool> {
+        if !number.is_power_of_two() || self.stage < self.idle_until {
+            return None;
         }
         let width = |(.., total): &(_, _, Total)| match total {
             Total::Running(marginal) => marginal.cost(),
@@ -40,12 +41,14 @@ impl<'a> Solver<'a> {
         // The mean cost of a pass from one mark to the next, the latest first.
         let cost = |pair: &[Mark]| (pair[1].work - pair[0].work) as f64 / f64::from(pair[0].pass);
         let costs: Vec<f64> = marks.windows(2).rev().map(cost).collect();
-        let (&[cost, before, ..], [.., then, now]) = (&costs[..], &marks[..]) else { return false };
+        let (&[cost, before, ..], [.., then, now]) = (&costs[..], &marks[..]) else { return None };
         if self.work < PATIENCE || cost < before {
-            return false;
+            return None;
         }
         let enough = MARGIN * left as f64;
-        let (lively, trails) = self.play_ahead(last, (enough / cost) as u64);
+        let trails = self.play_ahead(last, (2.0 * enough / cost) as u64);
+        // A loop cannot come to rest while some total still goes further.
+        let lively = trails.iter().map(|own| own.last_pass).max().unwrap_or(0);
 
         // What widens a total is likely to be what makes a pass dear, so count only as far as all go on.
         let widening = trails.iter().zip(then.widths.iter().zip(&now.widths));
@@ -56,12 +59,11 @@ impl<'a> Solver<'a> {
         let is_even = costs.get(2).is_some_and(|first| cost - before >= 1.8 * (before - first));
         let is_widening = is_even && now.states <= then.states && now.widths != then.widths;
         let slope = if is_widening { (cost - before) / (0.375 * f64::from(number)) } else { 0.0 };
-        passes * (cost + slope * passes / 2.0) > enough
+        Some(passes * (cost + slope * passes / 2.0) > enough)
     }
 
-    /// Plays one trial on from the likeliest state, and counts, to just past `enough`, the passes in
-    /// which it takes some metric further than before. A loop cannot come to rest while that goes on.
-    fn play_ahead(&self, last: usize, enough: u64) -> (u64, Vec<Trail<'a>>) {
+    /// Plays one trial on from the likeliest state, to the loop's last pass or for `most` passes.
+    fn play_ahead(&self, last: usize, most: u64) -> Vec<Trail<'a>> {
         let likeliest =
             (0..self.chances.len()).max_by(|&a, &b| self.chances[a].total_cmp(&self.chances[b]));
         let mut state = self.shared.clone();
@@ -73,18 +75,17 @@ impl<'a> Solver<'a> {
             Trail { slots, added: 0, furthest: 0, last_pass: 0 }
         };
         let mut trails: Vec<Trail> = self.totals.iter().map(trail).collect();
-        let (mut dice, mut passes, mut lively) = (Scout(0), 0, 0);
+        let (mut dice, mut passes) = (Scout(0), 0);
         for stage in &self.slice.stages[self.stage..self.slice.stages.len() - last] {
             match stage {
-                _ if lively > enough => break,
+                _ if passes > most => break,
                 Stage::Clear(slots) => slots.iter().for_each(|slot| state[slot.index()] = 0),
                 Stage::Pass { last: own, .. } if *own == last => {
                     let further = trails.iter_mut().filter(|own| own.added.abs() > own.furthest);
                     let mark =
                         |own: &mut Trail| (own.furthest, own.last_pass) = (own.added.abs(), passes);
                     further.for_each(mark);
-                    lively +=
-                        u64::from(passes > 0 && trails.iter().any(|own| own.last_pass == passes));
+
                     passes += 1;
                 }
                 Stage::Pass { .. } => {}
@@ -99,7 +100,7 @@ impl<'a> Solver<'a> {
                 }
             }
         }
-        (lively, trails)
+        trails
     }
 }
 
@@ -142,9 +143,10 @@ mod tests {
     #[test]
     fn a_loop_that_must_outlast_the_budget_is_refused_early() {
         let (outcome, calls) = count_to(10_000, 10_000);
-        // The budget would last 200 passes. After 8 of them, a trial is played ahead for 1.5 times the rest.
+        // The budget would last 200 passes. After 8 of them, a trial is played ahead for 3 times the rest.
         assert!(
-            matches!(outcome, Err(Unsolved::TooLarge { .. })) && (290..300).contains(&calls),
+            matches!(outcome, Err(Unsolved::TooLarge { states: None, .. }))
+                && (575..590).contains(&calls),
             "{calls}"
         );
     }
@@ -183,5 +185,26 @@ mod tests {
         assert!(!is_solved && passes < 300, "{passes}");
         // The first 300 cost 450 million, and the others 30,000 each.
         assert!(add_dice(300, 1_000_000_000).0);
+    }
+
+    #[test]
+    fn a_hopeless_metric_is_found_before_a_slow_one_is_finished() {
+        let (mut plan, calls) = (Builder::default(), Arc::new(AtomicU64::new(0)));
+        let [slow, hopeless] = [plan.slot(0), plan.slot(0)];
+        plan.repeat(1000, |plan| {
+            // Its 1,000 passes fit the budget, and the trial that is played ahead takes as many.
+            plan.phase().updates([slow]).costs(3_000_000).rule_on(&calls, move |calls, play| {
+                calls.fetch_add(1, Ordering::Relaxed);
+                play.add(slow, 1);
+            });
+            let phase = plan.phase().updates([hopeless]).costs(20_000_000);
+            phase.rule(move |play| play.add(hopeless, 1));
+        });
+        for (name, slot) in [("slow", slow), ("hopeless", hopeless)] {
+            plan.metric(&Arc::default(), &amount(name, "", ""), Gauge::sum([slot]));
+        }
+        let budget = Budget { work: 4_000_000_000, ..Budget::FULL };
+        assert!(solve(&plan.plan, budget, Control::NONE).is_err());
+        assert!((990..1010).contains(&calls.load(Ordering::Relaxed)), "{calls:?}");
     }
 }

@@ -93,13 +93,14 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// The distribution of each metric's sum of slots. After running out of budget it can be
-    /// called again with more.
+    /// Plays on to the end, or if it `may_pause`, until a long loop has passed a forecast. Tells whether
+    /// it came to the end. After a pause, or running out of room, it can be called again.
     pub fn run(
         &mut self,
         budget: Budget,
+        may_pause: bool,
         control: Control,
-    ) -> Result<Vec<BTreeMap<i64, f64>>, Unsolved> {
+    ) -> Result<bool, Unsolved> {
         while let Some(stage) = self.slice.stages.get(self.stage) {
             if control.is_stopped() {
                 return Err(Unsolved::Stopped);
@@ -113,10 +114,16 @@ impl<'a> Solver<'a> {
                 &Stage::Pass { number, last } if self.stage >= self.idle_until => {
                     self.skip_if_still(number, last);
                     let left = budget.work.saturating_sub(self.work);
-                    if self.stage >= self.idle_until && self.is_hopeless(number, last, left) {
-                        // So that a second call, with more room, is refused too.
-                        self.work = budget.work + 1;
-                        return Err(self.too_large());
+                    match self.is_hopeless(number, last, left) {
+                        Some(true) => {
+                            self.work = budget.work + 1;
+                            return Err(self.too_large(budget));
+                        }
+                        Some(false) if may_pause => {
+                            self.stage += 1;
+                            return Ok(false);
+                        }
+                        _ => {}
                     }
                 }
                 Stage::Pass { .. } => {}
@@ -126,28 +133,33 @@ impl<'a> Solver<'a> {
                         return Err(if control.is_stopped() {
                             Unsolved::Stopped
                         } else {
-                            self.too_large()
+                            self.too_large(budget)
                         });
                     }
                 }
             }
             self.stage += 1;
         }
+        Ok(true)
+    }
+
+    /// The distribution of each metric's sum of slots, once it has come to the end.
+    pub fn sums(&mut self) -> Vec<BTreeMap<i64, f64>> {
         let settled = self.totals.drain(..).map(|(.., total)| match total {
             Total::Settled(distribution) => distribution,
             _ => unreachable!("a metric is settled at the last stage that can change it"),
         });
-        Ok(settled.collect())
+        settled.collect()
     }
 
     /// At the step of the next move.
-    fn too_large(&self) -> Unsolved {
+    fn too_large(&self, budget: Budget) -> Unsolved {
         let step =
             |stage: &Stage| if let Stage::Move(own, _) = stage { Some(own.step) } else { None };
         let step = self.slice.stages[self.stage..].iter().find_map(step).unwrap_or(0);
         Unsolved::TooLarge {
             step: self.plan.program.steps[step].clone(),
-            states: self.states.len(),
+            states: (self.work < budget.work).then_some(self.states.len()),
         }
     }
 
@@ -158,7 +170,7 @@ impl<'a> Solver<'a> {
         matters
     }
 
-    /// Changes nothing and gives `None` if that would pass the budget, or it is stopped.
+    /// Moves no state and gives `None` if that would pass the budget, or it is stopped.
     fn play(&mut self, own: &Move<'a>, budget: Budget, control: Control) -> Option<()> {
         if self.stage < self.idle_until {
             return Some(());
@@ -169,14 +181,16 @@ impl<'a> Solver<'a> {
         let bytes = budget.bytes.checked_sub(self.states.bytes() + carried.sum::<usize>())?;
         let work = budget.work.checked_sub(self.work)?;
         let mut meter = Meter { left: Budget { bytes, work, ..budget }, control };
-        match own.action {
+        let played = match own.action {
             Action::Part(Op::Until(until)) => {
                 self.go_round(until, &own.footprint.inputs, &mut meter)
             }
             _ => self.advance(own, &mut meter),
-        }?;
-        self.work += work - meter.left.work;
-        Some(())
+        };
+        if played.is_some() || meter.left.work == 0 {
+            self.work += work - meter.left.work;
+        }
+        played
     }
 
     fn advance(&mut self, own: &Move<'a>, meter: &mut Meter) -> Option<()> {

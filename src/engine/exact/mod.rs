@@ -24,7 +24,7 @@ use std::sync::{Mutex, PoisonError};
 use super::Control;
 use crate::model::Plan;
 use layer::Solver;
-use slice::Schedule;
+use slice::{Schedule, Slice};
 
 pub(super) use budget::Meter;
 pub use budget::{Budget, Unsolved};
@@ -37,6 +37,9 @@ pub type Odds = Vec<(i64, f64)>;
 /// What any number of threads may hold at once.
 const SMALL_BYTES: usize = 24 << 20;
 
+/// Each may hold that much.
+const MOST_WAITING: usize = 4;
+
 /// The odds of each of the plan's metrics.
 pub fn solve(plan: &Plan, mut budget: Budget, control: Control) -> Result<Vec<Odds>, Unsolved> {
     let schedule = Schedule::of(&plan.program)?;
@@ -44,13 +47,31 @@ pub fn solve(plan: &Plan, mut budget: Budget, control: Control) -> Result<Vec<Od
         budget.work = schedule.work_after_slicing(plan, budget.work)?;
     }
     let mut odds = vec![Odds::new(); plan.metrics.len()];
-    for (slice, metrics) in schedule.slices(plan, control)? {
+    let may_wait = if budget.is_for_all { 0 } else { MOST_WAITING };
+    solve_each(plan, &mut schedule.slices(plan, control)?, &mut odds, budget, may_wait, control)?;
+    Ok(odds)
+}
+
+/// Up to `may_wait` long loops wait until the later slices have had their forecasts: one that is
+/// hopeless makes the others needless.
+fn solve_each<'a>(
+    plan: &Plan,
+    slices: &mut impl Iterator<Item = (Slice<'a>, Vec<usize>)>,
+    odds: &mut [Odds],
+    mut budget: Budget,
+    may_wait: usize,
+    control: Control,
+) -> Result<(), Unsolved> {
+    while let Some((slice, metrics)) = slices.next() {
         let mut solver = Solver::new(plan, &slice, &metrics);
-        let all_sums = run(&mut solver, budget, control)?;
+        if !run(&mut solver, budget, may_wait > 0, control)? {
+            solve_each(plan, slices, odds, budget, may_wait - 1, control)?;
+            run(&mut solver, budget, false, control)?;
+        }
         if budget.is_for_all {
             budget.work = budget.work.saturating_sub(solver.work);
         }
-        for (&metric, sums) in metrics.iter().zip(all_sums) {
+        for (&metric, sums) in metrics.iter().zip(solver.sums()) {
             // Dividing by the total makes a certainty exactly 1.
             let total: f64 = sums.values().sum();
             let mut values = BTreeMap::new();
@@ -64,23 +85,24 @@ pub fn solve(plan: &Plan, mut budget: Budget, control: Control) -> Result<Vec<Od
                 values.map(|(value, chance)| (value, (chance / total).min(1.0))).collect();
         }
     }
-    Ok(odds)
+    Ok(())
 }
 
 /// Only two large problems are worked on at once, however many threads there are.
 fn run(
     solver: &mut Solver,
     budget: Budget,
+    may_pause: bool,
     control: Control,
-) -> Result<Vec<BTreeMap<i64, f64>>, Unsolved> {
+) -> Result<bool, Unsolved> {
     static BENCHES: [Mutex<()>; 2] = [Mutex::new(()), Mutex::new(())];
 
     let small = Budget { bytes: budget.bytes.min(SMALL_BYTES), ..budget };
-    match solver.run(small, control) {
-        Err(Unsolved::TooLarge { .. }) if small.bytes < budget.bytes => {
+    match solver.run(small, may_pause, control) {
+        Err(Unsolved::TooLarge { states: Some(_), .. }) if small.bytes < budget.bytes => {
             let bench = &BENCHES[rayon::current_thread_index().unwrap_or(0) % BENCHES.len()];
             let _held = bench.lock().unwrap_or_else(PoisonError::into_inner);
-            solver.run(budget, control)
+            solver.run(budget, false, control)
         }
         outcome => outcome,
     }

@@ -80,7 +80,7 @@ impl<'a> Schedule<'a> {
     fn too_long(&self) -> Unsolved {
         Unsolved::TooLarge {
             step: self.program.steps.last().cloned().unwrap_or_default(),
-            states: 1,
+            states: None,
         }
     }
 

@@ -11,7 +11,7 @@ use std::path::Path;
 use super::document::{Block, Document};
 use super::manifest::Manifest;
 use super::overview::{self, Overview, STAND_IN_CURE};
-use crate::model::{Fault, Results, Verdict, counted, for_count, grouped, listed, plural};
+use crate::model::{Fault, Method, Results, Verdict, counted, for_count, grouped, listed, plural};
 use crate::scenario::{KeyDef, Scenario};
 use crate::study::drift::{Absences, Drift, Relation};
 
@@ -64,7 +64,12 @@ impl Entry {
             let cause = format!("`{}` misses a target, so its check will fail", scenario.stem);
             warnings.push(Fault::general(cause, "`crtlab check` without --update tells which"));
         }
-        let summary = format!("wrote {}", path.display());
+        let chosen = match (scenario.method, results.method) {
+            (Method::Auto, Method::Exact) => ", solved exactly",
+            (Method::Auto, _) => ", sampled",
+            _ => "",
+        };
+        let summary = format!("wrote {}{chosen}", path.display());
         Entry { warnings, ..Entry::brief(scenario, Status::Updated, summary) }
     }
 
