@@ -44,6 +44,8 @@ impl Default for Effort {
 pub(super) fn unsolved(scenario: &Scenario, variant: &str, why: Unsolved) -> Error {
     let Unsolved::TooLarge { step, states } = why else { return Error::stopped() };
     let (how, fewer) = match states {
+        // The states inside one step's own loop are not counted.
+        Some(..2) => ("which would take too much memory".into(), "make its forces smaller"),
         Some(states) => {
             (format!("with {} in memory", counted(states, "state")), "keep fewer --metrics")
         }
