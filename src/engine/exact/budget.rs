@@ -27,6 +27,7 @@ pub struct Meter<'a> {
 
 impl Meter<'_> {
     /// Takes `work`, and `bytes` for good. `None` if either has run out, or the run is stopped.
+    /// Work that runs out is left at 0, which tells the two apart.
     pub fn spend(&mut self, work: usize, bytes: usize) -> Option<()> {
         let left = self.left.work.checked_sub(work as u64);
         self.left.work = left.unwrap_or(0);

@@ -81,11 +81,9 @@ impl<'a> Solver<'a> {
                 _ if passes > most => break,
                 Stage::Clear(slots) => slots.iter().for_each(|slot| state[slot.index()] = 0),
                 Stage::Pass { last: own, .. } if *own == last => {
-                    let further = trails.iter_mut().filter(|own| own.added.abs() > own.furthest);
-                    let mark =
-                        |own: &mut Trail| (own.furthest, own.last_pass) = (own.added.abs(), passes);
-                    further.for_each(mark);
-
+                    for trail in trails.iter_mut().filter(|own| own.added.abs() > own.furthest) {
+                        (trail.furthest, trail.last_pass) = (trail.added.abs(), passes);
+                    }
                     passes += 1;
                 }
                 Stage::Pass { .. } => {}

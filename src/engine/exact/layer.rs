@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::budget::{Budget, Meter, Unsolved};
-
 use super::marginal::{Edge, Marginal};
 use super::part::Part;
 use super::slice::{Action, Move, Slice, Stage};
@@ -116,7 +115,8 @@ impl<'a> Solver<'a> {
                     let left = budget.work.saturating_sub(self.work);
                     match self.is_hopeless(number, last, left) {
                         Some(true) => {
-                            self.work = budget.work + 1;
+                            // The work is as good as spent, and the refusal is to say so.
+                            self.work = budget.work;
                             return Err(self.too_large(budget));
                         }
                         Some(false) if may_pause => {

@@ -37,7 +37,7 @@ pub type Odds = Vec<(i64, f64)>;
 /// What any number of threads may hold at once.
 const SMALL_BYTES: usize = 24 << 20;
 
-/// Each may hold that much.
+/// The long loops that may be paused at once, each holding up to [`SMALL_BYTES`].
 const MOST_WAITING: usize = 4;
 
 /// The odds of each of the plan's metrics.

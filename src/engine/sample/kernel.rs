@@ -15,7 +15,6 @@ pub struct Kernel {
     /// The phase applies where each of these tests finds a slot that is not 0. An empty test
     /// finds none.
     pub tests: Vec<Vec<Zeros>>,
-
     /// The words that some outcome changes, with what each outcome adds to them. Most phases need one.
     pub batches: Vec<Batch>,
     /// Those that the batches have room for.
@@ -28,7 +27,6 @@ impl Kernel {
     pub fn new(phase: &Phase, layout: &Layout) -> Kernel {
         Kernel {
             tests: tests(phase, layout).collect(),
-
             batches: Vec::new(),
             changed: Vec::new(),
             can_misfit: false,

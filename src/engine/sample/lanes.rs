@@ -246,10 +246,7 @@ impl Walker<'_> for Pass<'_, '_> {
         let playing = is_due.then(|| Bits::not_zero(words, &layout.zeros(phase.gate)).first());
         let Some(lane) = playing.flatten() else { return };
         let mut state = program.start.clone();
-        for slot in phase.inputs() {
-            let field = layout.field(slot);
-            state[slot.index()] = field.read(words[field.word][lane]);
-        }
+        layout.unpack(phase, |word| words[word][lane], &mut state);
         if !Tree::of(phase, &mut state).changes().is_empty() {
             wary.push(index);
             self.starts_again = true;

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use super::sharing::Sharing;
-use crate::model::{Plan, Program, Slot};
+use crate::model::{Phase, Plan, Program, Slot};
 
 pub struct Ranges {
     /// The lowest and highest value seen in each slot, or in any that has its home there.
@@ -127,6 +127,14 @@ impl Layout {
 
     pub fn field(&self, slot: Slot) -> Field {
         self.fields[slot.index()]
+    }
+
+    /// Copies a phase's inputs to `state`, given each word of one trial.
+    pub fn unpack(&self, phase: &Phase, word: impl Fn(usize) -> u64, state: &mut [i64]) {
+        for slot in phase.inputs() {
+            let field = self.field(slot);
+            state[slot.index()] = field.read(word(field.word));
+        }
     }
 
     /// For each word that holds any of `slots`: their bits, and what those are when all are 0.

@@ -182,11 +182,11 @@ fn show<B>(
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
     use super::*;
     use crate::model::{Builder, Gauge, amount};
-    use std::sync::Arc;
 
     #[test]
     fn a_stop_gives_up_the_block_under_way() {

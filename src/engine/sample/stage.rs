@@ -9,7 +9,7 @@ use super::vector::{self, Bits, Words};
 use crate::engine::dice::{BLOCK, Tray};
 use crate::engine::explore;
 use crate::engine::plain::{Cup, Moment, Seeded};
-use crate::model::{Phase, Slot};
+use crate::model::Phase;
 
 /// Room to work in.
 pub struct Bench {
@@ -168,7 +168,7 @@ impl Stage<'_> {
         if let Some(since_added) = self.index.get(key) {
             return since_added;
         }
-        self.unpack(self.teacher.inputs(), lane);
+        self.layout.unpack(self.teacher, |word| self.words[word][lane], &mut self.bench.state);
         let Some(root) = self.graph.root(self.teacher, &mut self.bench.state, self.room) else {
             self.play_directly(lane);
             return IDLE;
@@ -177,17 +177,10 @@ impl Stage<'_> {
         root
     }
 
-    fn unpack(&mut self, slots: impl Iterator<Item = Slot>, lane: usize) {
-        for slot in slots {
-            let field = self.layout.field(slot);
-            self.bench.state[slot.index()] = field.read(self.words[field.word][lane]);
-        }
-    }
-
     /// Calls the rule for one trial, when the cache is full.
     fn play_directly(&mut self, lane: usize) {
         self.lucky_phases.iter_mut().for_each(|lucky| **lucky += 1);
-        self.unpack(self.at.phase.inputs(), lane);
+        self.layout.unpack(self.at.phase, |word| self.words[word][lane], &mut self.bench.state);
         let dice = &mut Seeded::in_block(self.tray, lane);
         let changes =
             explore::changes(self.at.phase, &mut self.bench.state, &mut Cup(dice, self.at));
