@@ -1,4 +1,8 @@
 const { configs } = require("@eslint/js");
 
 // The type checker knows the browser's names, and finds any that are undefined.
-module.exports = [configs.recommended, { languageOptions: { sourceType: "script" }, rules: { "no-undef": "off" } }];
+module.exports = [
+  configs.recommended,
+  { languageOptions: { sourceType: "script" }, rules: { "no-undef": "off" } },
+  { files: ["src/workbench/**/*.js"], languageOptions: { sourceType: "module" } },
+];

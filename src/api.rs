@@ -8,6 +8,7 @@ use crate::games::GAMES;
 use crate::model::{Difference, Error, Estimate, Measure, Method, Results, Share, Source};
 use crate::scenario::{self, Options};
 use crate::study::{self, Effort};
+use crate::workbench::{Watch, Workbench};
 
 /// A scenario that has been read and checked.
 #[derive(Clone)]
@@ -215,4 +216,10 @@ impl<'a> Row<'a> {
     pub fn distribution(&self) -> &'a [Share] {
         &self.measure.shares
     }
+}
+
+/// Answers one of the workbench's requests, with an empty folder that cannot be written to.
+pub fn workbench_for_benchmark(request: &str) -> String {
+    let (folder, write) = (Source::memory([("", ""); 0]), Box::new(|_: &[_]| Ok(())));
+    Workbench::new(&GAMES, folder, String::new(), write).answer(request, Watch::NONE)
 }

@@ -42,6 +42,7 @@ mod stats;
 mod store;
 mod study;
 mod table;
+mod workbench;
 
 pub use api::{Report, Row, Scenario};
 #[doc(hidden)]
@@ -49,6 +50,9 @@ pub use api::{Report, Row, Scenario};
 pub use cli::command_line;
 #[doc(hidden)]
 pub use engine::dice::roll_for_benchmark;
+
+#[doc(hidden)]
+pub use api::workbench_for_benchmark;
 
 pub use model::{Difference, Error, Estimate, Fault, FaultKind, Method, Share, Source};
 

@@ -43,19 +43,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
     }
     let situation = scenario.situation(0)?;
     let variant = &situation.variants[0];
-    let aids = scenario.aids(&situation, variant)?;
-    if aids.is_empty() {
-        let cause = format!(
-            "no step of `{}` reads a table under `{}`, so there is nothing to print",
-            scenario.stem, variant.label
-        );
-        return Err(Fault::general(
-            cause,
-            "name a scenario that has a battle, or another step that rolls on a table",
-        )
-        .into());
-    }
-
+    let aids = scenario.aids_to_print(&situation)?;
     let named = args
         .variant
         .as_ref()

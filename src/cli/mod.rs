@@ -10,6 +10,7 @@ mod odds;
 mod replay;
 mod rules;
 mod run;
+mod serve;
 mod signals;
 mod table;
 mod tune;
@@ -33,11 +34,13 @@ struct Cli {
 
 const EXAMPLE: &str = "\
 Example:
+  crtlab serve
   crtlab new leuthen
   crtlab run leuthen.toml";
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::Args),
     Run(run::Args),
     Why(why::Args),
     Tune(tune::Args),
@@ -71,6 +74,7 @@ pub fn command_line() -> ExitCode {
         .unwrap_or_else(|error| console::refuse_flags(&error));
     let outcome = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
     {
+        Command::Serve(args) => serve::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Why(args) => why::run(&args),
         Command::Tune(args) => tune::run(&args),

@@ -3,60 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::console::{self, Exit, shown};
 use super::flags::{disk, path_from};
-use crate::games::{self, GAMES};
-use crate::model::{Error, Fault, nearest, same};
-use crate::scenario::{Games, argument};
+use crate::games::GAMES;
+use crate::model::{Error, Fault};
+use crate::scenario::{EXAMPLES, Example, Games, argument};
 use crate::store::{unwritable, write_text};
-use crate::table::{Library, stem};
-
-/// Each line is `"NAME";` for `scenarios/NAME.toml`, or `"NAME", "FILE", ...;` with the files
-/// under `scenarios/` that it reads.
-macro_rules! examples {
-    ($($name:literal $(, $file:literal)*;)*) => {
-        &[$(Example { name: $name, files: &[examples!(@ concat!($name, ".toml")) $(, examples!(@ $file))*] }),*]
-    };
-    (@ $path:expr) => {
-        ($path, include_str!(concat!("../../scenarios/", $path)))
-    };
-}
-
-/// The first is the default.
-const EXAMPLES: &[Example] = examples! {
-    "leuthen";
-    "kolin";
-    "rossbach";
-    "hochkirch";
-    "kunersdorf";
-    "olmutz";
-    "breslau";
-    "winter";
-    "forced-march";
-    "outpost";
-    "empty-fortress";
-    "leader-risk";
-    "campaign-1757";
-    "crt-comparison";
-    "historical-battles";
-    "cavalry-charge";
-    "order-journey";
-    "own-table", "tables/classic.csv", "tables/attrition.csv";
-    "brief", "tables/draft.csv";
-    "risk";
-    "axis-allies";
-    "blocks";
-    "starships", "rules/starships.rules";
-    "trenches", "rules/trenches.rules", "tables/army-fire.csv", "tables/corps-fire.csv";
-};
-
-struct Example {
-    name: &'static str,
-    /// Each file's path and text, the scenario's first.
-    files: &'static [(&'static str, &'static str)],
-}
+use crate::table::stem;
 
 /// Write a commented scenario: an example, or a first one for a table of yours
 #[derive(clap::Args)]
@@ -91,7 +44,7 @@ pub fn run(args: &Args) -> Result<Exit, Error> {
         (Some(table), _) => vec![first_scenario(table, &folder)?],
         (_, Some(name)) => vec![bundled_rules(name, &folder)?],
         _ => {
-            let example = args.example.as_deref().map_or(Ok(&EXAMPLES[0]), find)?;
+            let example = args.example.as_deref().map_or(Ok(&EXAMPLES[0]), Example::find)?;
             example.files.iter().map(|&(path, text)| (folder.join(path), text.into())).collect()
         }
     };
@@ -139,36 +92,15 @@ fn bundled_rules(given: &str, folder: &Path) -> Result<(PathBuf, String), Fault>
 
 /// Its path in `folder`, and its text. It is named after the table's file, or its sheet.
 fn first_scenario(table: &str, folder: &Path) -> Result<(PathBuf, String), Error> {
-    let write = GAMES
-        .built_in
-        .iter()
-        .find_map(|game| game.first_scenario)
-        .expect("one game takes any table");
-    let library = Library::new(&disk(), Vec::new(), games::tables().collect());
-    let text = write(&library, table, &path_from(folder, table))?;
+    let text = GAMES.first_scenario(&disk(), table, &path_from(folder, table))?;
     let name = table.rsplit('#').next().filter(|_| !Path::new(table).is_file()).unwrap_or(table);
     Ok((folder.join(stem(Path::new(name)) + ".toml"), text))
-}
-
-/// Takes `Olmütz` and `scenarios/olmutz.toml` for `olmutz`.
-fn find(given: &str) -> Result<&'static Example, Fault> {
-    let name = given.trim_start_matches("scenarios/").trim_end_matches(".toml");
-    let name: String =
-        name.nfd().filter(|&c| !unicode_normalization::char::is_combining_mark(c)).collect();
-    EXAMPLES.iter().find(|example| same(example.name, &name)).ok_or_else(|| {
-        let names: Vec<&str> = EXAMPLES.iter().map(|example| example.name).collect();
-        let guess = nearest(&name, &names).map(|name| format!("did you mean `{name}`? "));
-        let cure = format!("{}The examples are: {}", guess.unwrap_or_default(), names.join(", "));
-        Fault::general(format!("there is no example `{given}`"), cure)
-    })
 }
 
 fn list() -> String {
     let width = EXAMPLES.iter().map(|example| example.name.len()).max().unwrap_or(0);
     let line = |example: &Example| {
-        let scenario: toml::Table = example.files[0].1.parse().unwrap_or_default();
-        let title = scenario.get("title").and_then(toml::Value::as_str).unwrap_or_default();
-        format!("{:width$}  {title}\n", example.name)
+        format!("{:width$}  {}\n", example.name, example.key("title").unwrap_or_default())
     };
     EXAMPLES.iter().map(line).collect()
 }

@@ -257,9 +257,7 @@ impl Args {
             console::note("Writing what there is so far. Ctrl-C again gives that up.");
         }
         if let Some(file) = self.workbook(&results.scenario) {
-            let targets = (!results.judgments.is_empty()).then_some(tables::EXPECTATIONS);
-            let mut all = tables::of_files(results);
-            all.extend(targets.map(|table| table.of(std::slice::from_ref(results))));
+            let all = tables::of_workbook(results);
             let warnings = folder.write_workbook(&file, results, &all)?;
             drop(all);
             results.warnings.extend(warnings);

@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "case")]
     every_case: bool,
     /// Orders to sample, in pairs, where more than 8 settings differ
-    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(8..=2_000))]
+    #[arg(long, value_name = "N", default_value_t = why::ORDERS, value_parser = clap::value_parser!(u16).range(8..=2_000))]
     orders: u16,
     #[command(flatten)]
     changes: Changes,

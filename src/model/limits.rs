@@ -58,3 +58,10 @@ pub const MARKS: usize = 12;
 pub const STACKS: usize = 200;
 /// Sentences and values in a step, with each rule and each `for` written out.
 pub const WRITTEN_OUT: usize = 200_000;
+
+/// Bytes in one request of the workbench.
+pub const REQUEST_BYTES: usize = 8 << 20;
+/// Rows of the summary in a run of the workbench.
+pub const WORKBENCH_ROWS: u64 = 1_000_000;
+/// Rows and columns of a file that the workbench's grid edits.
+pub const GRID: (usize, usize) = (500, 210);

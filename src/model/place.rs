@@ -62,6 +62,11 @@ impl Place {
         if let Place::Span(_, span) = self { Some(span.start) } else { None }
     }
 
+    /// Whether `other` begins within this span of the same text.
+    pub fn holds(&self, other: &Place) -> bool {
+        matches!(self, Place::Span(_, span) if self.name() == other.name() && other.start().is_some_and(|at| span.contains(&at)))
+    }
+
     pub fn identity(&self) -> (String, Option<usize>) {
         let spot = if let Place::File { spot, .. } = self { spot } else { "" };
         ([self.name().unwrap_or_default(), spot].concat(), self.start())

@@ -21,6 +21,13 @@ pub fn of_studies(results: &Results) -> impl Iterator<Item = ResultTable> {
     perverse.into_iter().chain(results.perturbation.as_ref().map(|_| perturb::TABLE))
 }
 
+/// Those of the files, and the targets.
+pub fn of_workbook(results: &Results) -> Vec<Rows<'_>> {
+    let targets =
+        (!results.judgments.is_empty()).then(|| EXPECTATIONS.of(std::slice::from_ref(results)));
+    of_files(results).into_iter().chain(targets).collect()
+}
+
 pub const SUMMARY: ResultTable = ResultTable {
     name: "summary",
     headings: &[

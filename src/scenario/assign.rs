@@ -13,17 +13,11 @@ pub const BODIES: [&str; 3] = ["steps", "then", "else"];
 /// `forces.red.strength = 3`, without quotes, as tables inside tables; this undoes that.
 /// `is_value` tells a table that is a value, given its dotted key's standard spelling.
 pub fn flatten(entries: &[Node], is_value: fn(&Node, &str) -> bool) -> Vec<Node> {
-    let whole = |entry: &Node| {
-        let inner = entry.written_entries().unwrap_or_default();
-        let path = entry.name();
-        let in_braces = matches!(&entry.place, Place::Span(source, span) if source.text[span.clone()].starts_with('{'));
-        inner.is_empty() || (in_braces && path.matches('.').count() >= 2) || is_value(entry, path)
-    };
     let (mut flat, mut open) =
         (Vec::new(), Vec::from_iter(entries.iter().rev().map(|own| (own, own.key.clone()))));
     while let Some((node, key)) = open.pop() {
         let entry = Node { key, ..node.clone() };
-        if node.key.written.contains('.') || whole(&entry) {
+        if is_whole_change(node, entry.name()) || is_value(&entry, entry.name()) {
             flat.push(entry);
             continue;
         }
@@ -31,6 +25,14 @@ pub fn flatten(entries: &[Node], is_value: fn(&Node, &str) -> bool) -> Vec<Node>
         open.extend(inner.map(|own| (own, entry.key.joined(&own.key))));
     }
     flat
+}
+
+/// Whether `node`, which the dotted key `path` leads to, is a value and not a part of longer keys.
+pub fn is_whole_change(node: &Node, path: &str) -> bool {
+    let in_braces = matches!(&node.place, Place::Span(source, span) if source.text[span.clone()].starts_with('{'));
+    node.key.written.contains('.')
+        || node.written_entries().unwrap_or_default().is_empty()
+        || (in_braces && path.matches('.').count() >= 2)
 }
 
 /// The changes in a `set` table.

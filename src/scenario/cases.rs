@@ -174,7 +174,7 @@ impl Cases {
 }
 
 /// A step may have keys called `from` and `to`, and things may have them as their ids.
-pub(super) fn is_range(node: &Node, key: &str) -> bool {
+pub fn is_range(node: &Node, key: &str) -> bool {
     let is_step = key.strip_prefix("steps.").is_some_and(|id| !id.contains('.'));
     let is_end = |end| node.get(end).is_some_and(Node::is_single);
     !is_step && (is_end("from") && is_end("to") || joint::is_joint(node))

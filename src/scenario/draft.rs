@@ -134,7 +134,7 @@ impl Draft {
     }
 }
 
-pub(super) fn value(node: &Node) -> toml_edit::Value {
+pub fn value(node: &Node) -> toml_edit::Value {
     match &node.value {
         Value::Text(text) => (&**text).into(),
         Value::Integer(number) => (*number).into(),

@@ -146,8 +146,8 @@ pub enum Form {
     /// Each is under its id.
     Things,
     List,
-    /// The game reads it itself.
-    Custom,
+    /// What each code of a table does. The game reads it itself.
+    Legend,
 }
 
 impl SectionDef {

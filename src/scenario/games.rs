@@ -1,12 +1,13 @@
 //! The games that a scenario can name: those built in, and any rules file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::document;
 use super::game::Game;
 use super::node::Node;
 use crate::model::{Error, Source, SourceText, backslash_cure};
+use crate::table::Library;
 
 pub struct Games {
     /// The first is the default.
@@ -21,6 +22,28 @@ impl Games {
 
     pub fn names(&self) -> Vec<&str> {
         self.built_in.iter().map(|game| &*game.name).collect()
+    }
+
+    /// The tables of all of them. A file in one of `folders` replaces the one of its name.
+    pub fn library(&self, source: &Source, folders: Vec<PathBuf>) -> Library {
+        Library::new(source, folders, self.built_in.iter().flat_map(|game| game.tables).collect())
+    }
+
+    /// A scenario for anyone's table. `path` leads to that in `source`, and `written` from the scenario.
+    pub fn first_scenario(
+        &self,
+        source: &Source,
+        path: &str,
+        written: &str,
+    ) -> Result<String, Error> {
+        let write = self.built_in.iter().find_map(|game| game.first_scenario);
+        write.expect("one game takes any table")(&self.library(source, Vec::new()), path, written)
+    }
+
+    /// The game that the scenario `root`, in `folder`, plays.
+    pub fn of(&self, root: &Node, source: &Source, folder: &Path) -> Result<Arc<Game>, Error> {
+        root.get("game")
+            .map_or(Ok(self.built_in[0].clone()), |name| self.find(name, source, folder))
     }
 
     /// The one that `name` names. A file's path starts from `folder`.

@@ -18,6 +18,18 @@ pub struct KeyDef {
     pub required: bool,
     /// For a switch: the rule's number or document.
     pub source: Text,
+    /// For a key that the game reads itself: what a form offers.
+    pub offers: Offers,
+    pub is_list: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Offers {
+    #[default]
+    Nothing,
+    /// The id of a thing in this section.
+    Thing(&'static str),
+    Words(&'static [&'static str]),
 }
 
 #[derive(Clone, Debug)]
@@ -38,7 +50,17 @@ pub enum Values {
 /// A key that may be left out, and that the game reads itself unless it is given a type.
 pub fn key(name: impl Into<Text>, meaning: impl Into<Text>) -> KeyDef {
     let (name, meaning, values) = (name.into(), meaning.into(), Values::Custom("".into()));
-    KeyDef { name, meaning, values, also: None, default: None, required: false, source: "".into() }
+    KeyDef {
+        name,
+        meaning,
+        values,
+        also: None,
+        default: None,
+        required: false,
+        source: "".into(),
+        offers: Offers::Nothing,
+        is_list: false,
+    }
 }
 
 impl KeyDef {
@@ -81,6 +103,19 @@ impl KeyDef {
 
     pub fn also(self, forms: &'static str) -> Self {
         KeyDef { also: Some(forms.into()), ..self }
+    }
+
+    /// It is the id of a thing in `section`.
+    pub fn names(self, section: &'static str) -> Self {
+        KeyDef { offers: Offers::Thing(section), ..self }
+    }
+
+    pub fn among(self, words: &'static [&'static str]) -> Self {
+        KeyDef { offers: Offers::Words(words), ..self }
+    }
+
+    pub fn list(self) -> Self {
+        KeyDef { is_list: true, ..self }
     }
 
     pub fn required(self) -> Self {

@@ -10,7 +10,7 @@ use super::document::{self, argument};
 use super::filter::Filter;
 use super::game::Game;
 use super::games::Games;
-use super::keys::Keys;
+
 use super::node::{Node, Value, whole_number};
 use super::rulebook::Rulebook;
 use super::script::{Script, top_level};
@@ -18,8 +18,7 @@ use super::targets::{CheckSettings, Expectation};
 use super::tuning::Tuning;
 use super::twins::Twins;
 use super::{Scenario, assign, joint, survey};
-use crate::model::{Error, Faults, Method, Source, Text, grouped, hex, limits};
-use crate::table::Library;
+use crate::model::{Error, Faults, Method, Source, grouped, hex, limits};
 
 /// Unless the scenario or the command line says otherwise.
 pub(super) const TRIALS: u64 = 1_000_000;
@@ -97,8 +96,7 @@ impl Scenario {
             })
             .collect();
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        let named = root.get("game").map(|game| games.find(game, source, &folder)).transpose()?;
-        let game = &named.unwrap_or_else(|| games.built_in[0].clone());
+        let game = &games.of(&root, source, &folder)?;
         let twins = Twins::of(game, &mut root);
         pinned.iter_mut().chain([&mut root]).for_each(|node| twins.mark(node));
         let keys = top_level(&root, game, &faults);
@@ -106,8 +104,7 @@ impl Scenario {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let own_tables = keys.text("tables").map(|tables| folder.join(tables.replace('\\', "/")));
         let folders = [options.tables.clone(), own_tables, options.default_tables.clone()];
-        let known = games.built_in.iter().flat_map(|game| game.tables).collect();
-        let library = Library::new(source, folders.into_iter().flatten().collect(), known);
+        let library = games.library(source, folders.into_iter().flatten().collect());
         let mut warnings = faults.keep(library.survey()).unwrap_or_default();
 
         let trials = |node: &Node| {
@@ -127,7 +124,11 @@ impl Scenario {
             options.metrics.iter().map(|glob| argument("--metrics", glob)).collect();
 
         let mut rulebook = Rulebook::new(game, &root, &faults);
-        let listed = listed_variants(game, keys, &rulebook);
+        let listed = rulebook.listed();
+        if listed.is_empty() {
+            let cure = "name at least one in `variants`; `[rules.NAME]` defines your own";
+            keys.refuse("variants", "there are no variants to run", cure);
+        }
         let asked: Vec<Node> =
             options.variants.iter().map(|name| argument("--variants", name)).collect();
         let mut known_variants = variant_names(&listed, &mut rulebook, &faults);
@@ -174,23 +175,6 @@ impl Scenario {
         survey::survey(&mut scenario, &others, &faults);
         faults.finish(Some(scenario))
     }
-}
-
-/// The variants that the scenario runs unless the command line names others.
-fn listed_variants(game: &Game, keys: Keys, rulebook: &Rulebook) -> Vec<Node> {
-    let usual = |name: &Text| argument("the default variants", name);
-    let listed: Vec<Node> = match keys.get("variants") {
-        Some(variants) => variants.items().to_vec(),
-        None if game.default_variants.is_empty() => {
-            rulebook.own().iter().map(Node::key_as_value).collect()
-        }
-        None => game.default_variants.iter().map(usual).collect(),
-    };
-    if listed.is_empty() {
-        let cure = "name at least one in `variants`; `[rules.NAME]` defines your own";
-        keys.refuse("variants", "there are no variants to run", cure);
-    }
-    listed
 }
 
 /// The standard spellings of a list of variants, which may not name one twice.

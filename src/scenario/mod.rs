@@ -8,6 +8,7 @@ mod compile;
 mod copy;
 mod document;
 mod draft;
+mod examples;
 pub mod expression;
 mod filter;
 mod formulas;
@@ -30,23 +31,27 @@ mod tuning;
 mod twins;
 mod variant;
 
-pub use assign::changes;
-pub use cases::Case;
+pub use assign::{BODIES, apply, changes, is_whole_change, name_steps};
+pub use cases::{Case, is_range};
 pub use copy::Tables;
-pub use document::{argument, assignment, parse};
-pub use draft::{Draft, Entries, entry, list, node};
+pub use document::{argument, assignment, parse, read};
+pub use draft::{Draft, Entries, entry, list, node, value as as_toml};
+pub use examples::{EXAMPLES, Example};
 pub use filter::Filter;
 pub use game::{
     Counters, Form, Game, Preset, RAN, RulesFile, SectionDef, Setup, Step, StepDef, World,
     check_id, preset, ran, thing,
 };
 pub use games::Games;
-pub use key_def::{Checked, KeyDef, Values, key};
+pub use key_def::{Checked, KeyDef, Offers, Values, key};
 pub use keys::{Keys, Record};
 pub use load::{Options, trial_count};
 pub use node::{Key, Node, Value};
 pub use outline::{COMMON_KEYS, FLOW};
 pub use quick::{Count, Input, Opening, Played, QuickQuestion, altered, flag_for};
+pub use restate::rewrite;
+pub use rulebook::Rulebook;
+pub use targets::{TARGET_KEYS, is_target};
 pub use tuning::Tuning;
 pub use variant::{SET, Setting, Variant};
 
@@ -57,7 +62,6 @@ use std::sync::Arc;
 use crate::model::{Error, Fault, Faults, Method, Metric, Place, Plan};
 use crate::table::{Aid, Board, Library};
 use cases::Cases;
-use rulebook::Rulebook;
 use script::Script;
 use targets::{CheckSettings, Expectation};
 
@@ -169,7 +173,6 @@ impl Scenario {
     }
 
     /// Plays only the variant `name`, which was given with `flag`.
-    #[cfg(feature = "cli")]
     pub(crate) fn choose_variant(&mut self, flag: &str, name: &str) -> Result<(), Error> {
         let (name, faults) = (argument(flag, name), Faults::default());
         let variant = Rulebook::new(&self.game, self.written(), &faults).variant(&name);
@@ -224,6 +227,37 @@ impl Scenario {
     pub(crate) fn aids(&self, situation: &Situation, variant: &Variant) -> Result<Vec<Aid>, Error> {
         let (plan, world) = self.compile(situation, variant)?;
         Ok(world.aids().into_iter().filter(|aid| plan.tables.contains(&aid.used)).collect())
+    }
+
+    /// Those of the situation's first variant, of which there must be some.
+    pub(crate) fn aids_to_print(&self, situation: &Situation) -> Result<Vec<Aid>, Error> {
+        let variant = &situation.variants[0];
+        let aids = self.aids(situation, variant)?;
+        if aids.is_empty() {
+            let cause = format!(
+                "no step of `{}` reads a table under `{}`, so there is nothing to print",
+                self.stem, variant.label
+            );
+            let cure = "name a scenario that has a battle, or another step that rolls on a table";
+            return Err(Fault::general(cause, cure).into());
+        }
+        Ok(aids)
+    }
+
+    /// The table that a variant's `cells` edit, if a step reads it; with its board, if it has one.
+    pub(crate) fn cells_table(
+        &self,
+        situation: &Situation,
+        variant: &Variant,
+    ) -> Result<Option<(Aid, Option<Board>)>, Error> {
+        let (plan, world) = self.compile(situation, variant)?;
+        let board = world.board();
+        let is_it = |aid: &Aid| {
+            board.as_ref().map_or(self.game.rules.is_some(), |own| own.table.used == aid.used)
+        };
+        let aid =
+            world.aids().into_iter().find(is_it).filter(|aid| plan.tables.contains(&aid.used));
+        Ok(aid.map(|aid| (aid, board)))
     }
 
     /// The combat table that a variant can edit, if a step reads it.

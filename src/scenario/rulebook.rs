@@ -14,6 +14,7 @@ use crate::model::{Fault, Faults, canonical, limits, same, suggest};
 /// The variants that one scenario can name.
 pub struct Rulebook<'a> {
     game: &'a Game,
+    root: &'a Node,
     own: &'a [Node],
     faults: &'a Faults,
     resolved: HashMap<String, Option<Variant>>,
@@ -35,12 +36,22 @@ impl<'a> Rulebook<'a> {
                 faults.add(rules.key_fault(cause, "use letters, digits and `-`"));
             }
         }
-        Rulebook { game, own, faults, resolved: HashMap::new(), open: Vec::new() }
+        Rulebook { game, root, own, faults, resolved: HashMap::new(), open: Vec::new() }
     }
 
     /// The scenario's own `[rules.*]`.
     pub fn own(&self) -> &'a [Node] {
         self.own
+    }
+
+    /// The variants that the scenario runs unless the command line names others.
+    pub fn listed(&self) -> Vec<Node> {
+        let usual = &self.game.default_variants;
+        match self.root.get("variants") {
+            Some(variants) => variants.items().to_vec(),
+            None if usual.is_empty() => self.own.iter().map(Node::key_as_value).collect(),
+            None => usual.iter().map(|name| argument("the default variants", name)).collect(),
+        }
     }
 
     /// Whether a variant resolved so far is, or extends, these rules.

@@ -79,7 +79,7 @@ impl Section {
     fn read(def: &SectionDef, root: &Node, kept: &[Arc<Record>]) -> Section {
         let (faults, name) = (Faults::default(), &def.key.name);
         let mut nodes = match (root.get(name), def.form) {
-            (None, _) | (_, Form::Custom) => &[],
+            (None, _) | (_, Form::Legend) => &[],
             (Some(node), Form::One) => std::slice::from_ref(node),
             (Some(node), Form::List) => node.items(),
             (Some(node), Form::Things) => faults.keep(node.entries()).unwrap_or_default(),

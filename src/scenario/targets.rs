@@ -9,7 +9,7 @@ use super::node::Node;
 use super::rulebook::Rulebook;
 use crate::model::{Bounds, Fault, Faults, Kind, Metric, Target, for_count, same};
 
-const KEYS: [&str; 6] = ["min", "max", "near", "within", "rises_with", "falls_with"];
+pub const TARGET_KEYS: [&str; 6] = ["min", "max", "near", "within", "rises_with", "falls_with"];
 
 /// A target as it was written, until a plan tells whether its metric exists.
 #[derive(Clone)]
@@ -61,7 +61,8 @@ impl Expectation {
                     let (case, bounds) = (case.clone(), Bounds::default());
                     let blank =
                         Target { variant, metric, case, bounds, is_near: false, axis: None };
-                    let targets = read(Keys::of(&node, "a target", &KEYS, faults), blank, cases);
+                    let targets =
+                        read(Keys::of(&node, "a target", &TARGET_KEYS, faults), blank, cases);
                     all.extend(
                         targets
                             .into_iter()
@@ -109,7 +110,7 @@ impl Expectation {
             let mut target = Target { metric: name.clone(), ..self.target.clone() };
             let number = |key| node.get(key)?.number().ok();
             if is_chance
-                && KEYS[..4]
+                && TARGET_KEYS[..4]
                     .iter()
                     .filter_map(|key| number(key))
                     .any(|own| !(0.0..=1.0).contains(&plain(own)))
@@ -130,8 +131,8 @@ impl Expectation {
 }
 
 /// A metric may be called `min`, and two may differ in case alone.
-fn is_target(node: &Node, _: &str) -> bool {
-    KEYS.iter().any(|own| node.get(own).is_some_and(|bound| !bound.is_table()))
+pub fn is_target(node: &Node, _: &str) -> bool {
+    TARGET_KEYS.iter().any(|own| node.get(own).is_some_and(|bound| !bound.is_table()))
 }
 
 fn plain((number, is_percent): (f64, bool)) -> f64 {
@@ -153,7 +154,7 @@ fn read(keys: Keys, blank: Target, cases: &Cases) -> Vec<Target> {
         keys.faults.add(node.fault(cause, "write { max = \"5%\" }"));
     }
     let [min, max, near, within] =
-        [0, 1, 2, 3].map(|at| keys.read(KEYS[at], Node::number).map(plain));
+        [0, 1, 2, 3].map(|at| keys.read(TARGET_KEYS[at], Node::number).map(plain));
     let has = |key| keys.get(key).is_some();
     if min.zip(max).is_some_and(|(min, max)| min > max) {
         keys.refuse("min", "`min` is above `max`, so nothing can meet this", "swap them");

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::staging::Staging;
-use super::{rename, sync, write_fault};
+use super::{rename, sync, unwritable, write_fault};
 use crate::model::Fault;
 
 /// Dropped before [`PendingFiles::commit`], they leave no trace.
@@ -112,6 +112,32 @@ impl PendingFiles {
         let fault = write_fault(path, error);
         Fault { cure: fault.cure.replace("--out", self.flag), ..fault }
     }
+}
+
+/// Gives each file inside `folder` its bytes, all together. One with none is removed, and so is the
+/// folder that it leaves empty.
+pub fn replace_all(folder: &Path, files: &[(PathBuf, Option<Vec<u8>>)]) -> Result<(), Fault> {
+    let mut pending = PendingFiles::new("folder");
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        let Some(bytes) = bytes else {
+            if fs::remove_file(&path).is_ok() {
+                let _ = fs::remove_dir(path.with_file_name(""));
+            }
+            continue;
+        };
+        if path.metadata().is_ok_and(|old| old.permissions().readonly() || !old.is_file()) {
+            let cause = "this is read-only, or is no ordinary file, so nothing was saved";
+            return Err(unwritable(
+                name,
+                cause,
+                "allow it to be written, or save under another name",
+            ));
+        }
+        pending.add(&[&path])?;
+        pending.write(&path, |out| out.write_all(bytes))?;
+    }
+    pending.commit()
 }
 
 /// Writes straight to `path`. Without `replace`, even a file that has only just appeared is safe.

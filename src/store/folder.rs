@@ -116,8 +116,11 @@ impl Folder {
         let (text, _) = copy(&self.add_copy("tables", "", &tables)?);
         let name = self.add_copy(&results.scenario, ".toml", &vec![("", text.as_bytes())])?;
         let formats = results.formats;
-        let page =
-            || self.write(html::FILE, |out| html::write_page(results, scenario, &name, first, out));
+        let page = || {
+            self.write(html::FILE, |out| {
+                html::write_page(results, scenario, Some(&name), first, out)
+            })
+        };
         let wide = self.wide_name(formats);
         let table = |table: &Rows| {
             self.write_table(

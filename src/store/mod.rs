@@ -19,10 +19,12 @@ use std::path::Path;
 
 use crate::model::{Fault, FaultKind, Place};
 
-pub use file::{PendingFiles, write_text};
+pub use file::{PendingFiles, replace_all, write_text};
 pub use folder::Folder;
 pub use frames::{frame, write_csv};
 pub use trials::TrialsWriter;
+#[cfg(feature = "cli")]
+pub use workbook::workbook;
 
 /// That `path` could not be written, with the cure that fits the cause.
 fn write_fault(path: &Path, error: &io::Error) -> Fault {

@@ -11,7 +11,7 @@ use crate::report::overview::{method_line, stand_in_notice};
 use crate::report::rows::{Rows, Value};
 
 impl Folder {
-    /// A sheet about the run, and one for each table. Warns of each that there is no room for.
+    /// Warns of each table that there is no room for.
     pub fn write_workbook(
         &self,
         file: &str,
@@ -20,33 +20,43 @@ impl Folder {
     ) -> Result<Vec<Fault>, Fault> {
         let mut warnings = Vec::new();
         self.write(file, |out| {
-            let mut about = vec![results.title.clone(), method_line(results)];
-            about.extend(stand_in_notice(results).into_iter().chain(results.remarks.clone()));
-            let (mut sheets, mut room) = (Vec::new(), limits::WORKBOOK_CELLS);
-            for table in tables.iter().map(|table| table.until(self.is_stopped)) {
-                let mut cells = 0;
-                table.each(&mut |row| {
-                    cells += row.len();
-                    Ok(())
-                })?;
-                if cells <= room {
-                    room -= cells;
-                    sheets.push(sheet(&table)?);
-                    continue;
-                }
-                let (name, limit) = (table.name, grouped(limits::WORKBOOK_CELLS));
-                let cause = format!(
-                    "`{name}` is left out of {file}, which would pass its limit of {limit} cells"
-                );
-                let other = results.formats.table(name);
-                about.push(format!("{cause}. It is in {other}."));
-                warnings
-                    .push(Fault::general(cause, format!("keep fewer --metrics, or read {other}")));
-            }
-            out.write_all(&book(&about, sheets).map_err(io::Error::other)?)
+            let tables: Vec<Rows> =
+                tables.iter().map(|table| table.until(self.is_stopped)).collect();
+            out.write_all(&workbook(file, results, &tables, &mut warnings)?)
         })?;
         Ok(warnings)
     }
+}
+
+/// A sheet about the run, and one for each table.
+pub fn workbook(
+    file: &str,
+    results: &Results,
+    tables: &[Rows],
+    warnings: &mut Vec<Fault>,
+) -> io::Result<Vec<u8>> {
+    let mut about = vec![results.title.clone(), method_line(results)];
+    about.extend(stand_in_notice(results).into_iter().chain(results.remarks.clone()));
+    let (mut sheets, mut room) = (Vec::new(), limits::WORKBOOK_CELLS);
+    for table in tables {
+        let mut cells = 0;
+        table.each(&mut |row| {
+            cells += row.len();
+            Ok(())
+        })?;
+        if cells <= room {
+            room -= cells;
+            sheets.push(sheet(table)?);
+            continue;
+        }
+        let (name, limit) = (table.name, grouped(limits::WORKBOOK_CELLS));
+        let cause =
+            format!("`{name}` is left out of {file}, which would pass its limit of {limit} cells");
+        let other = results.formats.table(name);
+        about.push(format!("{cause}. It is in {other}."));
+        warnings.push(Fault::general(cause, format!("keep fewer --metrics, or read {other}")));
+    }
+    book(&about, sheets).map_err(io::Error::other)
 }
 
 /// Made in memory: the library panics if a disk fills under it.

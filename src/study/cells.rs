@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::engine::Control;
+use crate::engine::exact::{self, Budget};
 use crate::model::{Lookup, Place, Plan};
-use crate::scenario::{Entries, Node, Setting, Variant, entry};
+use crate::scenario::{Entries, Node, Scenario, Setting, Variant, entry};
 use crate::table::Board;
 
 /// Hears of the cells that a plan's rules look up, as any engine plays it.
@@ -34,6 +36,22 @@ impl Listener {
     pub fn heard(self) -> Heard {
         std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
+}
+
+/// The columns and rolls that a variant can read in any case, if that is found at once.
+pub fn in_play(scenario: &Scenario, variant: usize) -> Option<BTreeSet<Lookup>> {
+    const MOST_CASES: usize = 16;
+    let cases = Some(scenario.cases.count()).filter(|&count| count <= MOST_CASES)?;
+    let budget = Budget { bytes: 4 << 20, work: 5_000_000 / cases as u64, is_for_all: true };
+    let mut all = BTreeSet::new();
+    for case in 0..cases {
+        let situation = scenario.situation(case).ok()?;
+        let mut plan = scenario.plan(&situation, &situation.variants[variant]).ok()?;
+        let listener = Listener::to(&mut plan);
+        exact::solve(&plan, budget, Control::NONE).ok()?;
+        all.extend(listener.heard().into_iter().flat_map(|(_, lookups)| lookups));
+    }
+    Some(all)
 }
 
 /// An item of `cells`. `place` is where the result was typed.

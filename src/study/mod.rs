@@ -22,5 +22,6 @@ pub mod trials;
 pub mod tune;
 pub mod why;
 
+pub use cells::in_play;
 pub use perturb::perturb;
-pub use run::{Effort, run, run_keeping, validate};
+pub use run::{Effort, foreseen_rows, run, run_keeping, validate};

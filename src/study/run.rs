@@ -187,7 +187,7 @@ fn measures(cases: &[CaseResult]) -> impl Iterator<Item = &Measure> {
 }
 
 /// The rows of `summary`, which is never the longest table.
-fn foreseen_rows(scenario: &Scenario) -> u64 {
+pub fn foreseen_rows(scenario: &Scenario) -> u64 {
     let metrics = scenario.kept_metrics().count();
     (scenario.cases.count() * scenario.variants.len() * metrics) as u64
 }

@@ -24,7 +24,7 @@ pub struct Aid {
     pub modifiers: Vec<(String, String)>,
 }
 
-impl<T: Table> Loaded<T> {
+impl<T: Table + ?Sized> Loaded<T> {
     /// With its first summary for its chances, and nothing said of it yet.
     pub fn aid(&self, title: &str) -> Aid {
         let printed = self.table.printed();
@@ -32,7 +32,11 @@ impl<T: Table> Loaded<T> {
             title: title.into(),
             used: self.used.clone(),
             heading_rows: 0,
-            edits: self.unedited.iter().flat_map(|old| edits(&old.printed(), &printed)).collect(),
+            edits: self
+                .unedited
+                .iter()
+                .flat_map(|old| changed_cells(&old.printed(), &printed))
+                .collect(),
             printed,
             chances: self.table.summaries(0).into_iter().next(),
             notes: Vec::new(),
@@ -42,8 +46,8 @@ impl<T: Table> Loaded<T> {
     }
 }
 
-/// An edit may split a row that served several rolls.
-fn edits(old: &Printed, new: &Printed) -> Vec<((usize, usize), String)> {
+/// Each cell of `new` that differs, with what it was. An edit may split a row that served several rolls.
+pub fn changed_cells(old: &Printed, new: &Printed) -> Vec<((usize, usize), String)> {
     let mut edits = Vec::new();
     for (row, (heading, cells)) in new.rows.iter().enumerate() {
         let roll = Span::parse(heading).map(|span| span.printed().from);

@@ -251,7 +251,7 @@ impl Kind {
     }
 }
 
-fn check_worked_out<'a>(
+pub(super) fn check_worked_out<'a>(
     mut cells: impl Iterator<Item = &'a Cell>,
     name: &str,
 ) -> Result<(), Fault> {

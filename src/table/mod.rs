@@ -45,14 +45,15 @@ mod span;
 #[cfg(test)]
 mod tests;
 mod tiers;
+mod typed;
 mod wording;
 
-pub use aid::{Aid, entries};
+pub use aid::{Aid, changed_cells, entries};
 pub use board::{Board, BoardRow};
 pub use convert::nearest;
 pub use examine::{Examined, Examiner, kind_names};
-pub use file::decode;
-pub use folder::{WORKBOOK, holders, stem};
+pub use file::{decode, is_workbook, lines_of};
+pub use folder::{WORKBOOK, holders, is_called, locate, stem};
 pub use fraction::{Fraction, approximate, decimal, fraction};
 pub use grid::clean;
 pub use headings::{Band, Basis, Columns, Scale};
@@ -65,4 +66,5 @@ pub use order::Order;
 pub use shape::{Axis, Shape, is_name};
 pub use sheet::{Along, Sheet};
 pub use span::{Limit, Span, whole};
+pub use typed::{Typed, as_csv};
 pub use wording::{has_word, is_dash};

@@ -84,16 +84,22 @@ fn patched(kind: &Kind, grid: &Grid, wanted: &Printed) -> Option<Grid> {
     Some(grid)
 }
 
-/// Its cells stay as they were typed, unless a spreadsheet would take one for a formula.
-fn text_of(grid: &Grid) -> String {
-    let text = |text: &str| {
-        if text.starts_with(['=', '+', '-', '@']) { unmistakable(text) } else { text.into() }
-    };
+/// A cell stays as it was typed, unless a spreadsheet would take it for a formula.
+pub(super) fn no_formula(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@']) { unmistakable(text) } else { text.into() }
+}
+
+pub(super) fn text_of(grid: &Grid) -> String {
     let mut lines: Vec<Vec<String>> = Vec::new();
     for (at, line) in grid.lines.iter().enumerate() {
         let is_apart = at > 0 && line[0].row > grid.lines[at - 1][0].row + 1;
         lines.extend(is_apart.then(|| vec![String::new(); line.len()]));
-        lines.push(line.iter().map(|cell| text(&cell.text)).collect());
+        let mut cells = Vec::new();
+        for (at, cell) in line.iter().enumerate() {
+            cells.extend((at > 0 && !cell.touches(&line[at - 1])).then(String::new));
+            cells.push(no_formula(&cell.text));
+        }
+        lines.push(cells);
     }
     csv_text(lines.into_iter())
 }

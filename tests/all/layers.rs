@@ -6,8 +6,19 @@ use std::path::{Path, PathBuf};
 use crate::support::repo;
 
 /// Each may use only those after it.
-const LAYERS: [&str; 10] =
-    ["cli", "store", "report", "study", "stats", "games", "engine", "scenario", "table", "model"];
+const LAYERS: [&str; 11] = [
+    "cli",
+    "workbench",
+    "store",
+    "report",
+    "study",
+    "stats",
+    "games",
+    "engine",
+    "scenario",
+    "table",
+    "model",
+];
 
 type Module = Vec<String>;
 

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use super::console::{Exit, warn};
 use super::flags::{default_tables, disk};
-use crate::games;
+use crate::games::GAMES;
 use crate::model::{Error, Fault, same, suggest};
 use crate::table::{BuiltIn, Examiner, Kind, Library, Loaded, Table, kind_names};
 
@@ -64,7 +64,7 @@ impl Lookup {
     /// `first` is a folder that wins over the others.
     fn library(&self, first: Option<PathBuf>) -> Library {
         let folders = [first, self.tables.clone(), default_tables()];
-        Library::new(&disk(), folders.into_iter().flatten().collect(), games::tables().collect())
+        GAMES.library(&disk(), folders.into_iter().flatten().collect())
     }
 
     /// The usual library, once any doubts about its folders have been told.

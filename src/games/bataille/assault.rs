@@ -17,8 +17,8 @@ pub fn def() -> StepDef {
               has no steps"
                 .into(),
         keys: vec![
-            key("attacker", "a unit").required(),
-            key("defender", "another").required(),
+            key("attacker", "a unit").names("units").required(),
+            key("defender", "another").names("units").required(),
             key("uphill", "the attacker goes uphill; false").flag(),
             key("cover", "the defender is in a town or woods; false").flag(),
             key("fire_losses", "steps that the attacker first loses to defensive fire; 0")

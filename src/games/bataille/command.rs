@@ -11,7 +11,7 @@ pub fn initiative() -> StepDef {
     StepDef {
         name: "initiative".into(),
         meaning: "a commander tries to act without orders".into(),
-        keys: vec![key("commander", "who tries").required()],
+        keys: vec![key("commander", "who tries").names("commanders").required()],
         metrics: vec![
             chance("success", "succeeds", "2d6 reached his number").headline(Topic::Outcome),
             chance("loose_cannon", "loose cannon", "he rolled double one").headline(Topic::Outcome),
@@ -24,7 +24,7 @@ pub fn stoppage() -> StepDef {
         name: "stoppage".into(),
         meaning: "each turn, a commander rolls to keep his attack going".into(),
         keys: vec![
-            key("commander", "who rolls").required(),
+            key("commander", "who rolls").names("commanders").required(),
             key("level", "his major organization's morale level, from 0 (the default) to 3")
                 .integer(0..=WORST_LEVEL)
                 .or(0),

@@ -10,7 +10,10 @@ use crate::model::{Builder, Die, PhaseBuilder, Play, Topic, chance};
 use crate::scenario::{Checked, KeyDef, Step, StepDef, key};
 
 fn keys() -> Vec<KeyDef> {
-    vec![key("unit", "who checks").required(), key("modifier", "added to the roll; 0").modifier()]
+    vec![
+        key("unit", "who checks").names("units").required(),
+        key("modifier", "added to the roll; 0").modifier(),
+    ]
 }
 
 pub fn check() -> StepDef {

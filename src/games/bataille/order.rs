@@ -13,8 +13,8 @@ pub fn def() -> StepDef {
         name: "order".into(),
         meaning: "an order is ignored, accepted at once, or rolled for each turn".into(),
         keys: vec![
-            key("sender", "a commander").required(),
-            key("receiver", "a commander").required(),
+            key("sender", "a commander").names("commanders").required(),
+            key("receiver", "a commander").names("commanders").required(),
             key("turns", "the longest delay at which it is rolled for; 12")
                 .integer(0..=MOST_TURNS)
                 .or(12),

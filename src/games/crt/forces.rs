@@ -10,23 +10,22 @@ use crate::scenario::{Checked, Form, Keys, Node, SectionDef, Setup, key, thing};
 use crate::table::{Fraction, clean, fraction};
 
 pub fn sections() -> [SectionDef; 2] {
-    let field = |name| key(name, "");
     let modifiers =
         key("modifiers", "a `roll` and a `shift` while the `attacker` or `defender` has a mark");
     let modifier = vec![
-        field("attacker"),
-        field("defender"),
-        field("roll").modifier(),
-        field("shift").modifier(),
+        key("attacker", "a mark that it must have"),
+        key("defender", "a mark that it must have"),
+        key("roll", "added to the roll").modifier(),
+        key("shift", "columns to the right").modifier(),
     ];
     let forces =
         key("forces", "each with its `strength`, and perhaps `steps`, `rating` and `marks`");
-    let strength = field("strength").integer(0..=limits::STRENGTH).required();
+    let strength = key("strength", "what it fights with").integer(0..=limits::STRENGTH).required();
     let force = vec![
         strength,
-        field("steps").integer(1..=limits::STRENGTH),
-        field("rating"),
-        field("marks"),
+        key("steps", "if given, its losses count steps").integer(1..=limits::STRENGTH),
+        key("rating", "picks the column in place of its strength"),
+        key("marks", "those that it starts with").list(),
     ];
     [
         SectionDef::new(modifiers, Form::List, "a modifier", modifier),

@@ -39,7 +39,7 @@ pub(super) use table::ResultsTable;
 
 pub fn game() -> Game {
     let results = key("results", "what each code in the table's cells does");
-    let mut sections = vec![SectionDef::new(results, Form::Custom, "a result", vec![])];
+    let mut sections = vec![SectionDef::new(results, Form::Legend, "a result", results::keys())];
     sections.extend(forces::sections());
     Game {
         name: "crt".into(),

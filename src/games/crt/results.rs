@@ -2,7 +2,7 @@
 
 use super::column::whole;
 use crate::model::{Fault, Faults, Id, limits};
-use crate::scenario::{Keys, Node, Value, check_id};
+use crate::scenario::{KeyDef, Keys, Node, Value, check_id, key};
 use crate::table::{Fraction, approximate, fraction};
 
 /// Whom an effect falls on.
@@ -141,6 +141,19 @@ impl Meaning {
         let other = node.get("or").map(|or| effects(or, &[], marks, faults));
         Meaning { parts: vec![Part { first, other }], is_unknown: false }
     }
+}
+
+/// The keys of a result, the commonest first.
+pub fn keys() -> Vec<KeyDef> {
+    let loss = "what it loses: a number, all, half, a share such as 25%, or match";
+    let of_side = |(who, _): (&str, Who)| {
+        let retreats = key(format!("{who}_retreats"), "hexes that it retreats");
+        [key(who.to_owned(), loss), retreats.integer(0..=limits::MODIFIER)]
+    };
+    let becomes =
+        |(who, _): (&str, Who)| key(format!("{who}_becomes"), "marks that it gains").list();
+    let or = key("or", "what a player may take instead, such as { defender_retreats = 2 }");
+    Who::NAMES.into_iter().flat_map(of_side).chain(Who::NAMES.map(becomes)).chain([or]).collect()
 }
 
 fn effects(node: &Node, also: &[&str], marks: &mut Marks, faults: &Faults) -> Effects {

@@ -21,7 +21,11 @@ pub fn sections(rules: &Rules) -> Vec<SectionDef> {
     let mut keys: Vec<KeyDef> = rules.holdings.iter().map(|own| own.key.clone()).collect();
     let (mut has, mut sections) = (names(&rules.holdings), Vec::new());
     if rules.has_units {
-        keys.push(key(UNITS, "").required());
+        keys.push(
+            key(UNITS, "such as 3 infantry, 2 tank; the first listed is lost first")
+                .list()
+                .required(),
+        );
         has.push("`units`, the first listed being lost first".into());
         let known = rules.unit_types.iter().map(|own| format!("; {} {own}", own.name()));
         let meaning = format!(

@@ -1,6 +1,5 @@
 //! `report.html`: one file of sentences and charts, which needs no network and no script.
 
-#[cfg(feature = "cli")]
 mod aid;
 mod bars;
 mod canvas;
@@ -17,12 +16,13 @@ mod topics;
 mod words;
 
 use std::io;
+use std::sync::LazyLock;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
-use super::document::{Block, html};
+use super::document::{Block, Document, html};
 use super::overview::{self, Finding, Overview, Row};
 use super::{comparison, perturb, perverse};
 use crate::model::{CaseResult, POOLED, Results};
@@ -30,8 +30,8 @@ use crate::scenario::Scenario;
 use card::{Section, left_out};
 use words::CaseView;
 
-#[cfg(feature = "cli")]
 pub use aid::{AID_MARK, write_aid};
+pub use sheets::chances;
 
 /// The page's name in a report's folder.
 pub const FILE: &str = "report.html";
@@ -52,11 +52,20 @@ struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     fn new(title: &'a str, generator: &'static str, warning: Option<&'static str>) -> Self {
-        // A browser reads line ends this way before it checks the hash.
-        let script = SCRIPT.replace("\r\n", "\n");
-        let script_hash = BASE64_STANDARD.encode(Sha256::digest(&script));
-        Frame { title, generator, warning, script, script_hash }
+        Frame { title, generator, warning, script: script(), script_hash: script_hash() }
     }
+}
+
+/// A browser reads line ends this way before it checks the hash.
+fn script() -> String {
+    SCRIPT.replace("\r\n", "\n")
+}
+
+/// By which a content security policy allows the pages' one script.
+pub fn script_hash() -> String {
+    static HASH: LazyLock<String> =
+        LazyLock::new(|| BASE64_STANDARD.encode(Sha256::digest(script())));
+    HASH.clone()
 }
 
 #[derive(Template)]
@@ -69,13 +78,15 @@ struct Page<'a> {
     sections: Vec<Section>,
     /// Repeated at the foot, where a reader of the last sheet sees it.
     stand_ins: Option<String>,
+    /// It stands inside the workbench.
+    is_pane: bool,
 }
 
-/// `copy` is the scenario's name in the page's folder. `first` goes before the findings.
+/// `copy` is the scenario's name in the page's folder, if it has one. `first` goes before the findings.
 pub fn write_page(
     results: &Results,
     scenario: &Scenario,
-    copy: &str,
+    copy: Option<&str>,
     first: Vec<Block>,
     out: &mut dyn io::Write,
 ) -> io::Result<()> {
@@ -96,8 +107,38 @@ pub fn write_page(
         summary: chapters(first).into_iter().chain(summary).map(Section::of_blocks).collect(),
         sections: sections(&overview, &found, played),
         stand_ins,
+        is_pane: false,
     };
     page.write_into(out)
+}
+
+/// The findings and charts alone, for the workbench, which shows the set-up and the tables itself.
+pub fn pane(results: &Results) -> String {
+    let overview = Overview::new(results);
+    let (mut opening, found) = (comparison::opening(results).0, overview.findings());
+    let summary = comparison::findings(&overview, &found, comparison::headlines_each(&overview));
+    let mut sections = sections(&overview, &found, Default::default());
+    // Here the findings must stay in view.
+    let note = results.note.as_ref().and_then(|_| opening.pop());
+    sections.extend(note.map(|note| Section::of_blocks(vec![Block::Heading("Note".into()), note])));
+    pane_of(opening, summary.into_iter().map(Section::of_blocks).collect(), sections)
+}
+
+/// What a command prints, for the workbench.
+pub fn document_pane(document: Document) -> String {
+    pane_of(document.0, Vec::new(), Vec::new())
+}
+
+fn pane_of(mut opening: Vec<Block>, summary: Vec<Section>, sections: Vec<Section>) -> String {
+    opening.retain(|block| !matches!(block, Block::Title(_)));
+    let mut stand_ins = None;
+    for block in &mut opening { if let Block::Notice(notice, cure @ overview::STAND_IN_CURE) = block {
+    stand_ins = Some(notice.clone());
+            *cure = "If you own the game, choose Table, then Type in the table.";
+        }
+    }
+    let frame = Frame::new("Results", "crtlab", None);
+    Page { frame, opening: &opening, summary, sections, stand_ins, is_pane: true }.to_string()
 }
 
 /// Each heading with what follows it.

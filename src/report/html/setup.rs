@@ -13,8 +13,8 @@ const LETTERS: usize = 600;
 /// Other parts of the page tell of these.
 const ELSEWHERE: [&str; 5] = ["variants", "metrics", "rules", "expect", "check"];
 
-/// `copy` is the scenario's name in the report's folder.
-pub fn scenario(scenario: &Scenario, copy: &str) -> Section {
+/// `copy` is the scenario's name in the report's folder, if it has one.
+pub fn scenario(scenario: &Scenario, copy: Option<&str>) -> Section {
     let played = scenario.as_played();
     let parts = played.written_entries().unwrap_or_default().iter();
     let parts = parts.filter(|part| !part.is_single() && !ELSEWHERE.contains(&part.name()));
@@ -36,9 +36,9 @@ pub fn scenario(scenario: &Scenario, copy: &str) -> Section {
         (capitalized(part.name()), items)
     };
     let lists = parts.map(list).filter(|(_, items)| !items.is_empty()).collect();
-    let lead = format!(
+    let lead = copy.map_or_else(String::new, |copy| format!(
         "This page's folder has the scenario, as {copy}, and any tables of its own, so crtlab can run it again."
-    );
+    ));
     Section {
         heading: "The set-up".into(),
         lead,

@@ -6,7 +6,7 @@ use super::card::Section;
 use crate::model::{Figure, POOLED, Results, TableUse, listed};
 use crate::report::document::Block;
 use crate::scenario::Scenario;
-use crate::table::Aid;
+use crate::table::{Aid, Summary};
 
 /// The most tables in a report, and the most that are looked at, counting one for each variant.
 const TABLES: usize = 24;
@@ -55,26 +55,29 @@ impl<'a> Sheet<'a> {
             .is_some_and(|own| own.columns.len() == self.aid.printed.columns.len())
     }
 
-    /// Each figure's name, and its text in each column.
     fn chances(&self) -> Vec<(&str, Vec<String>)> {
-        let Some(summary) = &self.aid.chances else { return Vec::new() };
-        let line = |(at, name): (usize, &'a String)| {
-            let is_percent = name.ends_with(" %");
-            let text = |size: f64| match size {
-                0.0 => "–".to_owned(),
-                _ if !is_percent => format!("{size:.1}"),
-                _ if size < 0.05 || (99.95..100.0 - 1e-9).contains(&size) => {
-                    Figure::exact(size / 100.0, true).short()
-                }
-                _ => format!("{size:.1}%"),
-            };
-            (
-                name.trim_end_matches(" %"),
-                summary.columns.iter().map(|(_, own)| text(own[at])).collect(),
-            )
-        };
-        summary.figures.iter().enumerate().map(line).collect()
+        self.aid.chances.as_ref().map(chances).unwrap_or_default()
     }
+}
+
+/// Each figure's name, and its text in each column.
+pub fn chances<'a>(summary: &'a Summary) -> Vec<(&'a str, Vec<String>)> {
+    let line = |(at, name): (usize, &'a String)| {
+        let is_percent = name.ends_with(" %");
+        let text = |size: f64| match size {
+            0.0 => "–".to_owned(),
+            _ if !is_percent => format!("{size:.1}"),
+            _ if size < 0.05 || (99.95..100.0 - 1e-9).contains(&size) => {
+                Figure::exact(size / 100.0, true).short()
+            }
+            _ => format!("{size:.1}%"),
+        };
+        (
+            name.trim_end_matches(" %"),
+            summary.columns.iter().map(|(_, own)| text(own[at])).collect(),
+        )
+    };
+    summary.figures.iter().enumerate().map(line).collect()
 }
 
 /// Every table that the run read, once, with the variants that read it.

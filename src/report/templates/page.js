@@ -216,7 +216,7 @@ function workCharts() {
   addEventListener("pointerdown", follow);
   addEventListener("pointermove", (event) => event.pointerType === "mouse" && follow(event));
   for (const name of ["scroll", "resize"]) addEventListener(name, () => point(pointed));
-  all("#how")[0].hidden = false;
+  all("#how").forEach((how) => (how.hidden = false));
 }
 
 function workSelectors() {

@@ -9,6 +9,11 @@ use super::overview::{Overview, is_pooled, stand_ins};
 use crate::model::{Results, Verdict, counted, for_count, grouped, listed};
 use crate::study::tune::{Ending, Solution, Tuned, meets_all};
 
+const NEW_TABLE: &str = "The new table, with its changes in brackets";
+const OTHER_WAYS: &str = "Other ways to meet every target";
+/// The headings, of one block each, that the workbench shows in its own way.
+pub const ASIDES: [&str; 2] = [NEW_TABLE, OTHER_WAYS];
+
 /// `pair` has the tuned variant before and after the solution numbered `chosen`, from 0.
 pub fn document(tuned: &Tuned, chosen: usize, pair: &Results) -> Document {
     let mut document = opening(&tuned.solutions[chosen].results);
@@ -37,7 +42,7 @@ pub fn blocks(tuned: &Tuned, chosen: usize) -> Vec<Block> {
     }
     if let Some(table) = &solution.table {
         let lines = table.lines().map(|line| line.into_iter().map(String::from).collect());
-        let heading = Block::Heading("The new table, with its changes in brackets".into());
+        let heading = Block::Heading(NEW_TABLE.into());
         blocks.extend([heading, Block::Printed(lines.collect())]);
     }
     blocks.push(Block::Heading("Targets, before and after".into()));
@@ -51,10 +56,7 @@ pub fn blocks(tuned: &Tuned, chosen: usize) -> Vec<Block> {
     };
     let others: Vec<_> = others.map(other).collect();
     if !others.is_empty() {
-        blocks.extend([
-            Block::Heading("Other ways to meet every target".into()),
-            Block::Outline(others),
-        ]);
+        blocks.extend([Block::Heading(OTHER_WAYS.into()), Block::Outline(others)]);
     }
     blocks
 }

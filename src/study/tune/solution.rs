@@ -68,6 +68,11 @@ impl Files {
         (text, tables)
     }
 
+    /// Each dotted key that changes, with its value, and the edits to add to the tuned variant's `cells`.
+    pub fn changes(&self) -> (&[Node], &[Node]) {
+        (&self.keys, &self.edits)
+    }
+
     /// The tuned variant, as two: `before` and `after`.
     pub fn pair(&self) -> Scenario {
         let variant = &self.scenario.variants[self.variant];

@@ -25,6 +25,8 @@ use totals::{BatchTotals, Tallier};
 pub use choice::Choice;
 pub use mixes::{Change, Lever};
 
+/// The orders that are sampled, unless more are asked for.
+pub const ORDERS: u16 = 64;
 /// Up to this many settings, every mix of them is played.
 const EVERY_MIX: usize = 8;
 /// Trials enough to see which settings act at all. One that is missed shows up in the full run.

@@ -7,7 +7,7 @@ mod text;
 mod workbook;
 mod xlsx;
 
-pub use text::decode;
+pub use text::{decode, lines_of, records, separated};
 
 use std::path::Path;
 
@@ -24,12 +24,16 @@ pub fn read(source: &Source, path: &Path) -> Result<Vec<u8>, Fault> {
     })
 }
 
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04")
+}
+
 /// The sheets of a file that are not empty: at least one.
 pub fn grids(name: &str, bytes: &[u8]) -> Result<Vec<Grid>, Fault> {
     let mut grids = if bytes.len() as u64 > limits::FILE_BYTES {
         let cure = "keep only the table in the file, with no pictures";
         return Err(fault(name, "the file is over the limit of 1 MB for a table", cure));
-    } else if bytes.starts_with(b"PK\x03\x04") {
+    } else if is_workbook(bytes) {
         workbook::read(name, bytes)?
     } else if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         let cause = "this is an old .xls workbook, or one with a password";

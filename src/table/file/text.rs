@@ -12,17 +12,12 @@ use crate::table::grid::{Cell, Grid, clean};
 const SEPARATORS: [u8; 4] = *b",|;\t";
 
 pub fn read(name: &str, bytes: &[u8]) -> Result<Grid, Fault> {
-    let text = decode(bytes).replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-    let text = text.trim_end_matches(['\0', '\x1a']);
+    let text = &lines_of(bytes);
     let markup = ["%PDF", "<?xml", "<html", "<!DOCTYPE", "{\\rtf"];
     if text.contains('\0') || markup.iter().any(|start| text.trim_start().starts_with(start)) {
         return Err(fault(name, "this is neither a text table nor a workbook", SAVE_AS));
     }
-    let (text, separator) =
-        match SEPARATORS.map(|s| (evenness(text, s), s)).iter().max_by_key(|s| s.0) {
-            Some(&((2.., _), separator)) => (text.to_owned(), separator),
-            _ => (text.lines().map(tabs_for_spaces).collect(), b'\t'),
-        };
+    let (text, separator) = separated(text);
     let unclosed = text.matches('"').count() % 2 == 1;
     let mut cells = Vec::new();
     for (row, record) in records(&text, separator) {
@@ -43,6 +38,20 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Grid, Fault> {
         }
     }
     Grid::new(name.to_owned(), String::new(), cells)
+}
+
+/// Decoded, with plain line ends.
+pub fn lines_of(bytes: &[u8]) -> String {
+    let text = decode(bytes).replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    text.trim_end_matches(['\0', '\x1a']).into()
+}
+
+/// The text with a separator between its cells, and that separator.
+pub fn separated(text: &str) -> (String, u8) {
+    match SEPARATORS.map(|s| (evenness(text, s), s)).iter().max_by_key(|s| s.0) {
+        Some(&((2.., _), separator)) => (text.to_owned(), separator),
+        _ => (text.lines().map(tabs_for_spaces).collect(), b'\t'),
+    }
 }
 
 /// Text in whichever encoding an editor or a spreadsheet saved it.
@@ -77,7 +86,7 @@ fn mended(text: &str) -> Option<String> {
 }
 
 /// Each record with its row as a spreadsheet counts them, blank ones included.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = (u32, csv::StringRecord)> {
+pub fn records(text: &str, separator: u8) -> impl Iterator<Item = (u32, csv::StringRecord)> {
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(separator).has_headers(false).flexible(true);
     let mut next = 0;

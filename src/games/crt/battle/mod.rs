@@ -19,8 +19,8 @@ const MOST_ROUNDS: i64 = 10_000;
 pub fn def() -> StepDef {
     const EACH: &str = "one for each side";
     let keys = [
-        key("attacker", "a force").required(),
-        key("defender", "another").required(),
+        key("attacker", "a force").names("forces").required(),
+        key("defender", "another").names("forces").required(),
         key(
             "modifier",
             "added to the attacker's roll: a number, an expression, or `{ attacker \

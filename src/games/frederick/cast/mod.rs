@@ -5,7 +5,7 @@ mod leaders;
 mod moves;
 mod opening;
 
-use super::nation::Side;
+use super::nation::{Nation, Side};
 use super::tables::Roster;
 use crate::model::{Builder, Fault, Id, limits};
 use crate::scenario::{Form, KeyDef, Keys, SectionDef, Setup, key};
@@ -16,19 +16,37 @@ pub use moves::Move;
 pub use opening::{Opening, nation};
 
 pub fn sections() -> Vec<SectionDef> {
-    let field = |name| key(name, "");
-    let rating = |name| field(name).integer(0..=limits::MODIFIER);
-    let war = ["date", "points", "prisoners", "captives", "losses", "exchange"].map(field);
-    let leader = [field("nation"), field("rank").integer(1..=limits::MODIFIER)];
-    let leader = leader.into_iter().chain(["initiative", "attack", "defense"].map(rating));
-    let force = [
-        field("nation"),
-        field("strength").required(),
-        field("leaders"),
-        field("demoralized").flag(),
+    let rating = |name, meaning| key(name, meaning).integer(0..=limits::MODIFIER);
+    let nation = |name, meaning| key(name, meaning).among(&Nation::NAMES);
+    let war = [
+        key("date", "early or late, and a month; late April"),
+        key("points", "victory points by side, such as { coalition = 95 }"),
+        key("prisoners", "SP in enemy hands, by nation, such as { austria = 3 }"),
+        key("captives", "leaders who begin as prisoners").list(),
+        key("losses", "SP lost earlier in the war, by nation"),
+        key("exchange", "lists of nations that trade prisoners among themselves"),
     ];
-    let points = field("points").integer(0..=10_000).or(5);
-    let fortress = [field("country"), points, field("garrison"), field("besieged").flag()];
+    let leader = [
+        key("rank", "1 is the highest; by default his place in his force's list")
+            .integer(1..=limits::MODIFIER),
+        rating("initiative", "as on his counter"),
+        rating("attack", "added to the roll when he attacks"),
+        rating("defense", "taken from the roll when he defends"),
+        nation("nation", "by default his force's"),
+    ];
+    let force = [
+        nation("nation", "whose it is"),
+        key("strength", "SP; or with no nation, contingents such as { austria = 4, empire = 2 }")
+            .required(),
+        key("leaders", "their names, with commas between").list(),
+        key("demoralized", "it starts demoralized").flag(),
+    ];
+    let fortress = [
+        nation("country", "by default the garrison's nation"),
+        key("points", "what it is worth").integer(0..=10_000).or(5),
+        key("garrison", "a force, whose side holds the place").names("forces"),
+        key("besieged", "someone outside the scenario is besieging it").flag(),
+    ];
     let section = |name, form, what, keys: Vec<KeyDef>| {
         let names: Vec<&str> = keys.iter().map(|key| &*key.name).collect();
         let each = if let Form::Things = form { "for each: " } else { "" };
@@ -36,7 +54,7 @@ pub fn sections() -> Vec<SectionDef> {
     };
     vec![
         section("war", Form::One, "[war]", war.into()),
-        section("leaders", Form::Things, "a leader", leader.collect()),
+        section("leaders", Form::Things, "a leader", leader.into()),
         section("forces", Form::Things, "a force", force.into()),
         section("fortresses", Form::Things, "a fortress", fortress.into()),
     ]

@@ -12,7 +12,7 @@ pub fn def() -> StepDef {
         name: "attrition".into(),
         meaning: "a force suffers attrition".into(),
         keys: vec![
-            key("force", "who suffers it").required(),
+            key("force", "who suffers it").names("forces").required(),
             key("cause", "`supply` (the default), or `winter`, which is skipped outside winter")
                 .words(&["supply", "winter"]),
         ],

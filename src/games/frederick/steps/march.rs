@@ -14,7 +14,7 @@ pub fn def() -> StepDef {
     name: "march".into(),
     meaning: "a force rolls for movement; skipped if it has no leader".into(),
     keys: vec![
-        key("force", "who marches").required(),
+        key("force", "who marches").names("forces").required(),
         key("distance", "movement points, terrain included").integer(0..=limits::MODIFIER).required(),
         key("forced", "a forced march, which risks attrition; false").flag(),
         key("leaves_enemy", "it starts in an enemy-occupied hex; false").flag(),
@@ -23,9 +23,9 @@ pub fn def() -> StepDef {
             "with `reduce_initiative`, what he declares; by default the least that guarantees arrival",
         ).integer(0..=limits::MODIFIER),
         key("must_reach_supply", "he may not declare less than guarantees arrival; false").flag(),
-        key("enters", "an enemy force found on arrival, with no friendly SP there"),
-        key("picks_up", "a friendly force that joins on arrival"),
-        key("to", "a fortress that it arrives at"),
+        key("enters", "an enemy force found on arrival, with no friendly SP there").names("forces"),
+        key("picks_up", "a friendly force that joins on arrival").names("forces"),
+        key("to", "a fortress that it arrives at").names("fortresses"),
     ],
     metrics: vec![
         chance("arrived", "arrives", "its movement covered the cost")

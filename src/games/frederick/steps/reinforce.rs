@@ -12,10 +12,10 @@ pub fn def() -> StepDef {
         name: "reinforce".into(),
         meaning: "SP and leaders join a force from outside the scenario".into(),
         keys: vec![
-            key("force", "who receives them").required(),
+            key("force", "who receives them").names("forces").required(),
             key("strength", "SP; 0").integer(0..=limits::STRENGTH).or(0),
-            key("nation", "theirs; by default the force's, at that time"),
-            key("leaders", "who start with no force; each arrives once"),
+            key("nation", "theirs; by default the force's, at that time").among(&Nation::NAMES),
+            key("leaders", "who start with no force; each arrives once").list(),
         ],
         metrics: vec![],
     }

@@ -12,7 +12,7 @@ pub fn def() -> StepDef {
         name: "restore".into(),
         meaning: "forces return to their starting strength and morale; leaders stay as they are"
             .into(),
-        keys: vec![key("force", "a force, or a list of them; by default every force")],
+        keys: vec![key("force", "a force, or a list of them; by default every force").list()],
         metrics: vec![],
     }
 }

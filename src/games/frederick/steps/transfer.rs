@@ -12,11 +12,11 @@ pub fn def() -> StepDef {
         name: "transfer".into(),
         meaning: "SP and leaders pass between friendly forces in one hex".into(),
         keys: vec![
-            key("from", "a force").required(),
-            key("to", "a friendly force").required(),
+            key("from", "a force").names("forces").required(),
+            key("to", "a friendly force").names("forces").required(),
             key("strength", "SP, or \"all\" for every SP and every leader present"),
             key("leader", "who goes along, if he is with `from`"),
-            key("enters", "an enemy force outside the fortress"),
+            key("enters", "an enemy force outside the fortress").names("forces"),
         ],
         metrics: vec![
             amount("moved", "SP moved", "SP that changed forces").headline(Topic::Detail),

@@ -35,6 +35,11 @@ impl File<'_> {
         };
         let mut key =
             key(name.text.clone(), self.reader.quoted().unwrap_or_default()).takes(values);
+        key = match kind {
+            Kind::Force => key.names("forces"),
+            Kind::List => key.list(),
+            _ => key,
+        };
         (key.required, key.default) = match default {
             Some(node) if kind == Kind::Force => {
                 return Err(node.fault("a force has no default", "remove it"));

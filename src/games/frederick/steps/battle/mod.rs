@@ -19,8 +19,8 @@ pub fn def() -> StepDef {
             "one force attacks another; skipped if either has no SP, or the attacker is demoralized"
                 .into(),
         keys: vec![
-            key("attacker", "a force").required(),
-            key("defender", "an enemy force").required(),
+            key("attacker", "a force").names("forces").required(),
+            key("defender", "an enemy force").names("forces").required(),
             key("terrain", "`clear` (the default), or `mountain`: -2 to the roll")
                 .words(&["clear", "mountain"]),
             key("modifier", "added to the roll; 0").modifier(),
@@ -32,7 +32,7 @@ pub fn def() -> StepDef {
             key("counter", "with `counterattack`, whether the defender takes his chance; true")
                 .flag()
                 .or(true),
-            key("at", "a fortress outside which it is fought"),
+            key("at", "a fortress outside which it is fought").names("fortresses"),
         ],
         metrics: metrics(),
     }

@@ -27,8 +27,8 @@ pub fn def() -> StepDef {
     name: "siege".into(),
     meaning: "a force besieges a fortress; skipped if it has no SP, is demoralized, or its side holds the place".into(),
     keys: vec![
-        key("besieger", "a force").required(),
-        key("fortress", "what it besieges").required(),
+        key("besieger", "a force").names("forces").required(),
+        key("fortress", "what it besieges").names("fortresses").required(),
         key("turns", "at most this many; 6").integer(1..=limits::STEPS as i64).or(6),
         key("depot", "a depot is ready; true").flag().or(true),
         key("terms", "with `honors = choice`: `demand` (the default) or `honors`").words(&["demand", "honors"]),

@@ -1,0 +1,155 @@
+//! Typing in a table: the grid is its file, headings and all, as a spreadsheet would show it.
+
+use std::collections::HashSet;
+
+use super::Change;
+use super::sheet::{Cell, Chances, Sheet, Typing};
+use super::shelf::Table;
+use crate::model::{Fault, Place, limits};
+use crate::table::{Aid, Typed, export};
+use crate::workbench::draft::{Reading, name_of};
+use crate::workbench::forms::fault_words;
+
+fn within_limit((rows, columns): (usize, usize)) -> Result<(), Fault> {
+    let (most_rows, most_columns) = limits::GRID;
+    let cause = format!("the grid takes at most {most_rows} rows and {most_columns} columns");
+    (rows <= most_rows && columns <= most_columns)
+        .then_some(())
+        .ok_or_else(|| Fault::general(cause, "change a larger table in a spreadsheet"))
+}
+
+fn typed(reading: &Reading, table: &Table) -> Result<Typed, Fault> {
+    let typed = Typed::of(&table.text(reading)?);
+    within_limit(typed.size()).map(|()| typed)
+}
+
+/// The table's new text. A stand-in stays marked until all of it is replaced at once, or its owner says so.
+pub fn changed(reading: &Reading, table: &Table, change: Change) -> Result<String, Fault> {
+    let mut typed = match change {
+        Change::Whole { csv } => return Ok(csv),
+        _ => typed(reading, table)?,
+    };
+    let (mut is_stand_in, (rows, columns)) = (table.is_stand_in(reading), typed.size());
+    match change {
+        Change::Cells { cells } => {
+            let mut body = (1..rows).flat_map(|row| (1..columns).map(move |column| (row, column)));
+            let filled: HashSet<_> = cells
+                .iter()
+                .filter(|own| !own.2.trim().is_empty())
+                .map(|own| (own.0, own.1))
+                .collect();
+            is_stand_in &= !body.all(|place| filled.contains(&place));
+            for Typing(row, column, text) in cells {
+                within_limit((row.saturating_add(1), column.saturating_add(1)))?;
+                typed.set(row, column, &text);
+            }
+        }
+        Change::Row { at, adds } => typed.change_rows(at, adds),
+        Change::Column { at, adds } => typed.change_columns(at, adds),
+        Change::Printed | Change::Whole { .. } => is_stand_in = false,
+    }
+    if table.is_stand_in(reading) {
+        typed.set_mark(is_stand_in);
+    }
+    within_limit(typed.size()).map(|()| typed.text())
+}
+
+pub fn sheet(reading: &Reading, table: &Table, faults: &[Fault]) -> Sheet {
+    let mut sheet = Sheet {
+        title: table.title.clone(),
+        stand_in: table.is_stand_in(reading),
+        ..Sheet::default()
+    };
+    let typed = match typed(reading, table) {
+        Ok(typed) => typed,
+        Err(fault) => return Sheet { lead: fault_words(&fault), ..sheet },
+    };
+    let ours = table.built_in.filter(|_| sheet.stand_in).map(|own| Typed::of(own.csv));
+    let cell = |row: usize, column: usize| {
+        let text = typed.get(row, column);
+        let is_made_up = row > 0
+            && column > 0
+            && !text.is_empty()
+            && ours.as_ref().is_some_and(|own| own.get(row, column) == text);
+        Cell { text, is_made_up, ..Cell::default() }
+    };
+    // A blank row and column at the edges are there to type in.
+    let (rows, columns) = typed.size();
+    sheet.lines =
+        (0..=rows).map(|row| (0..=columns).map(|column| cell(row, column)).collect()).collect();
+    sheet.is_marked = typed.mark().is_some();
+    sheet.lead = match (table.text_file(reading), table.built_in) {
+        _ if sheet.stand_in => "This table is made up. Type or paste the printed one over it; the mark stays until all of it is yours.".into(),
+        (Some(path), _) => format!("What you type changes {} itself, for every variant that reads it.", name_of(path)),
+        (None, _) => "What you type goes to a new file, which every variant then reads in place of this.".into(),
+    };
+    mark_faults(&mut sheet, reading, table, faults);
+    let Some(aid) = aid(reading, table) else { return sheet };
+    match places(&typed, &aid) {
+        Some((row, places)) => {
+            sheet.chances = aid.chances.as_ref().and_then(|own| Chances::of(own, &places));
+            sheet.lines[row].iter_mut().for_each(|cell| cell.is_heading = !cell.text.is_empty());
+            let body = sheet.lines.iter_mut().skip(row).take(aid.printed.rows.len() + 1);
+            body.for_each(|line| line[places[0] - 1].is_heading = true);
+        }
+        None => sheet.understood = Some(Box::new(Sheet::of(&aid).fixed())),
+    }
+    Sheet { notes: aid.notes, legend: aid.legend, ..sheet }
+}
+
+fn mark_faults(sheet: &mut Sheet, reading: &Reading, table: &Table, faults: &[Fault]) {
+    let Some(path) = table.text_file(reading).map(name_of) else { return };
+    // A built-in table that no variant reads has no faults among the scenario's.
+    let own = table
+        .examined
+        .as_ref()
+        .filter(|_| table.built_in.is_some())
+        .and_then(|own| own.outcome.as_ref().err());
+    for fault in faults.iter().chain(own.iter().flat_map(|own| own.faults())) {
+        if let Place::File { name, cell, .. } = &fault.place
+            && name_of(name.as_ref()) == path
+        {
+            let place = cell.and_then(|(row, column)| {
+                sheet.lines.get_mut(row as usize)?.get_mut(column as usize)
+            });
+            match place {
+                Some(cell) => cell.fault = Some(fault_words(fault)),
+                None => sheet.lead = fault_words(fault),
+            }
+        }
+    }
+}
+
+/// The table as the first variant to read it has it, without any `cells`; or else as it is read alone.
+fn aid(reading: &Reading, table: &Table) -> Option<Aid> {
+    let in_play = || {
+        let scenario = reading.scenario().ok()?;
+        let situation = scenario.situation(0).ok()?;
+        situation.variants.iter().find_map(|variant| {
+            let mut variant = variant.clone();
+            variant.settings.retain(|own| own.key != "cells");
+            scenario
+                .aids(&situation, &variant)
+                .ok()?
+                .into_iter()
+                .find(|aid| table.is(&aid.used) && aid.edits.is_empty())
+        })
+    };
+    let alone = || Some(table.examined.as_ref()?.outcome.as_ref().ok()?.1.aid(""));
+    in_play().or_else(|| alone().filter(|_| table.built_in.is_some()))
+}
+
+/// The line that has the table's headings, and the column of each, if the file is laid out as the standard form is.
+fn places(typed: &Typed, aid: &Aid) -> Option<(usize, Vec<usize>)> {
+    let (rows, columns) = typed.size();
+    let plain =
+        |text: &str| export::unmistakable(text).to_lowercase().replace(['%', ' ', '\''], "");
+    (0..rows).find_map(|row| {
+        let place = |heading: &String| {
+            (1..columns).find(|&column| plain(&typed.get(row, column)) == plain(heading))
+        };
+        let places: Vec<usize> = aid.printed.columns.iter().map(place).collect::<Option<_>>()?;
+        (!places.is_empty() && places.windows(2).all(|pair| pair[0] + 1 == pair[1]))
+            .then_some((row, places))
+    })
+}

@@ -1,0 +1,79 @@
+//! All that the page shows of a draft, but for its results.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::draft::{Reading, digest, name_of};
+use super::grid::{self, Look};
+use super::{downloads, forms, saving};
+use crate::model::{Fault, Place, capitalized};
+use crate::scenario::{Games, Node};
+use crate::table::lines_of;
+
+pub fn of(reading: &Reading, mut look: Look) -> Value {
+    let scenario = reading.scenario();
+    let errors = scenario.as_ref().err().map_or(&[][..], |error| error.faults());
+    let warnings = scenario.as_ref().map_or(&[][..], |own| &own.warnings);
+    let parts = reading.root().ok().zip(reading.game().ok());
+    let forms =
+        parts.map(|(root, game)| forms::of(root, game, scenario.as_ref().ok().copied(), errors));
+    let tables = parts.map(|(root, game)| grid::view(reading, root, game, errors, &mut look));
+    let texts = texts(reading);
+    // Last, when all has been read.
+    let read = reading.disk.read_under();
+    let read: BTreeMap<_, _> =
+        read.iter().map(|(path, bytes)| (name_of(path), saving::on_disk(bytes))).collect();
+    let title = reading.root().ok().and_then(|root| root.get("title")).map(Node::to_string);
+    json!({
+        "draft": reading.draft,
+        "stamp": digest(json!([reading.draft, read]).to_string().as_bytes()),
+        "read": read,
+        "look": look,
+        "title": title,
+        "game": parts.map(|(_, game)| &game.title),
+        "faults": faults(errors, false),
+        "warnings": faults(warnings, true),
+        "variants": scenario.iter().flat_map(|own| &own.variants).map(|own| &*own.label).collect::<Value>(),
+        "hasCases": scenario.is_ok_and(|own| own.cases.count() > 1),
+        "forms": forms,
+        "tables": tables,
+        "texts": texts,
+        "downloads": downloads::offered(),
+    })
+}
+
+/// The scenario's text, and that of its rules. Those of a bundled game have no path.
+fn texts(reading: &Reading) -> Vec<Value> {
+    let mut texts = vec![
+        json!({ "name": reading.draft.path, "path": reading.draft.path, "text": reading.text }),
+    ];
+    let named = reading.root().ok().and_then(|root| root.get("game")).map(Node::to_string);
+    if let Some(path) = named.filter(|name| Games::is_file(name)).map(|name| reading.beside(&name))
+    {
+        let text = |bytes: Vec<u8>| json!({ "name": name_of(&path), "path": name_of(&path), "text": lines_of(&bytes) });
+        texts.extend(reading.source.read(&path).map(text));
+    } else if let Some(rules) = reading.game().ok().and_then(|game| game.rules.as_ref()) {
+        texts.push(json!({ "name": rules.source.name, "path": null, "text": rules.source.text }));
+    }
+    texts
+}
+
+pub fn faults(all: &[Fault], are_warnings: bool) -> Value {
+    const MOST: usize = 50;
+    let fault = |fault: &Fault| {
+        let file = fault.file().map(|name| name_of(name.as_ref()));
+        let (line, place) = match &fault.place {
+            Place::File { name, spot, .. } => (None, Some(format!("{name}{spot}"))),
+            _ => {
+                let line = fault.position().map(|(line, _)| line);
+                (line, file.as_ref().zip(line).map(|(file, line)| format!("{file}, line {line}")))
+            }
+        };
+        json!({
+            "cause": capitalized(&fault.cause), "cure": capitalized(&fault.cure),
+            "file": file, "line": line, "place": place, "isWarning": are_warnings,
+        })
+    };
+    all.iter().take(MOST).map(fault).collect()
+}
