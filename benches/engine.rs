@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput, measurement::WallTime};
 use crtlab::Method::{self, Auto, Exact, MonteCarlo};
-use crtlab::{FaultKind, Options, Scenario};
+use crtlab::{FaultKind, Options, Scenario, Source};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde_json::{Value, json};
 
 const TRIALS: u64 = 1 << 18;
 const BATTLE: &str = "benches/workloads/battle.toml";
@@ -100,6 +101,38 @@ fn output(criterion: &mut Criterion) {
     }
 }
 
+/// From an edit to its results, as the page asks for them, against reading and running the scenario alone.
+fn workbench(criterion: &mut Criterion) {
+    let ask = |request: Value| -> Value {
+        let answer: Value =
+            serde_json::from_str(&crtlab::workbench_for_benchmark(&request.to_string())).unwrap();
+        assert!(answer["refused"].is_null(), "{answer}");
+        answer
+    };
+    let mut group = slow(criterion, "workbench");
+    for (name, result) in [("leuthen", "15 25L"), ("own-table", "DE"), ("brief", "D1")] {
+        let draft = ask(json!({ "ask": "example", "name": name, "taken": [] }));
+        let edit =
+            json!({ "do": "grid", "change": { "kind": "cells", "cells": [[5, 2, result]] } });
+        let edited = || ask(json!({ "ask": "view", "draft": draft, "edit": edit }))["draft"].take();
+        group.bench_function(format!("{name}, a cell to the grid"), |bencher| bencher.iter(edited));
+        group.bench_function(format!("{name}, a cell to the comparison"), |bencher| {
+            bencher.iter(|| {
+                ask(json!({ "ask": "study", "draft": edited(), "study": { "kind": "compare" } }))
+            })
+        });
+        let files = edited()["files"].take();
+        let texts =
+            files.as_object().unwrap().iter().map(|(path, text)| (path, text.as_str().unwrap()));
+        let (source, path) = (Source::memory(texts), format!("{name}.toml"));
+        group.bench_function(format!("{name}, read and run alone"), |bencher| {
+            bencher.iter(|| {
+                Scenario::read(&source, &path, &Options::default()).unwrap().run().unwrap()
+            })
+        });
+    }
+}
+
 fn main() {
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
     let mut criterion = Criterion::default()
@@ -110,5 +143,6 @@ fn main() {
     runs(&mut criterion);
     refusals(&mut criterion);
     output(&mut criterion);
+    workbench(&mut criterion);
     criterion.final_summary();
 }

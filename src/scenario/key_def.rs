@@ -21,6 +21,8 @@ pub struct KeyDef {
     /// For a key that the game reads itself: what a form offers.
     pub offers: Offers,
     pub is_list: bool,
+    /// In a form, if its name would not do.
+    pub label: Option<Text>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,6 +62,7 @@ pub fn key(name: impl Into<Text>, meaning: impl Into<Text>) -> KeyDef {
         source: "".into(),
         offers: Offers::Nothing,
         is_list: false,
+        label: None,
     }
 }
 

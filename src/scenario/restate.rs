@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use toml::de::DeTable;
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike};
 
 use super::assign::name_steps;
 use super::document::parse;
@@ -174,7 +174,9 @@ fn edit_value(written: &mut toml_edit::Value, old: &Node, new: &Node) {
         _ if old.to_string() == new.to_string() => {}
         (toml_edit::Value::InlineTable(written), Value::Table(_)) => {
             table(written, old, new, 0);
-            if !written.is_dotted() && !written.to_string().trim().contains(['#', '\n']) {
+            let mut inside = written.clone();
+            inside.decor_mut().clear();
+            if !written.is_dotted() && !inside.to_string().contains(['#', '\n']) {
                 written.fmt();
             }
         }
@@ -182,20 +184,11 @@ fn edit_value(written: &mut toml_edit::Value, old: &Node, new: &Node) {
             if !written.is_empty() && !items.is_empty() =>
         {
             let (changed, gone, come) = difference(old.items(), items);
-            let prefix = written.get(0).and_then(|own| own.decor().prefix()?.as_str());
-            let indent = prefix.and_then(|own| Some(own[own.rfind('\n')?..].to_owned()));
             for (at, own) in written.iter_mut().enumerate().filter(|(at, _)| changed.contains(at)) {
                 edit_value(own, &old.items()[at], &items[at]);
             }
-            (0..gone).for_each(|_| drop(written.remove(changed.end)));
-            for (at, own) in (changed.end..).zip(come) {
-                written.insert_formatted(
-                    at,
-                    value(own).decorated(indent.as_deref().unwrap_or(" "), ""),
-                );
-            }
-            if indent.is_none() && gone + come.len() > 0 {
-                written.fmt();
+            if gone + come.len() > 0 {
+                splice(written, changed.end, gone, come);
             }
         }
         (written, _) => {
@@ -203,5 +196,35 @@ fn edit_value(written: &mut toml_edit::Value, old: &Node, new: &Node) {
             *written = laid_out(new);
             *written.decor_mut() = decor;
         }
+    }
+}
+
+/// Takes `gone` items out of a list at `at`, and puts `come` there.
+fn splice(list: &mut Array, at: usize, gone: usize, come: &[Node]) {
+    // What stands before an item, or the end, begins with any comment on the item before.
+    let gap = |list: &Array, at: usize| {
+        let raw = list.get(at).map_or(Some(list.trailing()), |own| own.decor().prefix());
+        let gap = raw.and_then(|own| own.as_str()).unwrap_or_default();
+        let (comment, rest) = gap.split_at(gap.find('\n').unwrap_or(gap.len()));
+        (comment.to_owned(), rest.to_owned())
+    };
+    let ((_, first), (mut comment, _), (_, rest)) =
+        (gap(list, 0), gap(list, at), gap(list, at + gone));
+    let indent = first.rfind('\n').map(|start| &first[start..]);
+    (0..gone).for_each(|_| drop(list.remove(at)));
+    for (place, own) in (at..).zip(come) {
+        let prefix = std::mem::take(&mut comment) + indent.unwrap_or("\n  ");
+        list.insert_formatted(place, value(own).decorated(prefix, ""));
+    }
+    let after =
+        if comment.contains('#') && rest.is_empty() { comment + "\n" } else { comment + &rest };
+    match list.get_mut(at + come.len()) {
+        Some(next) => next.decor_mut().set_prefix(after),
+        None => list.set_trailing(after),
+    }
+    let mut inside = list.clone();
+    inside.decor_mut().clear();
+    if indent.is_none() && !inside.to_string().contains('#') {
+        list.fmt();
     }
 }

@@ -21,6 +21,12 @@ pub struct Typed {
     separator: u8,
 }
 
+impl Default for Typed {
+    fn default() -> Typed {
+        Typed { lines: Vec::new(), separator: b',' }
+    }
+}
+
 impl Typed {
     pub fn of(text: &str) -> Typed {
         let (text, separator) = file::separated(text);

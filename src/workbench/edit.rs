@@ -3,11 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::draft::{Draft, Reading, file_stem, name_of};
-use super::forms::variants;
-use super::grid::{self, Look};
-use super::tree::{self, Part, Spot};
-use crate::model::{Error, Fault};
+use super::tree::Part;
 use crate::scenario::{Node, Value, as_toml, assignment, list, node};
 
 #[derive(Deserialize, Serialize)]
@@ -25,6 +21,11 @@ pub enum Edit {
         toml: String,
         text: String,
     },
+    /// Adds the entries of `toml` to a table.
+    Merge {
+        path: Vec<Part>,
+        toml: String,
+    },
     /// Adds an item to a list.
     Push {
         path: Vec<Part>,
@@ -34,9 +35,9 @@ pub enum Edit {
         path: Vec<Part>,
         keep: usize,
     },
-    /// Does something to the variant `name`, or with [`variants::Deed::Add`] to the one that `text` names.
+    /// Does something to the variant `name`, or with [`Deed::Add`] to the one that `text` names.
     Variant {
-        deed: variants::Deed,
+        deed: Deed,
         name: String,
         text: String,
     },
@@ -47,9 +48,47 @@ pub enum Edit {
         text: String,
     },
     Grid {
-        change: grid::Change,
+        change: Change,
     },
 }
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Deed {
+    /// A new one, which extends the one that is named.
+    Add,
+    /// It is compared, or not.
+    Run,
+    Baseline,
+    Remove,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Change {
+    Cells {
+        cells: Vec<Typing>,
+    },
+    /// A blank row before the row `at`, or that row removed.
+    Row {
+        at: usize,
+        adds: bool,
+    },
+    Column {
+        at: usize,
+        adds: bool,
+    },
+    /// Another table in its place.
+    Whole {
+        csv: String,
+    },
+    /// Its owner says that no cell is a stand-in's any longer.
+    Printed,
+}
+
+/// What was typed in a row and a column of the grid.
+#[derive(Deserialize, Serialize)]
+pub struct Typing(pub usize, pub usize, pub String);
 
 /// How a field's text is read.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -108,84 +147,4 @@ impl Edit {
     pub fn put(path: Vec<Part>, value: impl Into<Value>) -> Edit {
         Edit::Type { path, shape: Shape::Value, text: Shape::Value.text(&node(value)) }
     }
-
-    /// `look` follows, where the grid's variant or file changes.
-    pub fn apply(self, reading: &Reading, look: &mut Look) -> Result<Draft, Error> {
-        if let Edit::Rename { text } = self {
-            return renamed(reading, &text);
-        }
-        let mut root = reading.root()?.clone();
-        match self {
-            Edit::Type { path, shape, text }
-                if text.trim().is_empty() && shape != Shape::Needed =>
-            {
-                tree::remove(&mut root, &path, path.len());
-            }
-            Edit::Type { path, shape, text } => tree::put(&mut root, &path, shape.read(&text))?,
-            Edit::Name { mut path, toml, text } => {
-                path.push(Part::Key(new_name(&root, &path, &text)?));
-                tree::put(&mut root, &path, Shape::Value.read(&toml))?;
-            }
-            Edit::Push { path, toml } => tree::push(&mut root, &path, Shape::Value.read(&toml))?,
-            Edit::Remove { path, keep } => tree::remove(&mut root, &path, keep),
-            Edit::Variant { deed, name, text } => {
-                deed.apply(reading.game()?, &mut root, &name, &text)?
-            }
-            Edit::Rules => return own_rules(reading, root),
-            Edit::Grid { change } => return change.apply(reading, look),
-            Edit::Rename { .. } => unreachable!("it needs no scenario that can be read"),
-        }
-        reading.saying(&root)
-    }
-}
-
-/// `text`, if the table at `path` has no such key yet.
-fn new_name(root: &Node, path: &[Part], text: &str) -> Result<String, Fault> {
-    let inner = |spot: Spot<'_>, part: &Part| match part {
-        Part::Key(key) => spot.key(key).node.cloned(),
-        Part::Item(at) => spot.node?.items().get(*at).cloned(),
-    };
-    let table = path.iter().try_fold(root.clone(), |own, part| inner(Spot::root(&own), part));
-    let name = text.trim();
-    if name.is_empty() {
-        Err(Fault::general("it has no name yet", "type one, and then add it"))
-    } else if table
-        .iter()
-        .flat_map(|own| own.written_entries().unwrap_or_default())
-        .any(|own| own.key.written == name)
-    {
-        Err(Fault::general(
-            format!("`{name}` is there already"),
-            "change that one, or choose another name",
-        ))
-    } else {
-        Ok(name.into())
-    }
-}
-
-fn own_rules(reading: &Reading, mut root: Node) -> Result<Draft, Error> {
-    let game = reading.game()?;
-    let bundled = game.rules.as_ref().filter(|own| own.is_bundled);
-    let rules = bundled.ok_or_else(|| {
-        Fault::general("this game has no bundled rules file", "look at the page again")
-    })?;
-    let name = reading.free_name(&game.name, ".rules");
-    let path = Spot::root(&root).key("game").path;
-    tree::put(&mut root, &path, name.as_str().into())?;
-    let mut draft = reading.saying(&root)?;
-    draft.files.insert(name_of(&reading.beside(&name)), rules.source.text.replace("\r\n", "\n"));
-    Ok(draft)
-}
-
-/// It stays in its folder, so that its paths hold.
-fn renamed(reading: &Reading, name: &str) -> Result<Draft, Error> {
-    let name = name.trim().trim_end_matches(".toml");
-    if name.is_empty() {
-        return Err(Fault::general("it has no name yet", "type one").into());
-    }
-    let mut draft = reading.draft.clone();
-    draft.files.remove(&draft.path);
-    draft.path = name_of(&reading.beside(&format!("{}.toml", file_stem(name))));
-    draft.files.insert(draft.path.clone(), reading.text.clone());
-    Ok(draft)
 }

@@ -4,9 +4,11 @@
 //! Nothing is remembered between requests. Each brings a draft: the files that differ from those
 //! in the folder.
 
+mod apply;
 mod downloads;
 mod draft;
 mod edit;
+mod faults;
 mod forms;
 mod grid;
 pub mod page;
@@ -14,6 +16,7 @@ mod saving;
 mod start;
 mod studies;
 mod tree;
+mod variants;
 mod view;
 mod watch;
 
@@ -118,7 +121,9 @@ impl Workbench {
             Request::View { draft, mut look, edit } => {
                 let reading = read(draft)?;
                 match edit {
-                    Some(edit) => view::of(&reading.with(edit.apply(&reading, &mut look)?)?, look),
+                    Some(edit) => {
+                        view::of(&reading.with(apply::apply(edit, &reading, &mut look)?)?, look)
+                    }
                     None => view::of(&reading, look),
                 }
             }
@@ -133,5 +138,5 @@ impl Workbench {
 }
 
 pub fn refusal(error: &Error) -> String {
-    json!({ "refused": view::faults(error.faults(), false) }).to_string()
+    json!({ "refused": faults::json(error.faults(), false) }).to_string()
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::draft::{Reading, unwritten};
 use super::watch::{Watch, check_size};
-use super::{grid, tree, view};
+use super::{faults, grid, tree};
 use crate::engine::Control;
 use crate::model::{Error, Fault, Method, counted, limits};
 use crate::report::document::Block;
@@ -19,10 +19,17 @@ use crate::study::{replay, why};
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Study {
-    Compare,
-    Why { variant: Option<String> },
+    /// `variant` is the one in the grid.
+    Compare {
+        variant: Option<String>,
+    },
+    Why {
+        variant: Option<String>,
+    },
     Replay(Asked),
-    Tune { seconds: u16 },
+    Tune {
+        seconds: u16,
+    },
 }
 
 /// Which trial to tell, as it was typed. Dice win over a condition, which is looked for from `trial` on.
@@ -40,10 +47,10 @@ impl Study {
         let scenario = reading.scenario()?;
         check_size(scenario)?;
         let document = match self {
-            Study::Compare => {
+            Study::Compare { variant } => {
                 let results = watch.run(scenario)?;
                 return Ok(
-                    json!({ "page": html::pane(&results), "warnings": view::faults(&results.warnings, true) }),
+                    json!({ "page": html::pane(&results, variant.as_deref()), "warnings": faults::json(&results.warnings, true) }),
                 );
             }
             Study::Why { variant } => {

@@ -19,6 +19,10 @@ pub fn path<const N: usize>(keys: [&str; N]) -> Vec<Part> {
     keys.map(|key| Part::Key(key.into())).into()
 }
 
+pub fn inner(path: &[Part], key: &str) -> Vec<Part> {
+    [path, &[Part::Key(key.into())]].concat()
+}
+
 /// A place in the scenario, and what is written there, if anything.
 #[derive(Clone)]
 pub struct Spot<'a> {
@@ -39,6 +43,15 @@ impl<'a> Spot<'a> {
     pub fn key(&self, name: &str) -> Self {
         let node = self.node.and_then(|own| own.get(&canonical(name)));
         self.inner(Part::Key(node.map_or(name, |own| &own.key.written).into()), node)
+    }
+
+    pub fn follow(self, path: &[Part]) -> Self {
+        path.iter().fold(self, |spot, part| match part {
+            Part::Key(key) => spot.key(key),
+            Part::Item(at) => {
+                spot.inner(part.clone(), spot.node.and_then(|own| own.items().get(*at)))
+            }
+        })
     }
 
     pub fn entries(&self) -> Vec<(&'a Node, Self)> {
@@ -141,5 +154,80 @@ pub fn remove(node: &mut Node, path: &[Part], keep: usize) {
     remove(&mut all[at], rest, keep.saturating_sub(1));
     if rest.is_empty() || (keep == 0 && !all[at].is_single() && all[at].inside().is_empty()) {
         all.remove(at);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::scenario::{EXAMPLES, as_toml, parse, rewrite};
+    use crate::workbench::edit::Shape;
+
+    fn spots<'a>(spot: Spot<'a>, all: &mut Vec<Spot<'a>>) {
+        let items = spot
+            .items()
+            .into_iter()
+            .filter(|_| spot.node.is_some_and(|own| matches!(own.value, Value::List(_))));
+        for (_, own) in spot.entries().into_iter().chain(items) {
+            all.push(own.clone());
+            spots(own, all);
+        }
+    }
+
+    #[test]
+    fn any_changes_give_a_text_that_says_them_and_keeps_every_line_of_comment() {
+        let values = [
+            "7",
+            "a \"b\" # c",
+            "{}",
+            "[]",
+            "[1, 2]",
+            "{ a = 1 }",
+            "{ a = { b = {} } }",
+            "[{ a = 1 }, { b = 2 }]",
+        ];
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1757);
+        for example in EXAMPLES {
+            let mut text = example.files[0].1.replace("\r\n", "\n");
+            let comments: Vec<String> =
+                text.lines().filter(|own| own.starts_with('#')).map(String::from).collect();
+            for round in 0..40 {
+                let (old, mut all) = (parse(Path::new(""), &text).unwrap(), Vec::new());
+                spots(Spot::root(&old), &mut all);
+                let Some(Spot { path, .. }) = all.choose(&mut random) else { break };
+                let (mut new, value) =
+                    (old.clone(), Shape::Value.read(values.choose(&mut random).unwrap()));
+                match random.random_range(0..5) {
+                    0 => remove(&mut new, path, random.random_range(0..=path.len())),
+                    1 => push(&mut new, path, value).unwrap(),
+                    2 => put(&mut new, path, value).unwrap(),
+                    3 => put(&mut new, &inner(path, &format!("new.{round}")), value).unwrap(),
+                    _ => put(
+                        &mut new,
+                        &inner(&path[..path.len() - 1], &format!("new{round}")),
+                        value,
+                    )
+                    .unwrap(),
+                }
+                let changed = rewrite(&text, &old, &new).unwrap();
+                let wanted: toml::Table = format!("all = {}", as_toml(&new)).parse().unwrap();
+                let found = changed.parse::<toml::Table>().map(toml::Value::Table);
+                assert_eq!(
+                    found.as_ref().ok(),
+                    Some(&wanted["all"]),
+                    "{text}\n==== became\n{changed}"
+                );
+                assert!(
+                    comments.iter().all(|own| changed.contains(own)),
+                    "{text}\n==== became\n{changed}"
+                );
+                text = changed;
+            }
+        }
     }
 }

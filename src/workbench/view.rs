@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::draft::{Reading, digest, name_of};
 use super::grid::{self, Look};
-use super::{downloads, forms, saving};
-use crate::model::{Fault, Place, capitalized};
+use super::{downloads, faults, forms, saving};
+
 use crate::scenario::{Games, Node};
 use crate::table::lines_of;
 
@@ -32,8 +32,8 @@ pub fn of(reading: &Reading, mut look: Look) -> Value {
         "look": look,
         "title": title,
         "game": parts.map(|(_, game)| &game.title),
-        "faults": faults(errors, false),
-        "warnings": faults(warnings, true),
+        "faults": faults::json(errors, false),
+        "warnings": faults::json(warnings, true),
         "variants": scenario.iter().flat_map(|own| &own.variants).map(|own| &*own.label).collect::<Value>(),
         "hasCases": scenario.is_ok_and(|own| own.cases.count() > 1),
         "forms": forms,
@@ -57,23 +57,4 @@ fn texts(reading: &Reading) -> Vec<Value> {
         texts.push(json!({ "name": rules.source.name, "path": null, "text": rules.source.text }));
     }
     texts
-}
-
-pub fn faults(all: &[Fault], are_warnings: bool) -> Value {
-    const MOST: usize = 50;
-    let fault = |fault: &Fault| {
-        let file = fault.file().map(|name| name_of(name.as_ref()));
-        let (line, place) = match &fault.place {
-            Place::File { name, spot, .. } => (None, Some(format!("{name}{spot}"))),
-            _ => {
-                let line = fault.position().map(|(line, _)| line);
-                (line, file.as_ref().zip(line).map(|(file, line)| format!("{file}, line {line}")))
-            }
-        };
-        json!({
-            "cause": capitalized(&fault.cause), "cure": capitalized(&fault.cure),
-            "file": file, "line": line, "place": place, "isWarning": are_warnings,
-        })
-    };
-    all.iter().take(MOST).map(fault).collect()
 }

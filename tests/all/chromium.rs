@@ -100,16 +100,21 @@ impl Browser {
 
     /// Loads a file in a window of that `width`.
     pub fn open(&mut self, file: &Path, width: u32) {
-        let window =
-            json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
-        self.call("Emulation.setDeviceMetricsOverride", window);
         let quoted = |byte: &u8| match byte {
             b'/' | b'.' | b'-' | b'_' => char::from(*byte).to_string(),
             _ if byte.is_ascii_alphanumeric() => char::from(*byte).to_string(),
             _ => format!("%{byte:02X}"),
         };
         let path: String = file.as_os_str().as_encoded_bytes().iter().map(quoted).collect();
-        (self.page, self.is_loaded) = (format!("file://{path}"), false);
+        self.visit(&format!("file://{path}"), width);
+    }
+
+    /// Loads an address that differs from the last in more than what follows its `#`.
+    pub fn visit(&mut self, address: &str, width: u32) {
+        let window =
+            json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", window);
+        (self.page, self.is_loaded) = (address.into(), false);
         self.call("Page.navigate", json!({ "url": self.page }));
         self.wait_for_load();
     }
@@ -123,7 +128,7 @@ impl Browser {
     fn wait_for_load(&mut self) {
         // The blank page that came before may report its own load late.
         while !std::mem::take(&mut self.is_loaded)
-            || self.eval("location.protocol + document.readyState") != "file:complete"
+            || self.eval("location.protocol != 'about:' && document.readyState") != "complete"
         {
             if !self.is_loaded {
                 self.receive();

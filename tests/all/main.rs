@@ -35,6 +35,7 @@ mod precision;
 mod reading;
 mod replay;
 mod rules;
+mod serve;
 mod statistics;
 mod sweeps;
 mod switches;

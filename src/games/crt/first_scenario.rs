@@ -54,7 +54,7 @@ pub fn write(library: &Library, path: &str, written: &str) -> Result<String, Err
 
     let results = lines.iter().map(|(code, meaning)| {
         let why = if meaning == UNKNOWN {
-            "not guessed: a \"?\" has no effect, and draws a warning"
+            "not known from the table: a \"?\" has no effect, and draws a warning"
         } else {
             "a guess"
         };

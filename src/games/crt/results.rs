@@ -148,7 +148,10 @@ pub fn keys() -> Vec<KeyDef> {
     let loss = "what it loses: a number, all, half, a share such as 25%, or match";
     let of_side = |(who, _): (&str, Who)| {
         let retreats = key(format!("{who}_retreats"), "hexes that it retreats");
-        [key(who.to_owned(), loss), retreats.integer(0..=limits::MODIFIER)]
+        [
+            KeyDef { label: Some(format!("{who} loses").into()), ..key(who.to_owned(), loss) },
+            retreats.integer(0..=limits::MODIFIER),
+        ]
     };
     let becomes =
         |(who, _): (&str, Who)| key(format!("{who}_becomes"), "marks that it gains").list();

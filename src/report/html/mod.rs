@@ -113,10 +113,17 @@ pub fn write_page(
 }
 
 /// The findings and charts alone, for the workbench, which shows the set-up and the tables itself.
-pub fn pane(results: &Results) -> String {
+/// The findings of the variant `first` lead.
+pub fn pane(results: &Results, first: Option<&str>) -> String {
     let overview = Overview::new(results);
     let (mut opening, found) = (comparison::opening(results).0, overview.findings());
-    let summary = comparison::findings(&overview, &found, comparison::headlines_each(&overview));
+    let mut summary =
+        comparison::findings(&overview, &found, comparison::headlines_each(&overview));
+    for block in summary.iter_mut().flatten() {
+        if let Block::Lists(lists) = block {
+            lists.sort_by_key(|(name, _)| Some(&**name) != first);
+        }
+    }
     let mut sections = sections(&overview, &found, Default::default());
     // Here the findings must stay in view.
     let note = results.note.as_ref().and_then(|_| opening.pop());
@@ -132,8 +139,9 @@ pub fn document_pane(document: Document) -> String {
 fn pane_of(mut opening: Vec<Block>, summary: Vec<Section>, sections: Vec<Section>) -> String {
     opening.retain(|block| !matches!(block, Block::Title(_)));
     let mut stand_ins = None;
-    for block in &mut opening { if let Block::Notice(notice, cure @ overview::STAND_IN_CURE) = block {
-    stand_ins = Some(notice.clone());
+    for block in &mut opening {
+        if let Block::Notice(notice, cure @ overview::STAND_IN_CURE) = block {
+            stand_ins = Some(notice.clone());
             *cure = "If you own the game, choose Table, then Type in the table.";
         }
     }

@@ -104,7 +104,7 @@ pub fn sections(view: CaseView) -> Vec<Section> {
                 bars::stacked(view, heading, parts)
             } else if row.is_chance {
                 bars::grouped(view, heading, parts, chances)
-            } else if row.is_result {
+            } else if row.is_result && !row.metric.is_ratio {
                 spread::histograms(view, row)
             } else {
                 bars::grouped(view, heading, parts, bars::scale_of(view, [row]))

@@ -3,7 +3,7 @@
 mod cases;
 mod setup;
 mod targets;
-pub mod variants;
+mod variants;
 
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::edit::{Edit, Shape};
+use super::faults;
 use super::tree::Spot;
 use crate::model::{Fault, Text, capitalized, counted, limits};
 use crate::scenario::{
@@ -161,15 +162,6 @@ impl<'a> Keys<'a> {
     }
 }
 
-pub fn fault_words(fault: &Fault) -> String {
-    let cure = if fault.cure.is_empty() {
-        String::new()
-    } else {
-        format!(". {}", capitalized(&fault.cure))
-    };
-    capitalized(&fault.cause) + &cure
-}
-
 impl Forms<'_> {
     /// A field for each key, and for anything else that is written there but `others`.
     fn card(&self, title: &str, spot: &Spot, keys: Keys, others: &[&str]) -> Card {
@@ -193,7 +185,7 @@ impl Forms<'_> {
             spot.node.is_some_and(|node| starts(node).contains(&fault.place.identity()))
         };
         card.fault =
-            self.faults.iter().find(is_here).filter(|_| !spot.path.is_empty()).map(fault_words);
+            self.faults.iter().find(is_here).filter(|_| !spot.path.is_empty()).map(faults::words);
         card
     }
 
@@ -238,7 +230,7 @@ impl Forms<'_> {
             })
         };
         Field {
-            label: def.name.replace('_', " "),
+            label: def.label.as_ref().unwrap_or(&def.name).replace('_', " "),
             help: capitalized(&def.meaning.replace('`', "")),
             kind: if matches!(kind, Kind::Text | Kind::Number) && value.len() > 11 {
                 Kind::Wide
@@ -255,7 +247,7 @@ impl Forms<'_> {
             spare: false,
             edit: Edit::Type { path: spot.path.clone(), shape, text: String::new() },
             remove: None,
-            fault: self.faults.iter().find(is_in).map(fault_words),
+            fault: self.faults.iter().find(is_in).map(faults::words),
         }
     }
 

@@ -14,7 +14,7 @@ const SHOWN: usize = 4;
 
 impl Forms<'_> {
     pub(super) fn setup(&self) -> Vec<Card> {
-        // The forces, which come last among a game's sections or nearly, matter most.
+        // The section whose things need a key, as forces need a strength, comes before the steps.
         let mut sections: Vec<_> =
             self.game.sections.iter().filter(|def| !matches!(def.form, Form::Legend)).collect();
         sections.sort_by_key(|def| !def.keys.iter().any(|key| key.required));
@@ -80,7 +80,8 @@ impl Forms<'_> {
                     self.card(id, &own, keys().called(format!("{name}.{id}")), &[])
                         .removable(&own, 0)
                 };
-                Card::new(&title, "").holding(spot.entries(), thing).naming(&add, "", &spot, "{}")
+                let note = if spot.entries().is_empty() { &*def.key.meaning } else { "" };
+                Card::new(&title, note).holding(spot.entries(), thing).naming(&add, "", &spot, "{}")
             }
         }
     }

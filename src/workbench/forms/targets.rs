@@ -28,21 +28,22 @@ impl Forms<'_> {
         names.extend(unlisted);
         let is_own = |name: &String| self.root.key("rules").key(name).node.is_some();
         names.sort_by_key(|name| !is_own(name));
-        let variant = |name: String| {
-            let cases = self.root.key("cases").items().into_iter();
-            let cases = cases
-                .filter(|(_, case)| is_own(&name) || case.key("expect").key(&name).node.is_some());
-            let case = |(node, case): (&Node, Spot)| {
+        let mut owners = Vec::new();
+        for name in &names {
+            owners.push((name.clone(), self.root.clone(), name));
+            for (node, case) in self.root.key("cases").items() {
                 let title = format!(
-                    "In the case {}",
+                    "{name}, in the case {}",
                     node.get("name").map(Node::to_string).unwrap_or_default()
                 );
-                self.targets_of(&title, &case, &name)
-            };
-            self.targets_of(&name, &self.root, &name).holding(cases.collect(), case)
-        };
+                let is_shown = is_own(name) || case.key("expect").key(name).node.is_some();
+                owners.extend(is_shown.then_some((title, case, name)));
+            }
+        }
+        let card =
+            |(title, owner, name): (String, Spot, &String)| self.targets_of(&title, &owner, name);
         let note = "what you want of each variant's results. The comparison tells which are missed, and Tune looks for the changes that meet them";
-        vec![Card::new("Targets", note).holding(names, variant), self.tuning()]
+        vec![Card::new("Targets", note).holding(owners, card), self.tuning()]
     }
 
     /// `owner` is the scenario or a case.

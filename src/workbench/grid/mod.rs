@@ -1,6 +1,7 @@
 //! The grid, which changes a table in one of two ways: `trying` makes a variant's `cells`, to be
 //! compared with the table as it is, and `typing` changes the table's own file.
 
+mod offers;
 mod sheet;
 mod shelf;
 mod trying;
@@ -12,10 +13,11 @@ use serde_json::{Value, json};
 pub use trying::{add_cells, proposed};
 
 use super::draft::{Draft, Reading};
-use super::forms::variants::listed;
-use crate::model::{Error, Fault};
+use super::edit::Change;
+use super::variants::listed;
+use crate::model::{Error, Fault, TableUse};
 use crate::scenario::{Game, Node};
-use sheet::Typing;
+
 use trying::Trying;
 
 /// What the grid shows: a table to type in, or else the table of a variant.
@@ -24,29 +26,6 @@ use trying::Trying;
 pub struct Look {
     variant: Option<String>,
     table: Option<String>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Change {
-    Cells {
-        cells: Vec<Typing>,
-    },
-    /// A blank row before the row `at`, or that row removed.
-    Row {
-        at: usize,
-        adds: bool,
-    },
-    Column {
-        at: usize,
-        adds: bool,
-    },
-    /// Another table in its place.
-    Whole {
-        csv: String,
-    },
-    /// Its owner says that no cell is a stand-in's any longer.
-    Printed,
 }
 
 impl Change {
@@ -90,10 +69,9 @@ pub fn view(
         (shelf::tables(reading, root, game), Trying::of(reading, look.variant.as_deref()));
     // While there are faults, a table that was in view may come back.
     let can_try = trying.is_some() || (!faults.is_empty() && look.variant.is_some());
-    let usual = all
-        .iter()
-        .find(|own| trying.as_ref().is_some_and(|trying| own.is(&trying.aid.used)))
-        .or(all.first());
+    let read =
+        trying.as_ref().map_or_else(|| read_by_baseline(reading), |own| vec![own.aid.used.clone()]);
+    let usual = read.iter().find_map(|used| all.iter().find(|own| own.is(used))).or(all.first());
     let chosen =
         all.iter().find(|own| Some(&own.id) == look.table.as_ref()).or(usual.filter(|_| !can_try));
     look.table = chosen.map(|own| own.id.clone());
@@ -109,7 +87,16 @@ pub fn view(
         "variants": if can_try { listed(game, root) } else { Vec::new() },
         "tables": all.iter().map(choice).collect::<Value>(),
         "usual": usual.map(|own| &own.id),
-        "offers": shelf::offers(reading, root, game),
+        "offers": offers::of(reading, root, game, sheet.as_ref(), faults),
         "sheet": sheet,
     })
+}
+
+fn read_by_baseline(reading: &Reading) -> Vec<TableUse> {
+    let read = || {
+        let scenario = reading.scenario()?;
+        let situation = scenario.situation(0)?;
+        scenario.aids(&situation, &situation.variants[0])
+    };
+    read().unwrap_or_default().into_iter().map(|aid| aid.used).collect()
 }

@@ -2,14 +2,10 @@
 
 use std::ops::Not;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::report::html;
 use crate::table::{Aid, Summary};
-
-/// What was typed in a row and a column of a [`Sheet`].
-#[derive(Deserialize, Serialize)]
-pub struct Typing(pub usize, pub usize, pub String);
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]

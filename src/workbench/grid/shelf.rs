@@ -2,16 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-
-use crate::model::{Error, Fault, TableUse, same};
-use crate::scenario::{Game, Node, Value as Toml};
+use crate::model::{Error, Fault, TableUse, capitalized, same};
+use crate::scenario::{Game, Node, Value};
 use crate::table::{
     BuiltIn, Examined, Examiner, Typed, as_csv, holders, is_called, is_workbook, lines_of, locate,
     stem,
 };
 use crate::workbench::draft::{Draft, Reading, file_stem, name_of};
-use crate::workbench::edit::{Edit, Shape};
+
 use crate::workbench::tree::{self, Spot};
 
 /// The folder that is made for the tables that replace built-in ones.
@@ -31,7 +29,9 @@ pub fn tables(reading: &Reading, root: &Node, game: &Game) -> Vec<Table> {
     const MOST: usize = 64;
     let folder = root.get("tables").map(|own| reading.beside(&own.to_string()));
     let library = reading.games.library(&reading.source, folder.iter().cloned().collect());
-    let examiner = Examiner { library: &library, kind: None };
+    // Guessing a file's kind is slow, and most games that read files have one.
+    let kind = game.tables.iter().find(|own| !own.ships()).map(|own| own.kind);
+    let examiner = Examiner { library: &library, kind };
     let mut names = Vec::new();
     named_files(root, game, &mut names);
     let file = |id: String| {
@@ -54,7 +54,7 @@ pub fn tables(reading: &Reading, root: &Node, game: &Game) -> Vec<Table> {
         // A workbook with a sheet for each table is known only by what was read from it.
         let book = || examined.label.rsplit_once('#').map(|(path, _)| PathBuf::from(path));
         let file = holder.or_else(book).map(|path| (path, Some(table.name.to_owned())));
-        let title = format!("{} ({})", table.title, table.name);
+        let title = format!("{} ({})", capitalized(table.title), table.name);
         Table {
             id: table.name.into(),
             title,
@@ -69,7 +69,7 @@ pub fn tables(reading: &Reading, root: &Node, game: &Game) -> Vec<Table> {
 
 /// The file that a key names as its table.
 fn file_named<'a>(node: &'a Node, game: &Game) -> Option<&'a str> {
-    let (words, Toml::Text(written)) = (game.table_words(node.name())?, &node.value) else {
+    let (words, Value::Text(written)) = (game.table_words(node.name())?, &node.value) else {
         return None;
     };
     (!words.iter().any(|word| same(word, written))).then_some(written)
@@ -77,7 +77,7 @@ fn file_named<'a>(node: &'a Node, game: &Game) -> Option<&'a str> {
 
 fn named_files(node: &Node, game: &Game, names: &mut Vec<String>) {
     names.extend(file_named(node, game).map(String::from).filter(|own| !names.contains(own)));
-    if let Toml::Table(inner) | Toml::List(inner) = &node.value {
+    if let Value::Table(inner) | Value::List(inner) = &node.value {
         inner.iter().for_each(|own| named_files(own, game, names));
     }
 }
@@ -176,23 +176,4 @@ pub fn put(
     let mut draft = reading.saying(&root)?;
     draft.files.extend(files.into_iter().map(|(path, text)| (name_of(&path), text)));
     Ok((draft, id))
-}
-
-/// Buttons for the folders beside the scenario that hold tables typed for another.
-pub fn offers(reading: &Reading, root: &Node, game: &Game) -> Vec<Value> {
-    let ours: Vec<&BuiltIn> = game.tables.iter().filter(|own| own.ships()).collect();
-    if ours.is_empty() || root.get("tables").is_some() {
-        return Vec::new();
-    }
-    let source = &reading.source;
-    let is_ours = |file: &PathBuf| ours.iter().any(|table| is_called(&stem(file), table.name));
-    let folders = source.list(reading.folder()).unwrap_or_default().into_iter();
-    let offer = |folder: PathBuf| {
-        let name = folder.file_name()?.to_str().filter(|name| !name.starts_with('.'))?;
-        source.list(&folder).ok()?.iter().any(is_ours).then_some(())?;
-        let edit =
-            Edit::Type { path: tree::path(["tables"]), shape: Shape::Text, text: name.into() };
-        Some(json!({ "label": format!("Use your tables in {name}"), "edit": edit }))
-    };
-    folders.filter(|own| source.is_folder(own)).take(200).filter_map(offer).collect()
 }

@@ -1,14 +1,15 @@
 //! Trying a change: the grid's edits become a variant's `cells`, and the table's file stays as it is.
 
-use super::sheet::{Sheet, Typing};
+use super::sheet::Sheet;
 use crate::model::{Error, Fault, Faults, same};
 use crate::scenario::{Entries, Node, Options, Rulebook, Scenario, Value, cells, node};
 use crate::study;
 use crate::table::{Aid, Board, Edit, Span, changed_cells, clean};
 use crate::workbench::draft::{Reading, numbered};
-use crate::workbench::forms::fault_words;
-use crate::workbench::forms::variants::{self, Deed};
+use crate::workbench::edit::{Deed, Typing};
+use crate::workbench::faults;
 use crate::workbench::tree::{self, Spot};
+use crate::workbench::variants;
 
 const CELLS: &str = "cells";
 
@@ -126,7 +127,7 @@ impl Trying {
                         edit.place.holds(&fault.place)
                             || fault.cause.contains(&format!("`{}`", edit.result))
                     };
-                    cell.fault = faults.iter().find(is_its).map(fault_words);
+                    cell.fault = faults.iter().find(is_its).map(faults::words);
                 }
             }
         }

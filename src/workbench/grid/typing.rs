@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::Change;
-use super::sheet::{Cell, Chances, Sheet, Typing};
+use super::sheet::{Cell, Chances, Sheet};
 use super::shelf::Table;
 use crate::model::{Fault, Place, limits};
-use crate::table::{Aid, Typed, export};
+use crate::table::{Aid, Typed};
 use crate::workbench::draft::{Reading, name_of};
-use crate::workbench::forms::fault_words;
+use crate::workbench::edit::{Change, Typing};
+use crate::workbench::faults;
 
 fn within_limit((rows, columns): (usize, usize)) -> Result<(), Fault> {
     let (most_rows, most_columns) = limits::GRID;
@@ -62,7 +62,7 @@ pub fn sheet(reading: &Reading, table: &Table, faults: &[Fault]) -> Sheet {
     };
     let typed = match typed(reading, table) {
         Ok(typed) => typed,
-        Err(fault) => return Sheet { lead: fault_words(&fault), ..sheet },
+        Err(fault) => return Sheet { lead: faults::words(&fault), ..sheet },
     };
     let ours = table.built_in.filter(|_| sheet.stand_in).map(|own| Typed::of(own.csv));
     let cell = |row: usize, column: usize| {
@@ -113,8 +113,8 @@ fn mark_faults(sheet: &mut Sheet, reading: &Reading, table: &Table, faults: &[Fa
                 sheet.lines.get_mut(row as usize)?.get_mut(column as usize)
             });
             match place {
-                Some(cell) => cell.fault = Some(fault_words(fault)),
-                None => sheet.lead = fault_words(fault),
+                Some(cell) => cell.fault = Some(faults::words(fault)),
+                None => sheet.lead = faults::words(fault),
             }
         }
     }
@@ -142,8 +142,9 @@ fn aid(reading: &Reading, table: &Table) -> Option<Aid> {
 /// The line that has the table's headings, and the column of each, if the file is laid out as the standard form is.
 fn places(typed: &Typed, aid: &Aid) -> Option<(usize, Vec<usize>)> {
     let (rows, columns) = typed.size();
-    let plain =
-        |text: &str| export::unmistakable(text).to_lowercase().replace(['%', ' ', '\''], "");
+    let plain = |text: &str| {
+        text.to_lowercase().replace(" to ", ":").replace('-', ":").replace(['%', ' '], "")
+    };
     (0..rows).find_map(|row| {
         let place = |heading: &String| {
             (1..columns).find(|&column| plain(&typed.get(row, column)) == plain(heading))

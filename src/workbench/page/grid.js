@@ -44,6 +44,8 @@ export class Grid {
   /** The column to which Enter returns after Tabs. @type {number | null} */
   #home = null;
   #name = "";
+  #isDragging = false;
+  #isTouch = false;
 
   /** @param {{type: (cells: Typing[]) => void, redraw: () => void}} owner */
   constructor(owner) {
@@ -167,10 +169,12 @@ export class Grid {
   #point(event) {
     const cell = /** @type {HTMLElement | null} */ (/** @type {Element} */ (event.target).closest("[data-place]"));
     const isDrag = event.type === "mouseover";
-    if (!cell || (isDrag ? event.buttons !== 1 || this.mode : event.button !== 0)) return;
+    if (!cell || (isDrag ? event.buttons !== 1 || !this.#isDragging : event.button !== 0)) return;
     event.preventDefault();
+    this.#isDragging = true;
     const place = /** @type {Place} */ (String(cell.dataset.place).split(" ").map(Number));
-    const isAgain = !isDrag && document.activeElement === box() && String([place, place]) === String([this.at, this.to]);
+    const isCurrent = document.activeElement === box() && String([place, place]) === String([this.at, this.to]);
+    const isAgain = !isDrag && isCurrent && (this.#isTouch || event.detail > 1);
     // A tablet shows its keyboard only for a box that gains the focus.
     if (isAgain) box().blur();
     if (isAgain) this.#edit();
@@ -218,7 +222,12 @@ export class Grid {
         this.owner.redraw();
       },
     });
-    return h("div", { id: "grid", class: "scroller" }, table(sheet, marks, { onmousedown: point, onmouseover: point }), editor);
+    const pointer = {
+      onmousedown: point, onmouseover: point,
+      onpointerdown: (/** @type {PointerEvent} */ event) => void (this.#isTouch = event.pointerType !== "mouse"),
+      onmouseup: () => void (this.#isDragging = false),
+    };
+    return h("div", { id: "grid", class: "scroller" }, table(sheet, marks, pointer), editor);
   }
 }
 

@@ -33,7 +33,7 @@ class Task {
   view(what, cancel) {
     const { share, words } = this.progress ?? {};
     const bar = h("progress", { key: typeof share, "aria-label": what, ...(typeof share === "number" ? { value: share } : {}) });
-    return h("div", { class: "row task" }, bar, h("span", {}, words ? `${what}: ${words}` : what), button("Cancel", cancel));
+    return h("div", { class: "row task" }, bar, h("span", {}, words ?? what), button("Cancel", cancel));
   }
 }
 
@@ -76,6 +76,7 @@ export class Results {
   /** Asks again if the draft or the question has changed. `tune` waits to be asked. */
   follow() {
     const { view, trouble } = this.work;
+    this.asked.compare.variant = view?.look.variant ?? "";
     const question = JSON.stringify([view?.stamp, this.kind, this.kind !== "tune" && this.asked[this.kind]]);
     const isBack = this.#wasUnreached && trouble.length === 0 && this.work.queue.length === 0;
     if (!view || (question === this.#question && !isBack)) return;

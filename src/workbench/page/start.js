@@ -78,7 +78,7 @@ export class Start {
     const titles = new Map(scenarios.map(({ name, title }) => [name, title]));
     const item = (/** @type {string} */ path) =>
       h(
-        "li", {}, h("a", { href: this.owner.link(path) }, h("b", {}, titles.get(path) || path), h("small", {}, unsaved.includes(path) ? `${path} · not saved` : path)),
+        "li", {}, h("a", { href: this.owner.link(path) }, h("b", {}, titles.get(path) || path), h("small", {}, [titles.get(path) && path, unsaved.includes(path) && "not saved"].filter(Boolean).join(" · "))),
         unsaved.includes(path) && button("Discard", () => this.#discard(path), { class: "link", "aria-label": `Discard the unsaved work on ${path}` }),
       );
     const paths = [...new Set([...unsaved, ...titles.keys()])];

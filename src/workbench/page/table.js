@@ -78,7 +78,13 @@ export class TableTab {
     const which = file
       ? select("Table", tables.map(({ id, title, standIn }) => [id, standIn ? `${title}: stand-in` : title]), file, (table) => look({ table }))
       : variants.length > 0 && select("Variant", variants.map((name) => [name, `Variant: ${name}`]), variant ?? "", (variant) => look({ variant }));
-    return h("div", { class: "row chooser" }, modes && h("div", { class: "segments" }, modes), which, offers.map(({ label, edit }) => button(label, () => work.do({ edit }))));
+    const blank = work.view?.forms?.legend?.cards.filter((own) => own.fault).map((own) => own.title) ?? [];
+    const fill = () => /** @type {HTMLElement} */ (document.querySelector(".legend-form .card:has(> .fault) input")).focus();
+    return h(
+      "div", { class: "row chooser" }, modes && h("div", { class: "segments" }, modes), which,
+      blank.length > 0 && button(`Say what ${blank[0]} does`, fill, { class: "main" }),
+      offers.map(({ label, edit }) => button(label, () => work.do({ edit }), { class: "main" })),
+    );
   }
 
   /** @param {Sheet} sheet */
