@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use super::fraction::{Fraction, approximate, fraction};
-use super::span::Limit;
+use super::span::{Limit, has_number};
 
 /// `attack` to `defense`, both in thousandths and above 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub struct Odds {
 impl Odds {
     /// Reads text that has been through [`clean`](super::clean). A lone number is that to 1.
     pub fn parse(text: &str) -> Option<Odds> {
+        has_number(text).then_some(())?;
         // `4+:1` is `4:1+`.
         let inside = ["+:", "+-", "+ :", "+ -", "+ to"].iter().find_map(|mark| text.find(mark));
         let moved = inside.map(|at| format!("{}{}+", &text[..at], &text[at + 1..]));
@@ -29,6 +30,7 @@ impl Odds {
 
     /// The worse and the better of a heading that has two: `2-1, 3-1`, `2:1-3:1`, `2-3:1`.
     pub fn parse_two(text: &str) -> Option<[Odds; 2]> {
+        has_number(text).then_some(())?;
         let whole = |text: &str| {
             let has_sides =
                 text.trim().trim_matches('-').contains([':', '-']) || text.contains("to");

@@ -40,7 +40,10 @@ impl Limit {
             (OrLess, &["less", "lower", "fewer", "under", "below", "worse", "-"]),
             (OrMore, &["more", "higher", "greater", "over", "above", "better", "up", "plus", "+"]),
         ];
-        let mut text = heading.to_lowercase().replace("sps", "").replace("sp", "");
+        let mut text = heading.to_lowercase();
+        if text.contains('p') {
+            text = text.replace("sps", "").replace("sp", "");
+        }
         // Two numbers with only a space between them are not one.
         let words: Vec<&str> = text.split(' ').collect();
         let digit = |c: char| c.is_ascii_digit();
@@ -60,6 +63,11 @@ impl Limit {
         }
         (Exactly, text)
     }
+}
+
+/// Finding a table tries most of its cells as headings, and this rules most of those out at once.
+pub(super) fn has_number(text: &str) -> bool {
+    text.contains(char::is_numeric)
 }
 
 /// Reads `7`, `+3`, `-2`, `7.0` and `7E+00`.
@@ -90,6 +98,7 @@ impl Span {
         if let Some(number) = whole(text) {
             return Some(Span::one(number));
         }
+        has_number(text).then_some(())?;
         let (limit, rest) = Limit::split(text);
         let Span { from, to } = closed(&rest)?;
         Some(match limit {

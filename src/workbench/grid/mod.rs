@@ -82,7 +82,8 @@ pub fn view(
         Some(table) => Some(typing::sheet(reading, table, faults)),
         None => trying.map(|own| own.sheet(reading, faults)),
     };
-    let choice = |own: &shelf::Table| json!({ "id": own.id, "title": own.title, "standIn": own.is_stand_in(reading) });
+    // The list is in view only while a table is typed in.
+    let choice = |own: &shelf::Table| json!({ "id": own.id, "title": own.title, "standIn": chosen.is_some() && own.is_stand_in(reading) });
     json!({
         "variants": if can_try { listed(game, root) } else { Vec::new() },
         "tables": all.iter().map(choice).collect::<Value>(),

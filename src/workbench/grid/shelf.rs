@@ -1,12 +1,14 @@
 //! The tables that a scenario has, built in or in files, and where each goes once it is typed in.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use crate::model::{Error, Fault, TableUse, capitalized, same};
 use crate::scenario::{Game, Node, Value};
 use crate::table::{
-    BuiltIn, Examined, Examiner, Typed, as_csv, holders, is_called, is_workbook, lines_of, locate,
-    stem,
+    BuiltIn, Examined, Examiner, Kind, Library, Typed, as_csv, holders, is_called, is_workbook,
+    lines_of, locate, stem,
 };
 use crate::workbench::draft::{Draft, Reading, file_stem, name_of};
 
@@ -22,46 +24,42 @@ pub struct Table {
     pub built_in: Option<&'static BuiltIn>,
     /// Its file, and its sheet there.
     file: Option<(PathBuf, Option<String>)>,
-    pub examined: Option<Examined>,
+    library: Rc<Library>,
+    /// That of a file that the scenario names, if the game has only one.
+    kind: Option<&'static Kind>,
+    examined: OnceCell<Option<Examined>>,
 }
 
 pub fn tables(reading: &Reading, root: &Node, game: &Game) -> Vec<Table> {
     const MOST: usize = 64;
     let folder = root.get("tables").map(|own| reading.beside(&own.to_string()));
-    let library = reading.games.library(&reading.source, folder.iter().cloned().collect());
-    // Guessing a file's kind is slow, and most games that read files have one.
+    let library = Rc::new(reading.games.library(&reading.source, folder.iter().cloned().collect()));
     let kind = game.tables.iter().find(|own| !own.ships()).map(|own| own.kind);
-    let examiner = Examiner { library: &library, kind };
+    let table = |id, title, built_in, file| Table {
+        id,
+        title,
+        built_in,
+        file,
+        library: library.clone(),
+        kind,
+        examined: OnceCell::new(),
+    };
     let mut names = Vec::new();
     named_files(root, game, &mut names);
     let file = |id: String| {
         let (path, tab) = locate(&reading.source, reading.folder(), &id)?;
-        let examined = examiner
-            .examine(&reading.beside(&id).to_string_lossy())
-            .ok()
-            .and_then(|own| own.into_iter().next());
-        Some(Table {
-            file: Some((path, tab.map(String::from))),
-            title: id.clone(),
-            id,
-            built_in: None,
-            examined,
-        })
+        let file = (path, tab.map(String::from));
+        Some(table(id.clone(), id, None, Some(file)))
     };
-    let built_in = |table: &'static BuiltIn| {
-        let holder = folder.as_ref().and_then(|own| holders(&reading.source, own, &[table]).pop());
-        let examined = examiner.built_in(table);
+    let built_in = |ours: &'static BuiltIn| {
+        let title = format!("{} ({})", capitalized(ours.title), ours.name);
+        let mut own = table(ours.name.into(), title, Some(ours), None);
+        let holder =
+            folder.as_ref().and_then(|folder| holders(&reading.source, folder, &[ours]).pop());
         // A workbook with a sheet for each table is known only by what was read from it.
-        let book = || examined.label.rsplit_once('#').map(|(path, _)| PathBuf::from(path));
-        let file = holder.or_else(book).map(|path| (path, Some(table.name.to_owned())));
-        let title = format!("{} ({})", capitalized(table.title), table.name);
-        Table {
-            id: table.name.into(),
-            title,
-            built_in: Some(table),
-            file,
-            examined: Some(examined),
-        }
+        let book = || Some(PathBuf::from(own.examined(reading)?.label.rsplit_once('#')?.0));
+        own.file = holder.or_else(book).map(|path| (path, Some(ours.name.to_owned())));
+        own
     };
     let files = names.into_iter().take(MOST).filter_map(file);
     files.chain(game.tables.iter().filter(|own| own.ships()).map(built_in)).collect()
@@ -100,8 +98,22 @@ impl Table {
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with(", "))
     }
 
+    /// As it is read with no scenario. That is slow for a file, so it waits until it is wanted.
+    pub fn examined(&self, reading: &Reading) -> Option<&Examined> {
+        let examiner = Examiner { library: &self.library, kind: self.kind };
+        let examine = || match self.built_in {
+            Some(ours) => Some(examiner.built_in(ours)),
+            None => examiner
+                .examine(&reading.beside(&self.id).to_string_lossy())
+                .ok()?
+                .into_iter()
+                .next(),
+        };
+        self.examined.get_or_init(examine).as_ref()
+    }
+
     pub fn is_stand_in(&self, reading: &Reading) -> bool {
-        match self.examined.as_ref().and_then(|own| own.outcome.as_ref().ok()) {
+        match self.examined(reading).and_then(|own| own.outcome.as_ref().ok()) {
             Some((_, loaded)) => loaded.used.stand_in,
             None => self.text(reading).is_ok_and(|text| Typed::of(&text).mark().is_some()),
         }
@@ -125,7 +137,7 @@ impl Table {
             return Ok(lines_of(&bytes));
         }
         let mut sheets = as_csv(&name, &bytes)?;
-        let label = self.examined.as_ref().and_then(|own| Some(own.label.rsplit_once('#')?.1));
+        let label = self.examined(reading).and_then(|own| Some(own.label.rsplit_once('#')?.1));
         let at = sheets
             .iter()
             .position(|(own, _)| tab.as_deref().or(label).is_some_and(|tab| is_called(own, tab)));

@@ -169,9 +169,12 @@ impl Trying {
         };
         let kept: Vec<Node> =
             old.iter().flat_map(Node::items).filter(|own| !is_replaced(own)).cloned().collect();
+        let has_fewer = old.is_some_and(|old| kept.len() < old.items().len());
         tree::put(&mut root, &path, kept.into())?;
-        let without = reading.load(root.clone(), &Options::default()).ok();
+        let without =
+            has_fewer.then(|| reading.load(root.clone(), &Options::default()).ok()).flatten();
         let without = without.and_then(|own| Trying::read(&own, &root, Some(&name), true));
+        let without = without.as_ref().or((!has_fewer && self.is_sound).then_some(self));
         for (&(row, column), Typing(.., text)) in places.iter().zip(typed) {
             let unedited =
                 self.aid.edits.iter().find(|own| own.0 == (row, column)).map(|own| &own.1);
@@ -185,7 +188,7 @@ impl Trying {
                 own.row_for(rolls.printed().from)
                     .is_some_and(|row| printed.rows[row].1.get(column) == Some(&text))
             };
-            if !without.as_ref().is_some_and(is_there) {
+            if !without.is_some_and(is_there) {
                 let roll: Value = if rolls.from == rolls.to {
                     rolls.from.into()
                 } else {

@@ -101,8 +101,7 @@ fn mark_faults(sheet: &mut Sheet, reading: &Reading, table: &Table, faults: &[Fa
     let Some(path) = table.text_file(reading).map(name_of) else { return };
     // A built-in table that no variant reads has no faults among the scenario's.
     let own = table
-        .examined
-        .as_ref()
+        .examined(reading)
         .filter(|_| table.built_in.is_some())
         .and_then(|own| own.outcome.as_ref().err());
     for fault in faults.iter().chain(own.iter().flat_map(|own| own.faults())) {
@@ -135,7 +134,7 @@ fn aid(reading: &Reading, table: &Table) -> Option<Aid> {
                 .find(|aid| table.is(&aid.used) && aid.edits.is_empty())
         })
     };
-    let alone = || Some(table.examined.as_ref()?.outcome.as_ref().ok()?.1.aid(""));
+    let alone = || Some(table.examined(reading)?.outcome.as_ref().ok()?.1.aid(""));
     in_play().or_else(|| alone().filter(|_| table.built_in.is_some()))
 }
 
