@@ -87,6 +87,10 @@ fn renamed(reading: &Reading, name: &str) -> Result<Draft, Error> {
     let mut draft = reading.draft.clone();
     draft.files.remove(&draft.path);
     draft.path = name_of(&reading.beside(&format!("{}.toml", file_stem(name))));
+    if draft.path != reading.draft.path && reading.disk.has(draft.path.as_ref()) {
+        let cause = format!("{} is there already, so nothing was saved", draft.path);
+        return Err(Fault::general(cause, "choose another name").into());
+    }
     draft.files.insert(draft.path.clone(), reading.text.clone());
     Ok(draft)
 }

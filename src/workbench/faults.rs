@@ -7,12 +7,9 @@ use crate::model::{Fault, Place, capitalized};
 
 /// For the field or the cell that has it.
 pub fn words(fault: &Fault) -> String {
-    let cure = if fault.cure.is_empty() {
-        String::new()
-    } else {
-        format!(". {}", capitalized(&fault.cure))
-    };
-    capitalized(&fault.cause) + &cure
+    let cure =
+        if fault.cure.is_empty() { String::new() } else { format!(". {}", sentence(&fault.cure)) };
+    sentence(&fault.cause) + &cure
 }
 
 pub fn json(all: &[Fault], are_warnings: bool) -> Value {
@@ -27,9 +24,15 @@ pub fn json(all: &[Fault], are_warnings: bool) -> Value {
             }
         };
         json!({
-            "cause": capitalized(&fault.cause), "cure": capitalized(&fault.cure),
+            "cause": sentence(&fault.cause), "cure": sentence(&fault.cure),
             "file": file, "line": line, "place": place, "isWarning": are_warnings,
         })
     };
     all.iter().take(MOST).map(fault).collect()
+}
+
+/// A file's name or a key keeps its case.
+fn sentence(text: &str) -> String {
+    let is_word = text.split(' ').next().is_some_and(|first| !first.contains(['.', '/', '_']));
+    if is_word { capitalized(text) } else { text.into() }
 }

@@ -25,6 +25,7 @@ pub enum Study {
     },
     Why {
         variant: Option<String>,
+        case: Option<String>,
     },
     Replay(Asked),
     Tune {
@@ -53,11 +54,12 @@ impl Study {
                     json!({ "page": html::pane(&results, variant.as_deref()), "warnings": faults::json(&results.warnings, true) }),
                 );
             }
-            Study::Why { variant } => {
+            Study::Why { variant, case } => {
+                let case = case.as_deref().map(str::trim).filter(|own| !own.is_empty());
+                let choice = case.map_or(why::Choice::Largest, |own| why::Choice::Case(own.into()));
                 let pair = pair(reading, variant.as_deref())?;
-                let explain = |control: Control| {
-                    why::explain(&pair, &why::Choice::Largest, why::ORDERS.into(), control)
-                };
+                let explain =
+                    |control: Control| why::explain(&pair, &choice, why::ORDERS.into(), control);
                 report::why::document(&watch.over(None, "rule set", explain)?)
             }
             Study::Replay(asked) => report::replay::document(&asked.replay(scenario, watch)?),
@@ -141,6 +143,13 @@ fn proposal(reading: &Reading, tuned: &Tuned, at: usize, watch: Watch) -> Result
         |own| matches!(own, Block::Heading(text) if report::tune::ASIDES.contains(&&**text)),
     ) {
         document.0.drain(at..at + 2);
+    }
+    if !solution.cells.is_empty()
+        && reading.scenario()?.tuning.as_ref().is_none_or(|own| own.is_orderly)
+    {
+        let orderly = "Only orderly tables were tried, in which better odds and better rolls give no worse results. With `orderly` off, under Targets, fewer changes may do.";
+        let verdict = document.0.iter().position(|own| matches!(own, Block::Heading(_)));
+        document.0.insert(verdict.map_or(0, |heading| heading + 2), Block::Help(orderly.into()));
     }
     let (label, page) = (counted(solution.changes(), "change"), html::document_pane(document));
     if solution.changes() == 0 {

@@ -21,13 +21,22 @@ pub fn of(reading: &Reading, mut look: Look) -> Value {
     let tables = parts.map(|(root, game)| grid::view(reading, root, game, errors, &mut look));
     let texts = texts(reading);
     // Last, when all has been read.
-    let read = reading.disk.read_under();
-    let read: BTreeMap<_, _> =
-        read.iter().map(|(path, bytes)| (name_of(path), saving::on_disk(bytes))).collect();
+    let read = reading
+        .disk
+        .read_under()
+        .into_iter()
+        .map(|(path, bytes)| (name_of(&path), saving::on_disk(&bytes)));
+    let read: BTreeMap<_, _> = read.collect();
+    // Saving moves a text from the draft to the folder, and changes no result.
+    let content =
+        |file: &Value| file[if file["text"].is_null() { "digest" } else { "text" }].clone();
+    let mut contents: BTreeMap<_, _> =
+        read.iter().map(|(name, file)| (name, content(file))).collect();
+    contents.extend(reading.draft.files.iter().map(|(name, text)| (name, json!(text))));
     let title = reading.root().ok().and_then(|root| root.get("title")).map(Node::to_string);
     json!({
         "draft": reading.draft,
-        "stamp": digest(json!([reading.draft, read]).to_string().as_bytes()),
+        "stamp": digest(json!([reading.draft.path, contents]).to_string().as_bytes()),
         "read": read,
         "look": look,
         "title": title,

@@ -42,6 +42,8 @@ struct Field {
     /// What holds if it is left empty.
     usual: String,
     options: Vec<String>,
+    /// One of the forms' lists, in place of `options`.
+    suggest: &'static str,
     /// It is out of sight until more is asked for.
     spare: bool,
     edit: Edit,
@@ -244,6 +246,7 @@ impl Forms<'_> {
                 .map(|own| shape.text(&node(own.clone())))
                 .unwrap_or_default(),
             options,
+            suggest: "",
             spare: false,
             edit: Edit::Type { path: spot.path.clone(), shape, text: String::new() },
             remove: None,

@@ -1,6 +1,6 @@
 //! The forms for what is played: the game's own sections, the steps, the questions and the settings.
 
-use super::{Adder, Button, CARDS, Card, Forms, Keys, Kind};
+use super::{Adder, Button, CARDS, Card, Field, Forms, Keys, Kind};
 use crate::model::{Method, capitalized};
 use crate::scenario::{
     BODIES, COMMON_KEYS, Entries, FLOW, Form, KeyDef, Node, Offers, SectionDef, StepDef, key,
@@ -154,10 +154,13 @@ impl Forms<'_> {
     }
 
     fn questions(&self) -> Card {
-        let note = "figures of your own, such as `battle.attacker_losses <= 2 and battle.defender_losses > 0`";
+        let note = "conditions or sums of your own. The box offers the metrics; join them with `and`, `or`, `+`, `<=` and the like";
         let (mut card, spot) = (Card::new("Questions", note), self.root.key("questions"));
         let entries = spot.entries().into_iter().take(CARDS);
-        card.fields.extend(entries.map(|(node, own)| self.entry(&node.key.written, &own, 0)));
+        card.fields.extend(entries.map(|(node, own)| Field {
+            suggest: "metrics",
+            ..self.entry(&node.key.written, &own, 0)
+        }));
         card.naming("Add a question, by name", "", &spot, "")
     }
 

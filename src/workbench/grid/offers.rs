@@ -22,7 +22,22 @@ pub fn of(
     let codes = sheet
         .filter(|_| !faults.is_empty())
         .and_then(|sheet| new_codes(reading, root, game, sheet, faults));
-    folders(reading, root, game).into_iter().chain(codes).collect()
+    folders(reading, root, game)
+        .into_iter()
+        .chain(codes)
+        .chain(faulty_cells(root, faults))
+        .collect()
+}
+
+/// A change whose column or row has gone is in no cell of the grid, where it could be put back.
+fn faulty_cells(root: &Node, faults: &[Fault]) -> Option<Value> {
+    Spot::root(root).key("rules").entries().into_iter().find_map(|(variant, rules)| {
+        let is_faulty = |(own, _): &(&Node, Spot)| faults.iter().any(|fault| own.place.holds(&fault.place));
+        let (cell, spot) = rules.key("cells").items().into_iter().find(is_faulty)?;
+        let (name, column, roll) = (&variant.key.written, cell.get("column")?, cell.get("roll")?);
+        let edit = Edit::Remove { path: spot.path, keep: rules.path.len() };
+        Some(json!({ "label": format!("Take back {name}'s change at {column}, roll {roll}"), "edit": edit }))
+    })
 }
 
 /// For the codes that the faults name, the lines that a first scenario for this table would have.

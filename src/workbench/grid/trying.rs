@@ -143,6 +143,20 @@ impl Trying {
             .map(|(_, row)| row)
     }
 
+    /// `d1` as the table's `D1`, or the two would be counted apart; unless the scenario tells them apart.
+    fn spelled(&self, reading: &Reading, text: String) -> String {
+        fn has_key(node: &Node, key: &str) -> bool {
+            node.written_entries()
+                .unwrap_or_default()
+                .iter()
+                .any(|own| own.key.written == key || has_key(own, key))
+        }
+        let cells = || self.aid.printed.rows.iter().flat_map(|(_, cells)| cells);
+        let is_its_own = cells().any(|own| *own == text)
+            || reading.root().is_ok_and(|root| has_key(root, &text));
+        cells().find(|own| !is_its_own && own.eq_ignore_ascii_case(&text)).cloned().unwrap_or(text)
+    }
+
     /// The scenario with these cells typed, and the variant that has them. A blank puts a cell back.
     pub fn changed(&self, reading: &Reading, typed: &[Typing]) -> Result<(Node, String), Error> {
         let place = |Typing(row, column, _): &Typing| {
@@ -178,7 +192,7 @@ impl Trying {
         for (&(row, column), Typing(.., text)) in places.iter().zip(typed) {
             let unedited =
                 self.aid.edits.iter().find(|own| own.0 == (row, column)).map(|own| &own.1);
-            let text = Some(clean(text)).filter(|own| !own.is_empty());
+            let text = Some(self.spelled(reading, clean(text))).filter(|own| !own.is_empty());
             let text = text.unwrap_or_else(|| {
                 unedited.unwrap_or(&self.aid.printed.rows[row].1[column]).clone()
             });

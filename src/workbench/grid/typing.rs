@@ -1,7 +1,5 @@
 //! Typing in a table: the grid is its file, headings and all, as a spreadsheet would show it.
 
-use std::collections::HashSet;
-
 use super::sheet::{Cell, Chances, Sheet};
 use super::shelf::Table;
 use crate::model::{Fault, Place, limits};
@@ -23,33 +21,26 @@ fn typed(reading: &Reading, table: &Table) -> Result<Typed, Fault> {
     within_limit(typed.size()).map(|()| typed)
 }
 
-/// The table's new text. A stand-in stays marked until all of it is replaced at once, or its owner says so.
+/// The table's new text. What is pasted over a stand-in may be that stand-in with a few changes, so it
+/// stays marked until its owner says otherwise.
 pub fn changed(reading: &Reading, table: &Table, change: Change) -> Result<String, Fault> {
-    let mut typed = match change {
-        Change::Whole { csv } => return Ok(csv),
+    let mut typed = match &change {
+        Change::Whole { csv } => Typed::of(csv),
         _ => typed(reading, table)?,
     };
-    let (mut is_stand_in, (rows, columns)) = (table.is_stand_in(reading), typed.size());
-    match change {
+    match &change {
         Change::Cells { cells } => {
-            let mut body = (1..rows).flat_map(|row| (1..columns).map(move |column| (row, column)));
-            let filled: HashSet<_> = cells
-                .iter()
-                .filter(|own| !own.2.trim().is_empty())
-                .map(|own| (own.0, own.1))
-                .collect();
-            is_stand_in &= !body.all(|place| filled.contains(&place));
             for Typing(row, column, text) in cells {
                 within_limit((row.saturating_add(1), column.saturating_add(1)))?;
-                typed.set(row, column, &text);
+                typed.set(*row, *column, text);
             }
         }
-        Change::Row { at, adds } => typed.change_rows(at, adds),
-        Change::Column { at, adds } => typed.change_columns(at, adds),
-        Change::Printed | Change::Whole { .. } => is_stand_in = false,
+        &Change::Row { at, adds } => typed.change_rows(at, adds),
+        &Change::Column { at, adds } => typed.change_columns(at, adds),
+        Change::Printed | Change::Whole { .. } => {}
     }
     if table.is_stand_in(reading) {
-        typed.set_mark(is_stand_in);
+        typed.set_mark(!matches!(change, Change::Printed));
     }
     within_limit(typed.size()).map(|()| typed.text())
 }
@@ -79,7 +70,7 @@ pub fn sheet(reading: &Reading, table: &Table, faults: &[Fault]) -> Sheet {
         (0..=rows).map(|row| (0..=columns).map(|column| cell(row, column)).collect()).collect();
     sheet.is_marked = typed.mark().is_some();
     sheet.lead = match (table.text_file(reading), table.built_in) {
-        _ if sheet.stand_in => "This table is made up. Type or paste the printed one over it; the mark stays until all of it is yours.".into(),
+        _ if sheet.stand_in => "This table is made up. Type or paste the printed one over it; the mark stays until you say that all of it is typed.".into(),
         (Some(path), _) => format!("What you type changes {} itself, for every variant that reads it.", name_of(path)),
         (None, _) => "What you type goes to a new file, which every variant then reads in place of this.".into(),
     };

@@ -31,6 +31,7 @@ export class Bench {
         this.text.show(fault);
       },
       onProposal: () => (this.tab = "table"),
+      shortcut: (event) => this.shortcut(event),
     });
   }
 
@@ -43,8 +44,8 @@ export class Bench {
   shortcut(event) {
     const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
     const target = /** @type {Element} */ (event.target);
-    // A text box has an undo of its own.
-    const isTyping = target.matches("textarea, input:not([type=checkbox], #cell:not(.typing))");
+    // A field has an undo of its own.
+    const isTyping = target.matches("textarea:not(#text), input:not([type=checkbox], #cell:not(.typing))");
     if (target.closest("dialog") || !(key === "s" || (!isTyping && (key === "z" || key === "y")))) return;
     event.preventDefault();
     if (key !== "s") return this.work.do({ travel: key === "y" || event.shiftKey ? "future" : "past" });
@@ -116,7 +117,7 @@ export class Bench {
     const editors = h(
       "section", { class: "pane editors", "aria-label": "Editors" },
       tabs("editor", TABS, tab, (name) => this.#choose(name)),
-      h("div", { id: "editor", key: tab, class: tab, role: "tabpanel", "aria-labelledby": `tab-${tab}` }, this.#panel(view, tab)),
+      h("div", { id: "editor", key: tab, tabindex: -1, class: tab, role: "tabpanel", "aria-labelledby": `tab-${tab}` }, this.#panel(view, tab)),
       h("p", { id: "hint", "aria-hidden": "true", own: true, after: showHint }),
     );
     return [this.#header(), banner, h("main", { class: "bench" }, editors, this.results.view(view)), h("div", {}, view.forms && lists(view.forms))];

@@ -23,6 +23,8 @@ export function toast(faults) {
  */
 export function dialog(title, content) {
   const box = /** @type {HTMLDialogElement} */ (byId("dialog"));
+  // Saving twice in quick succession asks the same thing twice.
+  if (box.open) return Promise.resolve(undefined);
   return new Promise((resolve) => {
     /** @param {T} [value] */
     const answer = (value) => {

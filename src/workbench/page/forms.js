@@ -7,8 +7,12 @@ import { boxOf, button, h, select, withCode } from "./dom.js";
 /** The cards that show all of their fields. @type {Set<string>} */
 const opened = new Set();
 
+/** A scenario with a fault has no metrics, so the last ones are offered. @type {Forms["lists"]} */
+const lastLists = {};
+
 /** @type {(forms: Forms) => Tag[]} */
-export const lists = (forms) => Object.entries(forms.lists).map(([name, all]) => suggestions(`list-${name}`, all));
+export const lists = (forms) =>
+  Object.entries(forms.lists).map(([name, all]) => suggestions(`list-${name}`, (lastLists[name] = all.length > 0 ? all : (lastLists[name] ?? []))));
 
 /** @type {(id: string, all: string[][]) => Tag} */
 const suggestions = (id, all) => h("datalist", { id }, all.map(([value, label]) => h("option", { value, label })));
@@ -26,7 +30,7 @@ export function card(work, { title, note, fault, fields, cards, buttons, adders 
     work.onChange();
   };
   const more = fields.some((own) => own.spare) && button(isOpen ? "Less" : "More", toggle, { class: "link", "aria-expanded": String(isOpen) });
-  const actions = buttons.map(({ label, edit }) => button(label, () => work.do({ edit }), { class: "link" }));
+  const actions = buttons.map(({ label, edit }) => button(label, () => work.do({ edit }), { class: "link", key: label }));
   return h(
     "div",
     { class: `card ${trail.length ? "inner" : "outer"} ${isOpen ? "open" : ""}`, role: "group", "aria-label": title || null },
@@ -40,7 +44,7 @@ export function card(work, { title, note, fault, fields, cards, buttons, adders 
 }
 
 /** @type {(work: Work, field: Field) => Tag} */
-function field(work, { label, help, kind, usual, options, spare, edit, remove, fault, ...field }) {
+function field(work, { label, help, kind, usual, options, suggest, spare, edit, remove, fault, ...field }) {
   const key = JSON.stringify(edit);
   const value = String(work.waiting(key)?.edit?.text ?? field.value);
   /** @type {(text: string, isTyping?: boolean) => void} */
@@ -65,7 +69,7 @@ function field(work, { label, help, kind, usual, options, spare, edit, remove, f
     paragraph: () => h("textarea", { ...typed, rows: 3 }),
     number: () => h("input", { ...typed, onkeydown }),
     text: () => h("input", typed),
-    wide: () => h("input", { ...typed, list }),
+    wide: () => h("input", { ...typed, list: suggest ? `list-${suggest}` : list }),
   }[kind]();
   return h(
     "div",
@@ -79,13 +83,19 @@ function field(work, { label, help, kind, usual, options, spare, edit, remove, f
 
 /** @type {(work: Work, adder: Adder) => Tag} */
 function adder(work, adder) {
-  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+  const onsubmit = async (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.currentTarget);
     const text = /** @type {HTMLInputElement} */ (form.elements[0]).value;
     const edit = "options" in adder ? adder.options.find((own) => own.label === text)?.edit : { ...adder.edit, text };
     form.reset();
-    if (edit) work.do({ edit });
+    if (!edit) return;
+    const [card, old] = [form.closest(".card"), new Set(document.querySelectorAll(".field"))];
+    work.do({ edit });
+    await work.settled();
+    // What is new is usually to be filled in next.
+    const added = [...(card?.querySelectorAll(".field:not(.spare, .flag)") ?? [])].find((own) => !old.has(own));
+    if (form.contains(document.activeElement)) /** @type {HTMLElement | undefined} */ (added?.querySelector("input, select"))?.focus();
   };
   const props = { "aria-label": adder.label, required: true };
   const box = "options" in adder

@@ -2,7 +2,7 @@
 
 import { Bench, showHint } from "./bench.js";
 import { byId, draw, faultWords, h } from "./dom.js";
-import { Keeper } from "./kept.js";
+import { Keeper, isUnsaved } from "./kept.js";
 import { address, ask, faultsOf } from "./server.js";
 import { Start } from "./start.js";
 import { Work } from "./work.js";
@@ -24,7 +24,10 @@ function redraw() {
   try {
     while (isOutOfDate && screen) {
       isOutOfDate = false;
+      const focused = document.activeElement;
       draw(byId("app"), screen.view());
+      // The keyboard must go on from somewhere when a button has done its work and gone.
+      if (focused && !focused.isConnected) (document.getElementById("cell") ?? document.getElementById("editor"))?.focus({ preventScroll: true });
     }
   } finally {
     isDrawing = false;
@@ -42,13 +45,16 @@ async function show() {
   if (keeper?.folder !== overview.folder) keeper = new Keeper(overview.folder, overview.kept);
   const path = address().get("open");
   document.title = path ? `${path} · crtlab` : "crtlab workbench";
-  screen = path ? open(path, keeper) : new Start(overview, keeper, { link, redraw });
+  screen = path ? open(path, keeper, overview.scenarios) : new Start(overview, keeper, { link, redraw });
   redraw();
 }
 
-/** @type {(path: string, keeper: Keeper) => Bench} */
-function open(path, keeper) {
-  const work = new Work(keeper, keeper.find(path) ?? { path, files: {}, seen: {}, queue: [], look: {}, isTouched: false });
+/** @type {(path: string, keeper: Keeper, inFolder: Named[]) => Bench} */
+function open(path, keeper, inFolder) {
+  // An example that was only looked at must not hide a file that has since taken its name.
+  const kept = keeper.find(path);
+  const isWanted = kept && (isUnsaved(kept) || inFolder.every((own) => own.name !== path));
+  const work = new Work(keeper, isWanted ? kept : { path, files: {}, seen: {}, queue: [], look: kept?.look ?? {}, isTouched: false });
   work.do({});
   work.onChange = () => {
     if (work.path !== address().get("open")) history.replaceState(null, "", link(work.path));

@@ -58,7 +58,7 @@ export class Results {
 
   /**
    * @param {Work} work
-   * @param {{canShow: (fault: Fault) => boolean, show: (fault: Fault) => void, onProposal: () => void}} owner
+   * @param {{canShow: (fault: Fault) => boolean, show: (fault: Fault) => void, onProposal: () => void, shortcut: (event: KeyboardEvent) => void}} owner
    */
   constructor(work, owner) {
     this.work = work;
@@ -161,6 +161,7 @@ export class Results {
           h("span", {}, "Which rules set"),
           select("Variant to explain", others.map((own) => [own]), others.includes(asked.variant) ? asked.variant : others[0], (own) => this.#set("variant", own)),
           h("span", {}, `apart from ${baseline}?`),
+          hasCases && box("case", "case", "any", "text"),
         ];
       case "replay":
         return [
@@ -204,6 +205,8 @@ export class Results {
     const onload = () => {
       frame.contentWindow?.scrollTo(0, old?.contentWindow?.scrollY ?? 0);
       frame.className = "";
+      // Save and undo work there too.
+      frame.contentWindow?.addEventListener("keydown", (event) => this.owner.shortcut(event));
       if (old) drop(old);
     };
     holder.append(Object.assign(frame, { src, onload, title: "Results", className: "loading" }));

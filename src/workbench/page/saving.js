@@ -40,6 +40,7 @@ const whichToKeep = (names) =>
 
 /** @type {(work: Work) => Promise<void>} */
 export async function saveAs(work) {
+  const shared = Object.keys(work.draft.files).filter((name) => name !== work.path && work.disk[name]);
   /** @type {string | undefined} */
   const text = await dialog("Save the scenario as", (answer) => {
     const done = () => answer(/** @type {HTMLInputElement} */ (byId("new-name")).value.trim().replace(/\.toml$/, ""));
@@ -51,7 +52,8 @@ export async function saveAs(work) {
     return {
       body: [
         h("input", { id: "new-name", "aria-label": "Name", placeholder: "A name, such as second-draft", autofocus: true, onkeydown }),
-        h("p", {}, "It goes beside the old one, and the two share their table files."),
+        h("p", {}, "It goes beside the old one, and the two share their tables and rules."),
+        shared.length > 0 && h("p", {}, h("b", {}, `So your changes to these are saved for both: ${shared.join(", ")}.`)),
       ],
       buttons: [button("Save", done, { class: "main" })],
     };

@@ -14,7 +14,28 @@ export class TableTab {
   /** @param {Work} work */
   constructor(work) {
     this.work = work;
-    this.grid = new Grid({ type: (cells) => this.#change({ kind: "cells", cells }), redraw: () => work.onChange() });
+    this.grid = new Grid({ type: (cells) => this.#type(cells), redraw: () => work.onChange() });
+  }
+
+  /** @param {Typing[]} cells */
+  #type(cells) {
+    const filled = this.grid.lines.slice(1).flatMap((line) => line.slice(1)).filter((own) => own.text);
+    this.#change({ kind: "cells", cells });
+    if (cells.filter(([, , text]) => text).length >= filled.length) this.#askIfPrinted();
+  }
+
+  /** Only its owner knows whether a stand-in has become the printed table. */
+  async #askIfPrinted() {
+    await this.work.settled();
+    const sheet = this.work.view?.tables?.sheet;
+    if (!sheet?.isMarked) return;
+    const left = sheet.lines.flat().filter((own) => own.isMadeUp).length;
+    const count = left > 0 && `Cells that are still as in the stand-in: ${left}. Some may agree by chance.`;
+    const isSure = await dialog("Is every cell as the game prints it?", (answer) => ({
+      body: [count && h("p", {}, h("b", {}, count)), h("p", {}, "Without its mark, results no longer say that this table is made up.")],
+      buttons: [button("Yes, remove the mark", () => answer(true), { class: "main" })],
+    }));
+    if (isSure) this.#change({ kind: "printed" });
   }
 
   /** @param {object} change */
@@ -93,20 +114,14 @@ export class TableTab {
     const line = (label, kind, adds) => button(label, () => this.#change({ kind, adds, at: this.grid.at[kind === "row" ? 0 : 1] }), { class: "link" });
     const replace = async () => {
       const whole = await askForTable();
-      if (whole) this.#change({ kind: "whole", csv: whole.csv });
-    };
-    const printed = async () => {
-      const left = sheet.lines.flat().filter((own) => own.isMadeUp).length;
-      const words = `Cells that are still as in the stand-in: ${left}. Some will agree by chance. Results will no longer say that this table is made up.`;
-      const isSure = await dialog("Is every cell as the game prints it?", (answer) => ({
-        body: [h("p", {}, words)], buttons: [button("Yes, remove the mark", () => answer(true), { class: "main" })],
-      }));
-      if (isSure) this.#change({ kind: "printed" });
+      if (!whole) return;
+      this.#change({ kind: "whole", csv: whole.csv });
+      this.#askIfPrinted();
     };
     return h(
       "div", { class: "row tools" },
       button("Replace the whole table…", replace),
-      sheet.isMarked && button("I have typed all of it…", printed),
+      sheet.isMarked && button("I have typed all of it…", () => this.#askIfPrinted()),
       h("span", {}, line("Insert row", "row", true), line("Delete row", "row", false), line("Insert column", "column", true), line("Delete column", "column", false)),
     );
   }

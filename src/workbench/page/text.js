@@ -28,7 +28,7 @@ export class TextTab {
     const start = box.value.split("\n").slice(0, (line ?? 1) - 1).reduce((sum, own) => sum + own.length + 1, 0);
     box.focus();
     box.setSelectionRange(start, start);
-    box.scrollTop = ((line ?? 1) - 5) * parseFloat(getComputedStyle(box).lineHeight);
+    showCursor(box);
   }
 
   /** @type {(view: View) => Child[]} */
@@ -44,9 +44,17 @@ export class TextTab {
     };
     const files = texts.map((own, at) => button(own.name, () => choose(at), { "aria-pressed": String(own.name === name) }));
     const follow = (/** @type {HTMLElement} */ box) => (byId("lines").style.translate = `0 ${-box.scrollTop}px`);
+    const old = /** @type {HTMLTextAreaElement | null} */ (document.getElementById("text"));
+    const [before, height] = [old?.value ?? value, old?.clientHeight];
+    const after = (/** @type {HTMLTextAreaElement} */ box) => {
+      // An undo leaves the cursor where the text changed, and a list of faults does not hide it.
+      if (box === old && before !== value) box.selectionStart = box.selectionEnd = firstDifference(before, value);
+      if (box === document.activeElement && (before !== value || height !== box.clientHeight)) showCursor(box);
+      follow(box);
+    };
     const mark = (/** @type {Fault} */ own) => h("i", { class: own.isWarning ? "warning" : "error", "data-line": own.line, style: `--line: ${own.line}` });
     const editor = h("textarea", {
-      id: "text", key, value, isFirm: true, readonly: !path, "aria-label": name, wrap: "off", spellcheck: "false", autocapitalize: "off", after: follow,
+      id: "text", key, value, isFirm: true, readonly: !path, "aria-label": name, wrap: "off", spellcheck: "false", autocapitalize: "off", after,
       onscroll: (/** @type {Event} */ event) => follow(boxOf(event)),
       oninput: (/** @type {Event} */ event) => work.do({ texts: { [name]: boxOf(event).value }, key }, true),
     });
@@ -62,4 +70,18 @@ export class TextTab {
       h("ul", { class: "faults" }, here.map(told)),
     ];
   }
+}
+
+/** @type {(one: string, other: string) => number} */
+function firstDifference(one, other) {
+  let at = 0;
+  while (at < other.length && one[at] === other[at]) at++;
+  return at;
+}
+
+/** @param {HTMLTextAreaElement} box */
+function showCursor(box) {
+  const height = parseFloat(getComputedStyle(box).lineHeight);
+  const bottom = box.value.slice(0, box.selectionStart).split("\n").length * height;
+  box.scrollTop = Math.max(Math.min(box.scrollTop, bottom - 3 * height), bottom + 2 * height - box.clientHeight);
 }

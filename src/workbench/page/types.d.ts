@@ -21,6 +21,7 @@ interface Field {
   value: string;
   usual: string;
   options: string[];
+  suggest: string;
   spare: boolean;
   edit: Edit;
   remove: Edit | null;

@@ -174,6 +174,7 @@ export class Work {
     if (hasMoved || this.path !== before.path) this.history = { past: [], future: [] };
     else if (step.travel) this.#travel(step.travel, before);
     else if (isChange(step)) this.#remember(step, before);
+    else this.#lastTyping.key = "";
   }
 
   /**

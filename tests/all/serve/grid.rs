@@ -25,7 +25,7 @@ fn a_tried_cell_makes_a_variant_and_leaves_the_file_alone() {
     bench.cells(json!([[4, 2, "DE"]]));
     assert_eq!(bench.text(), DUEL);
 
-    bench.cells(json!([[1, 2, "DE"], [2, 2, "DE"], [4, 2, "DE"]]));
+    bench.cells(json!([[1, 2, "de"], [2, 2, "DE"], [4, 2, "DE"]]));
     bench.cells(json!([[2, 2, ""]]));
     assert_eq!(having(bench.sheet(), "was"), [(1, 2)]);
     assert_eq!(
@@ -77,6 +77,20 @@ fn a_cell_that_cannot_be_read_stays_in_the_grid_and_its_code_can_be_added() {
 }
 
 #[test]
+fn a_change_whose_column_has_gone_can_be_taken_back() {
+    let desk = duel();
+    let server = Server::start(&desk);
+    let mut bench = server.open("duel.toml");
+    bench.cells(json!([[1, 2, "DE"]]));
+    bench.look(json!({ "table": "duel.csv" }));
+    bench.cells(json!([[0, 2, "3-2"]]));
+    let offer = bench.view["tables"]["offers"][0].clone();
+    assert_eq!(offer["label"], "Take back mine's change at 2:1, roll 1");
+    bench.edit(offer["edit"].clone());
+    assert_eq!(bench.view["faults"], json!([]));
+}
+
+#[test]
 fn rows_and_columns_come_and_go_and_no_cell_becomes_a_formula() {
     let desk = duel();
     let server = Server::start(&desk);
@@ -93,7 +107,7 @@ fn rows_and_columns_come_and_go_and_no_cell_becomes_a_formula() {
 }
 
 #[test]
-fn a_stand_in_stays_marked_until_all_of_it_is_typed_over() {
+fn a_stand_in_stays_marked_until_its_owner_says_that_it_is_typed_over() {
     let desk = Desk::new();
     let server = Server::start(&desk);
     let mut bench = server.example("leuthen");
@@ -112,6 +126,12 @@ fn a_stand_in_stays_marked_until_all_of_it_is_typed_over() {
         bench.cells(cells);
         assert_eq!(stand_ins(&bench).unwrap(), " crt-original and losses-original");
     }
+    let changed = bench.view["draft"]["files"]["my-tables/losses-original.csv"]
+        .as_str()
+        .unwrap()
+        .replace(" (stand-in)", "");
+    bench.grid(json!({ "kind": "whole", "csv": changed }));
+    assert_eq!(bench.sheet()["standIn"], true);
     bench.save();
     assert!(desk.ok(&["run", "work/leuthen.toml", "--exact"]).contains(NOTICE));
 
@@ -121,6 +141,8 @@ fn a_stand_in_stays_marked_until_all_of_it_is_typed_over() {
     let all: Vec<Value> =
         (1..=12).flat_map(|row| (1..=8).map(move |column| json!([row, column, "25 10"]))).collect();
     bench.cells(all.into());
+    assert!(stand_ins(&bench).is_some());
+    bench.grid(json!({ "kind": "printed" }));
     assert_eq!((stand_ins(&bench), &bench.sheet()["standIn"]), (None, &json!(false)));
     bench.save();
     assert!(!desk.ok(&["run", "work/leuthen.toml", "--exact"]).contains("rest on"));

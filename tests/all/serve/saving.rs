@@ -41,6 +41,7 @@ fn what_is_new_takes_no_other_files_place() {
     assert_eq!(begun["path"], "duel-3.toml");
 
     let mut bench = server.example("kolin");
+    server.refuses(bench.request(json!({ "do": "rename", "text": "leuthen" })), "is there already");
     desk.write("work/kolin.toml", "mine");
     assert_eq!(bench.save(), ["kolin.toml"]);
     assert_eq!(

@@ -195,6 +195,7 @@ fn a_proposal_stands_in_the_grid_until_it_is_declined_or_accepted() {
     page.press("Find the fewest changes");
     page.press("Accept");
     assert!(!page.results("Met: ").contains("Missed"));
+    assert_eq!(page.0.eval("document.activeElement == document.body"), false);
     assert_eq!(page.grid(), proposed);
     page.save();
     assert_says(&desk.ok(&["tune", "work/brief.toml"]), &["Every target is met already"]);
@@ -208,6 +209,16 @@ fn the_text_and_the_forms_keep_in_step_and_a_fault_is_marked_at_its_line() {
     let Some(mut page) = Page::at(&server, "duel.toml") else { return };
     page.press("Set-up");
     page.fill("[aria-label=blue] [aria-label=strength]", "x");
+    page.until("!!document.querySelector('.field .fault')");
+    let edges = |selector| format!("document.querySelector('{selector}').getBoundingClientRect()");
+    assert_eq!(
+        page.0.eval(&format!(
+            "{}.bottom <= {}.top",
+            edges("[aria-invalid]"),
+            edges(".field .fault")
+        )),
+        true
+    );
     page.click("#results .faults button", "duel.toml, line 17");
     assert_eq!(
         page.0.eval("document.querySelector('#text').value"),
@@ -217,6 +228,10 @@ fn the_text_and_the_forms_keep_in_step_and_a_fault_is_marked_at_its_line() {
     page.write("strength = 8 # ");
     page.until("!document.querySelector('#lines .error')");
     page.results("16.7%");
+    page.key("z", CTRL);
+    page.until("!!document.querySelector('#lines .error')");
+    page.key("y", CTRL);
+    page.rest();
     page.press("Set-up");
     assert_eq!(
         page.0.eval("document.querySelector('[aria-label=blue] [aria-label=strength]').value"),

@@ -77,7 +77,7 @@ fn a_file_changed_elsewhere_is_followed_or_else_asked_about() {
 
     desk.write("work/duel.toml", theirs("Fourth"));
     page.key("s", CTRL);
-    page.press("Cancel");
+    page.click("dialog button", "Cancel");
     page.key("s", CTRL);
     page.press("Save mine as");
     page.fill("#new-name", "my copy\n");

@@ -83,7 +83,7 @@ impl Page {
                 element?.scrollIntoView({{ block: 'center' }});
                 const box = element?.getBoundingClientRect();
                 return box && {{ x: box.left + box.width / 2, y: box.top + box.height / 2 }};
-            }})([...document.querySelectorAll({})].find((own) => own.textContent.startsWith({}) && own.checkVisibility()))",
+            }})([...document.querySelectorAll({})].find((own) => own.textContent.startsWith({}) && own.checkVisibility({{ visibilityProperty: true }})))",
             json!(selector),
             json!(text)
         ));
