@@ -58,10 +58,13 @@ pub fn sheet(reading: &Reading, table: &Table, faults: &[Fault]) -> Sheet {
     let ours = table.built_in.filter(|_| sheet.stand_in).map(|own| Typed::of(own.csv));
     let cell = |row: usize, column: usize| {
         let text = typed.get(row, column);
-        let is_made_up = row > 0
-            && column > 0
-            && !text.is_empty()
-            && ours.as_ref().is_some_and(|own| own.get(row, column) == text);
+        // By its headings, since rows and columns may have come and gone.
+        let was = ours.as_ref().and_then(|ours| {
+            let (rows, columns) = ours.size();
+            let row = (1..rows).find(|&own| ours.get(own, 0) == typed.get(row, 0))?;
+            Some(ours.get(row, (1..columns).find(|&own| ours.get(0, own) == typed.get(0, column))?))
+        });
+        let is_made_up = was.is_some_and(|was| was == text);
         Cell { text, is_made_up, ..Cell::default() }
     };
     // A blank row and column at the edges are there to type in.

@@ -132,6 +132,8 @@ fn a_stand_in_stays_marked_until_its_owner_says_that_it_is_typed_over() {
         .replace(" (stand-in)", "");
     bench.grid(json!({ "kind": "whole", "csv": changed }));
     assert_eq!(bench.sheet()["standIn"], true);
+    // 20 strengths by 20 percentages, of which one has changed.
+    assert_eq!(having(bench.sheet(), "isMadeUp").len(), 20 * 20 - 1);
     bench.save();
     assert!(desk.ok(&["run", "work/leuthen.toml", "--exact"]).contains(NOTICE));
 
