@@ -33,8 +33,8 @@ pub fn rewrite(text: &str, old: &Node, new: &Node) -> Option<String> {
 fn with_comments(old: &str, new: String) -> String {
     let is_comment = |line: &&str| line.trim_start().starts_with('#');
     let mut lost: Vec<&str> = old.lines().filter(is_comment).collect();
-    for kept in new.lines().filter(is_comment) {
-        lost.iter().position(|own| *own == kept).map(|at| lost.remove(at));
+    for kept in new.lines().rev().filter(is_comment) {
+        lost.iter().rposition(|own| *own == kept).map(|at| lost.remove(at));
     }
     let Some(first) = lost.first() else { return new };
     // They go after the line that came before them, if that is still there.

@@ -40,7 +40,6 @@ pub fn of(reading: &Reading, mut look: Look) -> Value {
         "read": read,
         "look": look,
         "title": title,
-        "game": parts.map(|(_, game)| &game.title),
         "faults": faults::json(errors, false),
         "warnings": faults::json(warnings, true),
         "variants": scenario.iter().flat_map(|own| &own.variants).map(|own| &*own.label).collect::<Value>(),

@@ -157,6 +157,22 @@ impl Trying {
         cells().find(|own| !is_its_own && own.eq_ignore_ascii_case(&text)).cloned().unwrap_or(text)
     }
 
+    fn result(&self, roll: i64, column: usize) -> Option<&String> {
+        self.aid.printed.rows[self.row_for(roll)?].1.get(column)
+    }
+
+    fn unedited(&self, row: usize, column: usize) -> &str {
+        let edit = self.aid.edits.iter().find(|own| own.0 == (row, column));
+        edit.map_or(&self.aid.printed.rows[row].1[column], |(_, was)| was)
+    }
+
+    /// Whether an item of `cells` sets only some of these `places`.
+    fn is_within(&self, item: &Node, places: &[(usize, usize)]) -> bool {
+        let edits = cells::edits(Some(item), &Faults::default());
+        let covered: Vec<_> = edits.iter().flat_map(|own| self.places(own)).collect();
+        !covered.is_empty() && covered.iter().all(|own| places.contains(own))
+    }
+
     /// The scenario with these cells typed, and the variant that has them. A blank puts a cell back.
     pub fn changed(&self, reading: &Reading, typed: &[Typing]) -> Result<(Node, String), Error> {
         let place = |Typing(row, column, _): &Typing| {
@@ -173,45 +189,27 @@ impl Trying {
             name = self.new_name(reading, &root);
             Deed::Add.apply(reading.game()?, &mut root, &self.name, &name)?;
         }
-        let (old, path) = (own_cells(&root, &name).node.cloned(), own_cells(&root, &name).path);
-        let is_replaced = |item: &Node| {
-            let covered: Vec<_> = cells::edits(Some(item), &Faults::default())
-                .iter()
-                .flat_map(|own| self.places(own))
-                .collect();
-            !covered.is_empty() && covered.iter().all(|own| places.contains(own))
-        };
+        let Spot { path, node: old } = own_cells(&root, &name);
+        let old = old.map_or(&[][..], Node::items);
         let kept: Vec<Node> =
-            old.iter().flat_map(Node::items).filter(|own| !is_replaced(own)).cloned().collect();
-        let has_fewer = old.is_some_and(|old| kept.len() < old.items().len());
+            old.iter().filter(|own| !self.is_within(own, &places)).cloned().collect();
+        let has_fewer = kept.len() < old.len();
         tree::put(&mut root, &path, kept.into())?;
+        // A cell needs no edit if the table has that result without one.
         let without =
             has_fewer.then(|| reading.load(root.clone(), &Options::default()).ok()).flatten();
         let without = without.and_then(|own| Trying::read(&own, &root, Some(&name), true));
         let without = without.as_ref().or((!has_fewer && self.is_sound).then_some(self));
         for (&(row, column), Typing(.., text)) in places.iter().zip(typed) {
-            let unedited =
-                self.aid.edits.iter().find(|own| own.0 == (row, column)).map(|own| &own.1);
             let text = Some(self.spelled(reading, clean(text))).filter(|own| !own.is_empty());
-            let text = text.unwrap_or_else(|| {
-                unedited.unwrap_or(&self.aid.printed.rows[row].1[column]).clone()
-            });
+            let text = text.unwrap_or_else(|| self.unedited(row, column).into());
             let rolls = self.rolls(row).expect("its place has been checked");
-            let is_there = |own: &Trying| {
-                let printed = &own.aid.printed;
-                own.row_for(rolls.printed().from)
-                    .is_some_and(|row| printed.rows[row].1.get(column) == Some(&text))
-            };
-            if !without.is_some_and(is_there) {
-                let roll: Value = if rolls.from == rolls.to {
-                    rolls.from.into()
-                } else {
-                    self.aid.printed.rows[row].0.as_str().into()
-                };
-                let edit = Entries::of("column", self.column_name(column))
-                    .with("roll", roll)
-                    .with("result", text.as_str());
-                tree::push(&mut root, &path, edit.into())?;
+            if without.and_then(|own| own.result(rolls.printed().from, column)) != Some(&text) {
+                let heading = self.aid.printed.rows[row].0.as_str();
+                let roll: Value =
+                    if rolls.from == rolls.to { rolls.from.into() } else { heading.into() };
+                let edit = Entries::of("column", self.column_name(column)).with("roll", roll);
+                tree::push(&mut root, &path, edit.with("result", text.as_str()).into())?;
             }
         }
         match own_cells(&root, &name).items().is_empty() {

@@ -64,9 +64,15 @@ export class Bench {
       });
     const downloads = view?.downloads.map(({ what, label }) => item(label, () => this.results.download(what))) ?? [];
     return h(
-      "header", { class: "bar" },
+      "header",
+      { class: "bar" },
       h("a", { href: this.home, class: "home", title: "All scenarios" }, h("img", { src: "icon.svg", alt: "" }), "crtlab"),
-      h("div", { class: "name" }, h("h1", {}, view?.title ?? work.path), h("p", {}, `${work.path} · `, h("span", { id: "state" }, work.isSaved ? "saved" : "not saved"))),
+      h(
+        "div",
+        { class: "name" },
+        h("h1", {}, view?.title ?? work.path),
+        h("p", {}, `${work.path} · `, h("span", { id: "state" }, work.isSaved ? "saved" : "not saved")),
+      ),
       button("Undo", () => work.do({ travel: "past" }), { disabled: history.past.length === 0, title: "Ctrl+Z" }),
       button("Redo", () => work.do({ travel: "future" }), { disabled: history.future.length === 0, title: "Ctrl+Y" }),
       h("button", { type: "button", popovertarget: "menu", disabled: !view }, "Download"),
@@ -83,7 +89,14 @@ export class Bench {
     const { proposal } = results;
     if (tab === "text") return this.text.view(view);
     if (!forms || !tables) {
-      return [h("p", { class: "empty" }, "The text has a fault that hides this. ", button("Go to the text", () => this.#choose("text"), { class: "link" }))];
+      return [
+        h(
+          "p",
+          { class: "empty" },
+          "The text has a fault that hides this. ",
+          button("Go to the text", () => this.#choose("text"), { class: "link" }),
+        ),
+      ];
     }
     if (tab !== "table") return forms[tab].map((own, at) => card(work, own, at));
     if (!proposal?.text) return this.table.view(tables, forms.legend);
@@ -109,18 +122,37 @@ export class Bench {
     const { work } = this;
     const { view, trouble } = work;
     this.results.follow();
-    const kept = view && h("span", {}, work.keeper.hasFailed ? "Your edits cannot be kept, so leave this page open." : "Your edits are kept.");
-    const unkept = work.keeper.hasFailed && [h("b", {}, "Neither the browser nor the folder can keep unsaved edits"), h("span", {}, "Save before you leave this page")];
-    const banner = h("div", { class: "banner", role: "alert" }, trouble.length > 0 ? [...faultWords(trouble[0]), kept] : unkept || []);
+    const kept =
+      view &&
+      h("span", {}, work.keeper.hasFailed ? "Your edits cannot be kept, so leave this page open." : "Your edits are kept.");
+    const unkept = work.keeper.hasFailed && [
+      h("b", {}, "Neither the browser nor the folder can keep unsaved edits"),
+      h("span", {}, "Save before you leave this page"),
+    ];
+    const banner = h(
+      "div",
+      { class: "banner", role: "alert" },
+      trouble.length > 0 ? [...faultWords(trouble[0]), kept] : unkept || [],
+    );
     if (!view) return [this.#header(), banner];
     const tab = (this.tab ??= !view.forms ? "text" : view.tables?.sheet ? "table" : "setup");
     const editors = h(
-      "section", { class: "pane editors", "aria-label": "Editors" },
+      "section",
+      { class: "pane editors", "aria-label": "Editors" },
       tabs("editor", TABS, tab, (name) => this.#choose(name)),
-      h("div", { id: "editor", key: tab, tabindex: -1, class: tab, role: "tabpanel", "aria-labelledby": `tab-${tab}` }, this.#panel(view, tab)),
+      h(
+        "div",
+        { id: "editor", key: tab, tabindex: -1, class: tab, role: "tabpanel", "aria-labelledby": `tab-${tab}` },
+        this.#panel(view, tab),
+      ),
       h("p", { id: "hint", "aria-hidden": "true", own: true, after: showHint }),
     );
-    return [this.#header(), banner, h("main", { class: "bench" }, editors, this.results.view(view)), h("div", {}, view.forms && lists(view.forms))];
+    return [
+      this.#header(),
+      banner,
+      h("main", { class: "bench" }, editors, this.results.view(view)),
+      h("div", {}, view.forms && lists(view.forms)),
+    ];
   }
 }
 

@@ -51,7 +51,13 @@ export async function readTable(file) {
   const { sheets } = await ask("sheets", { name: file.name, base64 });
   if (sheets.length === 1) return sheets[0];
   return dialog("Which sheet has the table?", (answer) => ({
-    body: [h("div", { class: "row" }, sheets.map((sheet) => button(sheet.name, () => answer(sheet))))],
+    body: [
+      h(
+        "div",
+        { class: "row" },
+        sheets.map((sheet) => button(sheet.name, () => answer(sheet))),
+      ),
+    ],
     buttons: [],
   }));
 }
@@ -67,10 +73,23 @@ export function tableBox(id, take) {
     if (file) take(file);
     boxOf(event).value = "";
   };
-  const placeholder = "Copy the table in your spreadsheet, with its headings, and paste it here. Or drop a .csv, .xlsx or .ods file.";
+  const placeholder =
+    "Copy the table in your spreadsheet, with its headings, and paste it here. Or drop a .csv, .xlsx or .ods file.";
   return {
-    box: h("textarea", { id, class: "paste", "aria-label": "A table from a spreadsheet", placeholder, spellcheck: "false", ondrop }),
-    chooser: h("label", { class: "button" }, "Choose a file…", h("input", { type: "file", id: `${id}-file`, class: "unseen", onchange })),
+    box: h("textarea", {
+      id,
+      class: "paste",
+      "aria-label": "A table from a spreadsheet",
+      placeholder,
+      spellcheck: "false",
+      ondrop,
+    }),
+    chooser: h(
+      "label",
+      { class: "button" },
+      "Choose a file…",
+      h("input", { type: "file", id: `${id}-file`, class: "unseen", onchange }),
+    ),
     pasted: (name) => take(new File([/** @type {HTMLTextAreaElement} */ (byId(id)).value], name)),
   };
 }

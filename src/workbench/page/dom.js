@@ -55,7 +55,11 @@ export function tabs(panel, labels, current, choose) {
   };
   const tab = (/** @type {string} */ name) =>
     button(labels[name], () => choose(name), {
-      id: `tab-${name}`, role: "tab", "aria-controls": panel, "aria-selected": String(name === current), tabindex: name === current ? 0 : -1,
+      id: `tab-${name}`,
+      role: "tab",
+      "aria-controls": panel,
+      "aria-selected": String(name === current),
+      tabindex: name === current ? 0 : -1,
     });
   return h("div", { class: "tabs", role: "tablist", onkeydown }, names.map(tab));
 }

@@ -12,10 +12,17 @@ const lastLists = {};
 
 /** @type {(forms: Forms) => Tag[]} */
 export const lists = (forms) =>
-  Object.entries(forms.lists).map(([name, all]) => suggestions(`list-${name}`, (lastLists[name] = all.length > 0 ? all : (lastLists[name] ?? []))));
+  Object.entries(forms.lists).map(([name, all]) =>
+    suggestions(`list-${name}`, (lastLists[name] = all.length > 0 ? all : (lastLists[name] ?? []))),
+  );
 
 /** @type {(id: string, all: string[][]) => Tag} */
-const suggestions = (id, all) => h("datalist", { id }, all.map(([value, label]) => h("option", { value, label })));
+const suggestions = (id, all) =>
+  h(
+    "datalist",
+    { id },
+    all.map(([value, label]) => h("option", { value, label })),
+  );
 
 /**
  * `trail` is the titles of the cards that it lies in.
@@ -29,17 +36,31 @@ export function card(work, { title, note, fault, fields, cards, buttons, adders 
     if (!opened.delete(id)) opened.add(id);
     work.onChange();
   };
-  const more = fields.some((own) => own.spare) && button(isOpen ? "Less" : "More", toggle, { class: "link", "aria-expanded": String(isOpen) });
+  const more =
+    fields.some((own) => own.spare) &&
+    button(isOpen ? "Less" : "More", toggle, { class: "link", "aria-expanded": String(isOpen) });
   const actions = buttons.map(({ label, edit }) => button(label, () => work.do({ edit }), { class: "link", key: label }));
   return h(
     "div",
     { class: `card ${trail.length ? "inner" : "outer"} ${isOpen ? "open" : ""}`, role: "group", "aria-label": title || null },
     h("div", { class: "head" }, title && h(trail.length ? "h3" : "h2", {}, title), note && h("p", {}, withCode(note))),
     h("div", { class: "actions" }, more, actions),
-    h("div", { class: "fields" }, fields.map((own) => field(work, own))),
+    h(
+      "div",
+      { class: "fields" },
+      fields.map((own) => field(work, own)),
+    ),
     fault && h("p", { class: "fault" }, withCode(fault)),
-    h("div", { class: "cards" }, cards.map((own, at) => card(work, own, at, within))),
-    h("div", { class: "adders" }, adders.map((own) => adder(work, own))),
+    h(
+      "div",
+      { class: "cards" },
+      cards.map((own, at) => card(work, own, at, within)),
+    ),
+    h(
+      "div",
+      { class: "adders" },
+      adders.map((own) => adder(work, own)),
+    ),
   );
 }
 
@@ -51,7 +72,12 @@ function field(work, { label, help, kind, usual, options, suggest, spare, edit, 
   const send = (text, isTyping) => work.do({ edit: { ...edit, text }, key }, isTyping);
   const props = { "aria-label": label, "aria-description": help || null, "aria-invalid": fault && "true", title: help || null };
   const typed = {
-    ...props, value, placeholder: usual, autocomplete: "off", autocapitalize: "off", spellcheck: "false",
+    ...props,
+    value,
+    placeholder: usual,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
     oninput: (/** @type {Event} */ event) => send(boxOf(event).value, true),
   };
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
@@ -64,7 +90,13 @@ function field(work, { label, help, kind, usual, options, suggest, spare, edit, 
   const choices = () => [...new Set(["", ...options, value])].map((own) => [own, own || (usual ? `(${usual})` : "–")]);
   const list = options.length > 0 && `list-${key}`;
   const box = {
-    flag: () => h("input", { ...props, type: "checkbox", checked: value === "true", onchange: (/** @type {Event} */ event) => send(String(boxOf(event).checked)) }),
+    flag: () =>
+      h("input", {
+        ...props,
+        type: "checkbox",
+        checked: value === "true",
+        onchange: (/** @type {Event} */ event) => send(String(boxOf(event).checked)),
+      }),
     choice: () => select(label, choices(), value, send, props),
     paragraph: () => h("textarea", { ...typed, rows: 3 }),
     number: () => h("input", { ...typed, onkeydown }),
@@ -76,7 +108,12 @@ function field(work, { label, help, kind, usual, options, suggest, spare, edit, 
     { key, class: `field ${kind} ${spare ? "spare" : ""}` },
     h("label", {}, h("span", {}, label), box),
     remove && button("×", () => work.do({ edit: remove }), { class: "link", "aria-label": `Remove ${label}` }),
-    kind === "wide" && list && suggestions(list, options.map((own) => [own])),
+    kind === "wide" &&
+      list &&
+      suggestions(
+        list,
+        options.map((own) => [own]),
+      ),
     fault && h("p", { class: "fault" }, withCode(fault)),
   );
 }
@@ -95,11 +132,24 @@ function adder(work, adder) {
     await work.settled();
     // What is new is usually to be filled in next.
     const added = [...(card?.querySelectorAll(".field:not(.spare, .flag)") ?? [])].find((own) => !old.has(own));
-    if (form.contains(document.activeElement)) /** @type {HTMLElement | undefined} */ (added?.querySelector("input, select"))?.focus();
+    if (form.contains(document.activeElement))
+      /** @type {HTMLElement | undefined} */ (added?.querySelector("input, select"))?.focus();
   };
   const props = { "aria-label": adder.label, required: true };
-  const box = "options" in adder
-    ? h("select", props, h("option", { value: "" }, `${adder.label}…`), adder.options.map(({ label }) => h("option", { value: label }, label)))
-    : h("input", { ...props, placeholder: `${adder.label}…`, list: adder.suggest && `list-${adder.suggest}`, autocomplete: "off", autocapitalize: "off" });
+  const box =
+    "options" in adder
+      ? h(
+          "select",
+          props,
+          h("option", { value: "" }, `${adder.label}…`),
+          adder.options.map(({ label }) => h("option", { value: label }, label)),
+        )
+      : h("input", {
+          ...props,
+          placeholder: `${adder.label}…`,
+          list: adder.suggest && `list-${adder.suggest}`,
+          autocomplete: "off",
+          autocapitalize: "off",
+        });
   return h("form", { key: adder.label, class: "adder", onsubmit }, box, h("button", {}, "Add"));
 }

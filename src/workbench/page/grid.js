@@ -15,19 +15,51 @@ const box = () => /** @type {HTMLInputElement} */ (byId("cell"));
 export function table({ title, lines, chances }, marks = () => "", props = {}) {
   /** @type {(cell: Cell, row: number, column: number) => Tag} */
   const cell = ({ text, isHeading, inPlay, isMadeUp, was, fault }, row, column) => {
-    const classes = [inPlay && "in-play", isMadeUp && "made-up", was !== undefined && "edited", fault && "faulty", marks(row, column)];
-    const props = { class: classes.filter(Boolean).join(" "), "data-place": `${row} ${column}`, title: fault ?? (text.length > 16 && text) };
+    const classes = [
+      inPlay && "in-play",
+      isMadeUp && "made-up",
+      was !== undefined && "edited",
+      fault && "faulty",
+      marks(row, column),
+    ];
+    const props = {
+      class: classes.filter(Boolean).join(" "),
+      "data-place": `${row} ${column}`,
+      title: fault ?? (text.length > 16 && text),
+    };
     const isLong = text.length > 24 && lines[row].every((own, at) => at === column || !own.text);
-    return h(isHeading ? "th" : "td", props, h("span", { class: isLong && "note" }, text), was !== undefined && h("small", {}, `was ${was || "blank"}`));
+    return h(
+      isHeading ? "th" : "td",
+      props,
+      h("span", { class: isLong && "note" }, text),
+      was !== undefined && h("small", {}, `was ${was || "blank"}`),
+    );
   };
   const figures = chances && [
     h("tr", {}, h("th", { colspan: lines[0].length, class: "caption" }, chances.title)),
-    ...chances.lines.map(([name, ...texts]) => h("tr", {}, h("th", { scope: "row" }, name), texts.map((text) => h("td", {}, text)))),
+    ...chances.lines.map(([name, ...texts]) =>
+      h(
+        "tr",
+        {},
+        h("th", { scope: "row" }, name),
+        texts.map((text) => h("td", {}, text)),
+      ),
+    ),
   ];
   return h(
     "table",
     { class: "grid", "aria-label": title, ...props },
-    h("tbody", {}, lines.map((line, row) => h("tr", {}, line.map((own, column) => cell(own, row, column))))),
+    h(
+      "tbody",
+      {},
+      lines.map((line, row) =>
+        h(
+          "tr",
+          {},
+          line.map((own, column) => cell(own, row, column)),
+        ),
+      ),
+    ),
     figures && h("tfoot", {}, figures),
   );
 }
@@ -101,7 +133,11 @@ export class Grid {
 
   /** @param {string} text */
   #fill(text) {
-    this.owner.type(this.#selected().flat().map((place) => [...place, text]));
+    this.owner.type(
+      this.#selected()
+        .flat()
+        .map((place) => [...place, text]),
+    );
   }
 
   /** @param {KeyboardEvent} event */
@@ -148,7 +184,12 @@ export class Grid {
     event.preventDefault();
     // With the apostrophe a spreadsheet takes it for text, and not for a formula.
     const text = (/** @type {Place} */ place) => this.#cell(place).text.replace(/^(?![+-]?\d*$)(?=[=+\-@])/, "'");
-    event.clipboardData?.setData("text/plain", this.#selected().map((line) => line.map(text).join("\t")).join("\n"));
+    event.clipboardData?.setData(
+      "text/plain",
+      this.#selected()
+        .map((line) => line.map(text).join("\t"))
+        .join("\n"),
+    );
     if (event.type === "cut") this.#fill("");
   }
 
@@ -161,8 +202,13 @@ export class Grid {
     this.mode = "";
     if (isOne) return this.#fill(lines[0][0]);
     const [top, left] = this.#selected()[0][0];
-    [this.at, this.to] = [[top, left], [top + lines.length - 1, left + lines[0].length - 1]];
-    this.owner.type(lines.flatMap((line, row) => line.map((text, column) => /** @type {Typing} */ ([top + row, left + column, text]))));
+    [this.at, this.to] = [
+      [top, left],
+      [top + lines.length - 1, left + lines[0].length - 1],
+    ];
+    this.owner.type(
+      lines.flatMap((line, row) => line.map((text, column) => /** @type {Typing} */ ([top + row, left + column, text]))),
+    );
   }
 
   /** @param {MouseEvent} event */
@@ -185,7 +231,12 @@ export class Grid {
   /** @param {HTMLInputElement} box */
   #lay(box) {
     const cell = /** @type {HTMLElement} */ (document.querySelector("#grid .current"));
-    Object.assign(box.style, { left: `${cell.offsetLeft}px`, top: `${cell.offsetTop}px`, width: `${cell.offsetWidth + 1}px`, height: `${cell.offsetHeight + 1}px` });
+    Object.assign(box.style, {
+      left: `${cell.offsetLeft}px`,
+      top: `${cell.offsetTop}px`,
+      width: `${cell.offsetWidth + 1}px`,
+      height: `${cell.offsetHeight + 1}px`,
+    });
     if (this.mode) return;
     // With all of it selected, the first letter typed takes its place.
     box.value = this.#cell(this.at).text;
@@ -211,10 +262,21 @@ export class Grid {
     const heading = this.lines.find((line) => line[column].isHeading)?.[column].text ?? column + 1;
     const [point, copy] = [this.#point.bind(this), this.#copy.bind(this)];
     const editor = h("input", {
-      id: "cell", class: this.mode && "typing", inputmode: this.mode ? "text" : "none", autocomplete: "off", autocapitalize: "off", spellcheck: "false",
+      id: "cell",
+      class: this.mode && "typing",
+      inputmode: this.mode ? "text" : "none",
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
       "aria-label": `Column ${heading}, row ${this.lines[row][0].text || row + 1}`,
-      "aria-description": fault ?? `${was === undefined ? "" : `Was ${was || "blank"}. `}Arrows move, typing replaces, Enter edits. You can copy and paste a range.`,
-      onkeydown: this.#key.bind(this), onpaste: this.#paste.bind(this), oncopy: copy, oncut: copy, after: this.#lay.bind(this),
+      "aria-description":
+        fault ??
+        `${was === undefined ? "" : `Was ${was || "blank"}. `}Arrows move, typing replaces, Enter edits. You can copy and paste a range.`,
+      onkeydown: this.#key.bind(this),
+      onpaste: this.#paste.bind(this),
+      oncopy: copy,
+      oncut: copy,
+      after: this.#lay.bind(this),
       onfocus: (/** @type {Event} */ event) => this.mode || boxOf(event).select(),
       onblur: () => this.mode && this.#go(this.at),
       oninput: () => {
@@ -223,7 +285,8 @@ export class Grid {
       },
     });
     const pointer = {
-      onmousedown: point, onmouseover: point,
+      onmousedown: point,
+      onmouseover: point,
       onpointerdown: (/** @type {PointerEvent} */ event) => void (this.#isTouch = event.pointerType !== "mouse"),
       onmouseup: () => void (this.#isDragging = false),
     };
@@ -236,6 +299,12 @@ export class Grid {
  * @type {(text: string) => string[][]}
  */
 function pastedLines(text) {
-  const unquoted = text.replace(/(^|[\t\n])"((?:[^"]|"")*)"(?=[\t\r\n]|$)/g, (_, start, cell) => start + cell.replaceAll('""', '"').replace(/\s+/g, " "));
-  return unquoted.replace(/\r?\n$/, "").split(/\r\n?|\n/).map((line) => line.split("\t"));
+  const unquoted = text.replace(
+    /(^|[\t\n])"((?:[^"]|"")*)"(?=[\t\r\n]|$)/g,
+    (_, start, cell) => start + cell.replaceAll('""', '"').replace(/\s+/g, " "),
+  );
+  return unquoted
+    .replace(/\r?\n$/, "")
+    .split(/\r\n?|\n/)
+    .map((line) => line.split("\t"));
 }

@@ -76,7 +76,8 @@ export class Keeper {
 }
 
 /** @type {(work: any) => boolean} */
-const isKept = (work) => typeof work?.path === "string" && Array.isArray(work.queue) && Boolean(work.files && work.seen && work.look);
+const isKept = (work) =>
+  typeof work?.path === "string" && Array.isArray(work.queue) && Boolean(work.files && work.seen && work.look);
 
 /**
  * A browser may have no storage, or no room.

@@ -27,7 +27,8 @@ function redraw() {
       const focused = document.activeElement;
       draw(byId("app"), screen.view());
       // The keyboard must go on from somewhere when a button has done its work and gone.
-      if (focused && !focused.isConnected) (document.getElementById("cell") ?? document.getElementById("editor"))?.focus({ preventScroll: true });
+      if (focused && !focused.isConnected)
+        (document.getElementById("cell") ?? document.getElementById("editor"))?.focus({ preventScroll: true });
     }
   } finally {
     isDrawing = false;
@@ -39,7 +40,9 @@ async function show() {
   if (screen instanceof Bench) screen.close();
   screen = undefined;
   draw(byId("app"), []);
-  const overview = await ask("start").catch((error) => draw(byId("app"), [h("div", { class: "banner", role: "alert" }, faultWords(faultsOf(error)[0]))]));
+  const overview = await ask("start").catch((error) =>
+    draw(byId("app"), [h("div", { class: "banner", role: "alert" }, faultWords(faultsOf(error)[0]))]),
+  );
   if (!overview || here !== location.hash) return;
   // One that has been at work knows better than the folder, which may not have heard yet.
   if (keeper?.folder !== overview.folder) keeper = new Keeper(overview.folder, overview.kept);
@@ -54,7 +57,10 @@ function open(path, keeper, inFolder) {
   // An example that was only looked at must not hide a file that has since taken its name.
   const kept = keeper.find(path);
   const isWanted = kept && (isUnsaved(kept) || inFolder.every((own) => own.name !== path));
-  const work = new Work(keeper, isWanted ? kept : { path, files: {}, seen: {}, queue: [], look: kept?.look ?? {}, isTouched: false });
+  const work = new Work(
+    keeper,
+    isWanted ? kept : { path, files: {}, seen: {}, queue: [], look: kept?.look ?? {}, isTouched: false },
+  );
   work.do({});
   work.onChange = () => {
     if (work.path !== address().get("open")) history.replaceState(null, "", link(work.path));

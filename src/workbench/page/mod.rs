@@ -17,6 +17,7 @@ pub const FILES: &[(&str, &str, &str)] = &files! {
     "dialogs.js" as SCRIPT,
     "dom.js" as SCRIPT,
     "forms.js" as SCRIPT,
+    "frame.js" as SCRIPT,
     "grid.js" as SCRIPT,
     "kept.js" as SCRIPT,
     "main.js" as SCRIPT,
@@ -25,6 +26,7 @@ pub const FILES: &[(&str, &str, &str)] = &files! {
     "server.js" as SCRIPT,
     "start.js" as SCRIPT,
     "table.js" as SCRIPT,
+    "task.js" as SCRIPT,
     "text.js" as SCRIPT,
     "work.js" as SCRIPT,
 };

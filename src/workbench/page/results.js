@@ -2,40 +2,19 @@
 
 import { toast } from "./dialogs.js";
 import { boxOf, button, byId, faultWords, h, select, tabs } from "./dom.js";
+import { showPage } from "./frame.js";
 import { download } from "./saving.js";
 import { Unreached, ask, faultsOf } from "./server.js";
+import { Task } from "./task.js";
 
 /** @typedef {import("./work.js").Work} Work */
 
 const KINDS = { compare: "Comparison", why: "Why", replay: "Replay", tune: "Tune" };
-const TIMES = [["10", "Up to 10 seconds"], ["60", "Up to a minute"], ["300", "Up to 5 minutes"]];
-
-/** One request, which can be watched and cancelled. */
-class Task {
-  control = new AbortController();
-  /** @type {Progress | null} */
-  progress = null;
-
-  /** @param {() => void} redraw */
-  constructor(redraw) {
-    const onProgress = (/** @type {Progress} */ progress) => {
-      this.progress = progress;
-      redraw();
-    };
-    this.watch = { signal: this.control.signal, onProgress };
-  }
-
-  get isCancelled() {
-    return this.control.signal.aborted;
-  }
-
-  /** @type {(what: string, cancel: () => void) => Tag} */
-  view(what, cancel) {
-    const { share, words } = this.progress ?? {};
-    const bar = h("progress", { key: typeof share, "aria-label": what, ...(typeof share === "number" ? { value: share } : {}) });
-    return h("div", { class: "row task" }, bar, h("span", {}, words ?? what), button("Cancel", cancel));
-  }
-}
+const TIMES = [
+  ["10", "Up to 10 seconds"],
+  ["60", "Up to a minute"],
+  ["300", "Up to 5 minutes"],
+];
 
 export class Results {
   kind = "compare";
@@ -54,7 +33,6 @@ export class Results {
   #task = null;
   /** @type {Task | null} */
   #downloading = null;
-  #shown = "";
 
   /**
    * @param {Work} work
@@ -91,7 +69,9 @@ export class Results {
     const task = new Task(() => work.onChange());
     [this.#task, this.#isCancelled, this.faults] = [task, false, []];
     const study = { kind, ...this.asked[kind], seconds: Number(this.asked.tune.seconds) };
-    const outcome = await ask("study", { draft: work.draft, study }, task.watch).catch((/** @type {unknown} */ error) => ({ error }));
+    const outcome = await ask("study", { draft: work.draft, study }, task.watch).catch((/** @type {unknown} */ error) => ({
+      error,
+    }));
     if (task.isCancelled) return;
     [this.#task, this.chosen, this.answer] = [null, 0, "error" in outcome ? {} : outcome];
     if ("error" in outcome && outcome.error instanceof Unreached) {
@@ -130,7 +110,10 @@ export class Results {
     const task = (this.#downloading = new Task(() => work.onChange()));
     work.onChange();
     const request = { draft: work.draft, what, variant: work.look.variant };
-    await ask("download", request, task.watch).then(({ name, base64 }) => download(name, base64), (error) => task.isCancelled || toast(faultsOf(error)));
+    await ask("download", request, task.watch).then(
+      ({ name, base64 }) => download(name, base64),
+      (error) => task.isCancelled || toast(faultsOf(error)),
+    );
     if (this.#downloading === task) this.#downloading = null;
     work.onChange();
   }
@@ -146,10 +129,26 @@ export class Results {
     const asked = this.asked[this.kind];
     /** @type {(name: string, label: string, placeholder: string, kind: string, list?: string) => Tag} */
     const box = (name, label, placeholder, kind, list) =>
-      h("div", { class: `field ${kind}` }, h("label", {}, h("span", {}, label), h("input", {
-        "aria-label": label, value: asked[name] ?? "", placeholder, list, autocomplete: "off", autocapitalize: "off", type: name === "trial" ? "number" : "text", min: 0,
-        onchange: (/** @type {Event} */ event) => this.#set(name, boxOf(event).value),
-      })));
+      h(
+        "div",
+        { class: `field ${kind}` },
+        h(
+          "label",
+          {},
+          h("span", {}, label),
+          h("input", {
+            "aria-label": label,
+            value: asked[name] ?? "",
+            placeholder,
+            list,
+            autocomplete: "off",
+            autocapitalize: "off",
+            type: name === "trial" ? "number" : "text",
+            min: 0,
+            onchange: (/** @type {Event} */ event) => this.#set(name, boxOf(event).value),
+          }),
+        ),
+      );
     const proposals = (this.answer.proposals ?? []).map(({ label }, at) => [String(at), `Proposal ${at + 1}: ${label}`]);
     const propose = (/** @type {string} */ at) => {
       this.chosen = Number(at);
@@ -157,16 +156,25 @@ export class Results {
     };
     switch (this.kind) {
       case "why":
-        return others.length === 0 ? [] : [
-          h("span", {}, "Which rules set"),
-          select("Variant to explain", others.map((own) => [own]), others.includes(asked.variant) ? asked.variant : others[0], (own) => this.#set("variant", own)),
-          h("span", {}, `apart from ${baseline}?`),
-          hasCases && box("case", "case", "any", "text"),
-        ];
+        return others.length === 0
+          ? []
+          : [
+              h("span", {}, "Which rules set"),
+              select(
+                "Variant to explain",
+                others.map((own) => [own]),
+                others.includes(asked.variant) ? asked.variant : others[0],
+                (own) => this.#set("variant", own),
+              ),
+              h("span", {}, `apart from ${baseline}?`),
+              hasCases && box("case", "case", "any", "text"),
+            ];
       case "replay":
         return [
-          box("trial", "trial", "0", "number"), box("condition", "or the first from there where", "a metric, or a condition", "wide", "list-metrics"),
-          box("dice", "or your own dice", "4,2,6", "text"), hasCases && box("case", "case", "the first", "text"),
+          box("trial", "trial", "0", "number"),
+          box("condition", "or the first from there where", "a metric, or a condition", "wide", "list-metrics"),
+          box("dice", "or your own dice", "4,2,6", "text"),
+          hasCases && box("case", "case", "the first", "text"),
         ];
       case "tune":
         return [
@@ -182,34 +190,13 @@ export class Results {
   /** @type {(faults: Fault[]) => Tag} */
   #list(faults) {
     const place = (/** @type {Fault} */ own) =>
-      own.place && (this.owner.canShow(own) ? button(own.place, () => this.owner.show(own), { class: "link" }) : h("small", {}, own.place));
-    return h("ul", { class: "faults" }, faults.map((own) => h("li", { class: own.isWarning ? "warning" : "error" }, faultWords(own), place(own))));
-  }
-
-  /**
-   * The new page loads behind the old one, and takes over its place and its selectors' choices.
-   * @type {(holder: HTMLElement, page: string) => void}
-   */
-  #show(holder, page) {
-    if (page === this.#shown) return;
-    this.#shown = page;
-    const drop = (/** @type {HTMLIFrameElement} */ frame) => {
-      URL.revokeObjectURL(frame.src.split("#")[0]);
-      frame.remove();
-    };
-    [...holder.querySelectorAll("iframe")].filter((own) => !page || own.className).forEach(drop);
-    if (!page) return;
-    const [old, frame] = [holder.querySelector("iframe"), document.createElement("iframe")];
-    const hash = old?.contentWindow?.location.hash ?? "";
-    const src = URL.createObjectURL(new Blob([page], { type: "text/html" })) + (hash.includes("=") ? hash : "");
-    const onload = () => {
-      frame.contentWindow?.scrollTo(0, old?.contentWindow?.scrollY ?? 0);
-      frame.className = "";
-      // Save and undo work there too.
-      frame.contentWindow?.addEventListener("keydown", (event) => this.owner.shortcut(event));
-      if (old) drop(old);
-    };
-    holder.append(Object.assign(frame, { src, onload, title: "Results", className: "loading" }));
+      own.place &&
+      (this.owner.canShow(own) ? button(own.place, () => this.owner.show(own), { class: "link" }) : h("small", {}, own.place));
+    return h(
+      "ul",
+      { class: "faults" },
+      faults.map((own) => h("li", { class: own.isWarning ? "warning" : "error" }, faultWords(own), place(own))),
+    );
   }
 
   /** @param {View} view */
@@ -220,22 +207,53 @@ export class Results {
     const isBusy = Boolean(this.#task) || this.work.isBehind;
     const isStale = isBusy || this.#isCancelled || faults.length > 0;
     const downloading = this.#downloading;
-    const about = "Tune looks for the fewest changes to the table that meet your targets, and shows them in the grid for you to accept or decline.";
+    const about =
+      "Tune looks for the fewest changes to the table that meet your targets, and shows them in the grid for you to accept or decline.";
     return h(
-      "section", { class: "pane results", "aria-label": "Results" },
+      "section",
+      { class: "pane results", "aria-label": "Results" },
       tabs("results", KINDS, this.kind, (kind) => this.choose(kind)),
       h(
-        "div", { id: "results", role: "tabpanel", "aria-labelledby": `tab-${this.kind}`, "aria-busy": String(isBusy) },
+        "div",
+        { id: "results", role: "tabpanel", "aria-labelledby": `tab-${this.kind}`, "aria-busy": String(isBusy) },
         h("div", { class: "row controls", key: this.kind }, this.#controls(view)),
         h(
-          "div", { class: "messages", role: "status" },
+          "div",
+          { class: "messages", role: "status" },
           faults.length > 0 && this.#list(faults),
-          warnings.length > 0 && h("details", {}, h("summary", {}, warnings.length === 1 ? "1 warning" : `${warnings.length} warnings`, h("span", {}, warnings[0].cause.replaceAll("`", ""))), this.#list(warnings)),
-          this.#isCancelled && h("p", { class: "row" }, page ? "Cancelled. What is below is out of date." : "Cancelled.", button("Run again", () => this.#begin())),
+          warnings.length > 0 &&
+            h(
+              "details",
+              {},
+              h(
+                "summary",
+                {},
+                warnings.length === 1 ? "1 warning" : `${warnings.length} warnings`,
+                h("span", {}, warnings[0].cause.replaceAll("`", "")),
+              ),
+              this.#list(warnings),
+            ),
+          this.#isCancelled &&
+            h(
+              "p",
+              { class: "row" },
+              page ? "Cancelled. What is below is out of date." : "Cancelled.",
+              button("Run again", () => this.#begin()),
+            ),
           this.kind === "tune" && !page && !isStale && h("p", { class: "empty" }, about),
         ),
-        h("div", { id: "frames", class: isStale && "stale", own: true, after: () => this.#show(byId("frames"), page) }),
-        h("div", { class: "tasks" }, this.#task?.view("Playing", () => this.#cancel()), downloading?.view("Making the download", () => downloading.control.abort())),
+        h("div", {
+          id: "frames",
+          class: isStale && "stale",
+          own: true,
+          after: () => showPage(byId("frames"), page, this.owner.shortcut),
+        }),
+        h(
+          "div",
+          { class: "tasks" },
+          this.#task?.view("Playing", () => this.#cancel()),
+          downloading?.view("Making the download", () => downloading.control.abort()),
+        ),
       ),
     );
   }

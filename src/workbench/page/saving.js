@@ -28,7 +28,11 @@ const whichToKeep = (names) =>
   dialog("The folder has another version", (answer) => ({
     body: [
       h("p", {}, "Nothing was saved. These were written by something else since the workbench read them:"),
-      h("ul", {}, names.map((name) => h("li", {}, name))),
+      h(
+        "ul",
+        {},
+        names.map((name) => h("li", {}, name)),
+      ),
       h("p", {}, "If you take the folder's, Undo brings yours back."),
     ],
     buttons: [
@@ -51,7 +55,13 @@ export async function saveAs(work) {
     };
     return {
       body: [
-        h("input", { id: "new-name", "aria-label": "Name", placeholder: "A name, such as second-draft", autofocus: true, onkeydown }),
+        h("input", {
+          id: "new-name",
+          "aria-label": "Name",
+          placeholder: "A name, such as second-draft",
+          autofocus: true,
+          onkeydown,
+        }),
         h("p", {}, "It goes beside the old one, and the two share their tables and rules."),
         shared.length > 0 && h("p", {}, h("b", {}, `So your changes to these are saved for both: ${shared.join(", ")}.`)),
       ],

@@ -43,7 +43,9 @@ export async function ask(what, request = {}, { signal, onProgress } = {}) {
   } catch (error) {
     if (error instanceof Refused) throw error;
   }
-  throw new Unreached([{ cause: "The workbench has stopped", cure: "Start `crtlab serve` again, and open the address that it prints" }]);
+  throw new Unreached([
+    { cause: "The workbench has stopped", cure: "Start `crtlab serve` again, and open the address that it prints" },
+  ]);
 }
 
 /** @param {Response} response */

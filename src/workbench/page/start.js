@@ -32,7 +32,12 @@ export class Start {
    */
   async #begin(isTouched, make) {
     try {
-      const draft = await make(this.keeper.all().filter(isUnsaved).map((own) => own.path));
+      const draft = await make(
+        this.keeper
+          .all()
+          .filter(isUnsaved)
+          .map((own) => own.path),
+      );
       if (!draft) return;
       this.keeper.put({ ...draft, seen: {}, queue: [], look: {}, isTouched });
       location.href = this.owner.link(draft.path);
@@ -54,7 +59,12 @@ export class Start {
   /** @param {string} path */
   async #discard(path) {
     const body = [h("p", {}, "What has been saved stays as it is.")];
-    if (await dialog(`Discard the unsaved work on ${path}?`, (answer) => ({ body, buttons: [button("Discard", () => answer(true))] }))) {
+    if (
+      await dialog(`Discard the unsaved work on ${path}?`, (answer) => ({
+        body,
+        buttons: [button("Discard", () => answer(true))],
+      }))
+    ) {
       this.keeper.forget(path);
       this.owner.redraw();
     }
@@ -66,25 +76,54 @@ export class Start {
     box.props.ondrop = undefined;
     const read = () => pasted(/** @type {HTMLInputElement} */ (byId("table-name")).value || "my-table");
     return h(
-      "section", {}, h("h2", {}, "Your own table"), box,
-      h("div", { class: "row" }, h("input", { id: "table-name", "aria-label": "A name for it", placeholder: "my-table" }), button("Read the table", read, { class: "main" }), chooser),
-      h("ul", { class: "faults", role: "alert" }, this.faults.map((own) => h("li", { class: "error" }, faultWords(own), own.place && h("small", {}, own.place)))),
+      "section",
+      {},
+      h("h2", {}, "Your own table"),
+      box,
+      h(
+        "div",
+        { class: "row" },
+        h("input", { id: "table-name", "aria-label": "A name for it", placeholder: "my-table" }),
+        button("Read the table", read, { class: "main" }),
+        chooser,
+      ),
+      h(
+        "ul",
+        { class: "faults", role: "alert" },
+        this.faults.map((own) => h("li", { class: "error" }, faultWords(own), own.place && h("small", {}, own.place))),
+      ),
     );
   }
 
   #inFolder() {
     const { folder, scenarios } = this.overview;
-    const unsaved = this.keeper.all().filter(isUnsaved).map((own) => own.path);
+    const unsaved = this.keeper
+      .all()
+      .filter(isUnsaved)
+      .map((own) => own.path);
     const titles = new Map(scenarios.map(({ name, title }) => [name, title]));
     const item = (/** @type {string} */ path) =>
       h(
-        "li", {}, h("a", { href: this.owner.link(path) }, h("b", {}, titles.get(path) || path), h("small", {}, [titles.get(path) && path, unsaved.includes(path) && "not saved"].filter(Boolean).join(" · "))),
-        unsaved.includes(path) && button("Discard", () => this.#discard(path), { class: "link", "aria-label": `Discard the unsaved work on ${path}` }),
+        "li",
+        {},
+        h(
+          "a",
+          { href: this.owner.link(path) },
+          h("b", {}, titles.get(path) || path),
+          h("small", {}, [titles.get(path) && path, unsaved.includes(path) && "not saved"].filter(Boolean).join(" · ")),
+        ),
+        unsaved.includes(path) &&
+          button("Discard", () => this.#discard(path), { class: "link", "aria-label": `Discard the unsaved work on ${path}` }),
       );
     const paths = [...new Set([...unsaved, ...titles.keys()])];
     return h(
-      "section", {}, h("h2", {}, "In this folder"), h("p", { class: "path" }, folder),
-      paths.length > 0 ? h("ul", { class: "files" }, paths.map(item)) : h("p", { class: "empty" }, "No scenarios yet. What you save will be listed here."),
+      "section",
+      {},
+      h("h2", {}, "In this folder"),
+      h("p", { class: "path" }, folder),
+      paths.length > 0
+        ? h("ul", { class: "files" }, paths.map(item))
+        : h("p", { class: "empty" }, "No scenarios yet. What you save will be listed here."),
     );
   }
 
@@ -99,14 +138,21 @@ export class Start {
       h("div", {}, h("h3", {}, game), h("ul", {}, examples.filter((own) => own.game === game).map(example)));
     return [
       h(
-        "main", { class: "start" },
+        "main",
+        { class: "start" },
         h("p", { class: "home" }, h("img", { src: "icon.svg", alt: "" }), "crtlab workbench"),
         h("h1", {}, "Change a cell, and see what it does to your wargame"),
-        h("ol", { class: "steps" }, STEPS.map(([title, words]) => h("li", {}, h("b", {}, title), words))),
+        h(
+          "ol",
+          { class: "steps" },
+          STEPS.map(([title, words]) => h("li", {}, h("b", {}, title), words)),
+        ),
         h("p", { class: "row" }, button(`Try it on ${examples[0].title}`, open(examples[0].name), { class: "main large" })),
         h("div", { class: "halves" }, this.#ownTable(), this.#inFolder()),
         h(
-          "section", {}, h("h2", {}, "Examples"),
+          "section",
+          {},
+          h("h2", {}, "Examples"),
           h("p", {}, "Where a game's printed tables are not available, ours are made up, and are marked as stand-ins."),
           h("div", { class: "examples" }, games.map(ofGame)),
         ),

@@ -19,7 +19,10 @@ export class TableTab {
 
   /** @param {Typing[]} cells */
   #type(cells) {
-    const filled = this.grid.lines.slice(1).flatMap((line) => line.slice(1)).filter((own) => own.text);
+    const filled = this.grid.lines
+      .slice(1)
+      .flatMap((line) => line.slice(1))
+      .filter((own) => own.text);
     this.#change({ kind: "cells", cells });
     if (cells.filter(([, , text]) => text).length >= filled.length) this.#askIfPrinted();
   }
@@ -32,7 +35,10 @@ export class TableTab {
     const left = sheet.lines.flat().filter((own) => own.isMadeUp).length;
     const count = left > 0 && `Cells that are still as in the stand-in: ${left}. Some may agree by chance.`;
     const isSure = await dialog("Is every cell as the game prints it?", (answer) => ({
-      body: [count && h("p", {}, h("b", {}, count)), h("p", {}, "Without its mark, results no longer say that this table is made up.")],
+      body: [
+        count && h("p", {}, h("b", {}, count)),
+        h("p", {}, "Without its mark, results no longer say that this table is made up."),
+      ],
       buttons: [button("Yes, remove the mark", () => answer(true), { class: "main" })],
     }));
     if (isSure) this.#change({ kind: "printed" });
@@ -68,18 +74,37 @@ export class TableTab {
     this.#last = sheet;
     const form = legend && h("div", { class: "legend-form" }, card(work, legend));
     if (!sheet) {
-      const why = work.view?.faults.length ? "The table is shown once the faults are mended." : "This game has no table: its dice are in its rules, under Text.";
+      const why = work.view?.faults.length
+        ? "The table is shown once the faults are mended."
+        : "This game has no table: its dice are in its rules, under Text.";
       return [this.#chooser(tables), h("p", { class: "empty" }, why), null, form];
     }
     const { table: file } = work.look;
-    const grid = !tables.sheet || sheet.lines.length === 0
-      ? h("div", { class: "scroller stale", key: "stale" }, table(sheet))
-      : this.grid.view(this.#ahead(sheet), file ? `file ${sheet.title}` : "variant");
-    const understood = sheet.understood && [h("h3", {}, "As it was understood"), h("div", { class: "scroller" }, table(sheet.understood))];
+    const grid =
+      !tables.sheet || sheet.lines.length === 0
+        ? h("div", { class: "scroller stale", key: "stale" }, table(sheet))
+        : this.grid.view(this.#ahead(sheet), file ? `file ${sheet.title}` : "variant");
+    const understood = sheet.understood && [
+      h("h3", {}, "As it was understood"),
+      h("div", { class: "scroller" }, table(sheet.understood)),
+    ];
     const figure = h(
-      "figure", {}, caption(sheet), file && tables.sheet && this.#tools(sheet), grid,
-      h("div", {}, sheet.lines.flat().flatMap((own) => (own.fault ? [own.fault] : [])).slice(0, 1).map((own) => h("p", { class: "fault" }, withCode(own)))),
-      key(sheet), h("div", {}, understood),
+      "figure",
+      {},
+      caption(sheet),
+      file && tables.sheet && this.#tools(sheet),
+      grid,
+      h(
+        "div",
+        {},
+        sheet.lines
+          .flat()
+          .flatMap((own) => (own.fault ? [own.fault] : []))
+          .slice(0, 1)
+          .map((own) => h("p", { class: "fault" }, withCode(own))),
+      ),
+      key(sheet),
+      h("div", {}, understood),
     );
     return [this.#chooser(tables), figure, notes(sheet), form];
   }
@@ -91,18 +116,37 @@ export class TableTab {
     const look = (/** @type {Look} */ look) => work.do({ look });
     /** @type {(label: string, table: string | null, title: string) => Tag} */
     const mode = (label, table, title) =>
-      button(label, () => look({ table }), { "aria-pressed": String(Boolean(table) === Boolean(file)), title, "aria-description": title });
-    const modes = variants.length > 0 && usual && [
-      mode("Try a change", null, "Change cells in a variant, and compare it with the table as it is"),
-      mode("Type in the table", file ?? usual, "Type the printed table over a stand-in, or correct your own file"),
-    ];
+      button(label, () => look({ table }), {
+        "aria-pressed": String(Boolean(table) === Boolean(file)),
+        title,
+        "aria-description": title,
+      });
+    const modes = variants.length > 0 &&
+      usual && [
+        mode("Try a change", null, "Change cells in a variant, and compare it with the table as it is"),
+        mode("Type in the table", file ?? usual, "Type the printed table over a stand-in, or correct your own file"),
+      ];
     const which = file
-      ? select("Table", tables.map(({ id, title, standIn }) => [id, standIn ? `${title}: stand-in` : title]), file, (table) => look({ table }))
-      : variants.length > 0 && select("Variant", variants.map((name) => [name, `Variant: ${name}`]), variant ?? "", (variant) => look({ variant }));
+      ? select(
+          "Table",
+          tables.map(({ id, title, standIn }) => [id, standIn ? `${title}: stand-in` : title]),
+          file,
+          (table) => look({ table }),
+        )
+      : variants.length > 0 &&
+        select(
+          "Variant",
+          variants.map((name) => [name, `Variant: ${name}`]),
+          variant ?? "",
+          (variant) => look({ variant }),
+        );
     const blank = work.view?.forms?.legend?.cards.filter((own) => own.fault).map((own) => own.title) ?? [];
     const fill = () => /** @type {HTMLElement} */ (document.querySelector(".legend-form .card:has(> .fault) input")).focus();
     return h(
-      "div", { class: "row chooser" }, modes && h("div", { class: "segments" }, modes), which,
+      "div",
+      { class: "row chooser" },
+      modes && h("div", { class: "segments" }, modes),
+      which,
       blank.length > 0 && button(`Say what ${blank[0]} does`, fill, { class: "main" }),
       offers.map(({ label, edit }) => button(label, () => work.do({ edit }), { class: "main" })),
     );
@@ -111,7 +155,8 @@ export class TableTab {
   /** @param {Sheet} sheet */
   #tools(sheet) {
     /** @type {(label: string, kind: "row" | "column", adds: boolean) => Tag} */
-    const line = (label, kind, adds) => button(label, () => this.#change({ kind, adds, at: this.grid.at[kind === "row" ? 0 : 1] }), { class: "link" });
+    const line = (label, kind, adds) =>
+      button(label, () => this.#change({ kind, adds, at: this.grid.at[kind === "row" ? 0 : 1] }), { class: "link" });
     const replace = async () => {
       const whole = await askForTable();
       if (!whole) return;
@@ -119,10 +164,18 @@ export class TableTab {
       this.#askIfPrinted();
     };
     return h(
-      "div", { class: "row tools" },
+      "div",
+      { class: "row tools" },
       button("Replace the whole table…", replace),
       sheet.isMarked && button("I have typed all of it…", () => this.#askIfPrinted()),
-      h("span", {}, line("Insert row", "row", true), line("Delete row", "row", false), line("Insert column", "column", true), line("Delete column", "column", false)),
+      h(
+        "span",
+        {},
+        line("Insert row", "row", true),
+        line("Delete row", "row", false),
+        line("Insert column", "column", true),
+        line("Delete column", "column", false),
+      ),
     );
   }
 }
@@ -133,9 +186,11 @@ export class TableTab {
  */
 export const proposed = ({ label, variant, sheet }, accept, decline) => [
   h(
-    "div", { class: "row proposal", key: "proposal" },
+    "div",
+    { class: "row proposal", key: "proposal" },
     h("b", {}, `Tune proposes ${label}, for ${variant}.`),
-    button("Accept", accept, { class: "main" }), button("Decline", decline),
+    button("Accept", accept, { class: "main" }),
+    button("Decline", decline),
   ),
   sheet && h("figure", { key: "proposal" }, caption(sheet), h("div", { class: "scroller" }, table(sheet))),
 ];
@@ -143,7 +198,9 @@ export const proposed = ({ label, variant, sheet }, accept, decline) => [
 /** @type {(sheet: Sheet) => Tag} */
 const caption = ({ title, standIn, lead }) =>
   h(
-    "figcaption", {}, h("h2", {}, title),
+    "figcaption",
+    {},
+    h("h2", {}, title),
     standIn && h("strong", { class: "stand-in", title: "Made up, and not the game's printed table" }, "STAND-IN"),
     lead && h("p", {}, withCode(lead)),
   );
@@ -154,7 +211,8 @@ function key({ lines }) {
   /** @type {(name: string, words: string) => Tag} */
   const entry = (name, words) => h("span", {}, h("i", { class: name }), words);
   return h(
-    "p", { class: "key" },
+    "p",
+    { class: "key" },
     has((cell) => cell.inPlay) && entry("in-play", "can come up in this scenario"),
     has((cell) => cell.was !== undefined) && entry("edited", "changed"),
     has((cell) => cell.isMadeUp) && entry("made-up", "still as in the stand-in"),
@@ -164,6 +222,12 @@ function key({ lines }) {
 /** @param {Sheet} sheet */
 const notes = ({ notes, legend }) =>
   h(
-    "div", { class: "notes" }, notes.length > 0 && h("p", {}, notes.join(" ")),
-    h("dl", {}, legend.map(([code, words]) => h("div", {}, h("dt", {}, code), h("dd", {}, words)))),
+    "div",
+    { class: "notes" },
+    notes.length > 0 && h("p", {}, notes.join(" ")),
+    h(
+      "dl",
+      {},
+      legend.map(([code, words]) => h("div", {}, h("dt", {}, code), h("dd", {}, words))),
+    ),
   );

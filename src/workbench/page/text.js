@@ -25,7 +25,10 @@ export class TextTab {
     this.#at = this.work.view?.texts.findIndex((own) => own.name === file) ?? 0;
     this.work.onChange();
     const box = /** @type {HTMLTextAreaElement} */ (byId("text"));
-    const start = box.value.split("\n").slice(0, (line ?? 1) - 1).reduce((sum, own) => sum + own.length + 1, 0);
+    const start = box.value
+      .split("\n")
+      .slice(0, (line ?? 1) - 1)
+      .reduce((sum, own) => sum + own.length + 1, 0);
     box.focus();
     box.setSelectionRange(start, start);
     showCursor(box);
@@ -52,21 +55,46 @@ export class TextTab {
       if (box === document.activeElement && (before !== value || height !== box.clientHeight)) showCursor(box);
       follow(box);
     };
-    const mark = (/** @type {Fault} */ own) => h("i", { class: own.isWarning ? "warning" : "error", "data-line": own.line, style: `--line: ${own.line}` });
+    const mark = (/** @type {Fault} */ own) =>
+      h("i", { class: own.isWarning ? "warning" : "error", "data-line": own.line, style: `--line: ${own.line}` });
     const editor = h("textarea", {
-      id: "text", key, value, isFirm: true, readonly: !path, "aria-label": name, wrap: "off", spellcheck: "false", autocapitalize: "off", after,
+      id: "text",
+      key,
+      value,
+      isFirm: true,
+      readonly: !path,
+      "aria-label": name,
+      wrap: "off",
+      spellcheck: "false",
+      autocapitalize: "off",
+      after,
       onscroll: (/** @type {Event} */ event) => follow(boxOf(event)),
       oninput: (/** @type {Event} */ event) => work.do({ texts: { [name]: boxOf(event).value }, key }, true),
     });
-    const numbers = value.split("\n").map((_, at) => at + 1).join("\n");
+    const numbers = value
+      .split("\n")
+      .map((_, at) => at + 1)
+      .join("\n");
     const told = (/** @type {Fault} */ own) =>
-      h("li", { class: own.isWarning ? "warning" : "error" }, button(`Line ${own.line}`, () => this.show(own), { class: "link" }), faultWords(own));
+      h(
+        "li",
+        { class: own.isWarning ? "warning" : "error" },
+        button(`Line ${own.line}`, () => this.show(own), { class: "link" }),
+        faultWords(own),
+      );
     return [
       h(
-        "div", { class: "row" }, h("div", { class: "segments" }, files),
+        "div",
+        { class: "row" },
+        h("div", { class: "segments" }, files),
         !path && button("Make a copy to change", () => work.do({ edit: { do: "rules" } }), { class: "main" }),
       ),
-      h("div", { class: "editor" }, h("div", { id: "lines", "aria-hidden": "true" }, h("pre", {}, numbers), here.map(mark)), editor),
+      h(
+        "div",
+        { class: "editor" },
+        h("div", { id: "lines", "aria-hidden": "true" }, h("pre", {}, numbers), here.map(mark)),
+        editor,
+      ),
       h("ul", { class: "faults" }, here.map(told)),
     ];
   }

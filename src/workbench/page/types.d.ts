@@ -57,7 +57,6 @@ interface View {
   read: Record<string, OnDisk>;
   look: Look;
   title: string | null;
-  game: string | null;
   faults: Fault[];
   warnings: Fault[];
   variants: string[];

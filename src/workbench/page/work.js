@@ -56,7 +56,8 @@ export class Work {
    * @param {Kept} kept
    */
   follow(kept) {
-    const content = (/** @type {Draft & {seen: Texts}} */ { files, seen }) => JSON.stringify([files, seen].map((own) => Object.entries(own).sort()));
+    const content = (/** @type {Draft & {seen: Texts}} */ { files, seen }) =>
+      JSON.stringify([files, seen].map((own) => Object.entries(own).sort()));
     if (kept.queue.length > 0 || this.isBehind || content(kept) === content({ ...this.draft, seen: this.seen })) return;
     this.#restore({ ...kept, look: this.look });
     this.do({});

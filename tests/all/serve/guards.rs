@@ -31,6 +31,10 @@ fn a_request_needs_the_token_and_our_own_host_and_origin() {
         let (found, response) = server.http("POST /ask", &headers, start);
         assert_eq!((found, response.contains("duel.toml")), (status, status == 200), "{headers}");
     }
+    // Linux answers at this address too for a server that listens on all.
+    assert!(
+        !cfg!(target_os = "linux") || std::net::TcpStream::connect(("127.0.0.2", port)).is_err()
+    );
     assert_eq!(server.token.len(), 32);
     assert_ne!(server.token, Server::start(&desk).token);
 }
