@@ -4,5 +4,5 @@ const { configs } = require("@eslint/js");
 module.exports = [
   configs.recommended,
   { languageOptions: { sourceType: "script" }, rules: { "no-undef": "off" } },
-  { files: ["src/workbench/**/*.js"], languageOptions: { sourceType: "module" } },
+  { files: ["src/workbench/**/*.js", "web/host.js", "web/workers.js"], languageOptions: { sourceType: "module" } },
 ];

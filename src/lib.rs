@@ -42,6 +42,9 @@ mod stats;
 mod store;
 mod study;
 mod table;
+// `web/build` sets `web`.
+#[cfg(any(web, clippy))]
+mod web;
 mod workbench;
 
 pub use api::{Report, Row, Scenario};

@@ -1,9 +1,26 @@
 //! The answer to a player's quick question, and the advice that goes with it.
 
+use std::collections::BTreeMap;
+
 use super::digits::Digits;
 use super::fault::Fault;
 use super::figure::{Figure, settled};
-use super::results::VariantResult;
+use super::results::{Results, VariantResult};
+
+/// A question as it was asked, and all that came of it.
+pub struct Answered {
+    /// Each that was given, with its text.
+    pub inputs: BTreeMap<String, String>,
+    pub results: Results,
+    pub answer: Answer,
+    pub advice: Vec<Advice>,
+}
+
+impl Answered {
+    pub fn warnings(&self) -> Vec<Fault> {
+        [&self.results.warnings[..], &self.answer.warnings].concat()
+    }
+}
 
 #[derive(Default)]
 pub struct Answer {
@@ -39,10 +56,12 @@ pub struct Item {
     per: Option<&'static str>,
     is_chance: bool,
     /// Also given as "1 in N", however common it is.
-    is_risk: bool,
+    pub is_risk: bool,
     /// Left out where it is 0 in every column.
     is_optional: bool,
     pub indented: bool,
+    /// Its label among the few figures that a phone keeps in sight, if it is one of them.
+    brief: Option<String>,
 }
 
 impl Item {
@@ -70,6 +89,10 @@ impl Item {
         Item { indented: true, ..self }
     }
 
+    pub fn in_brief(self, label: impl Into<String>) -> Self {
+        Item { brief: Some(label.into()), ..self }
+    }
+
     pub fn labelled(self, label: &str) -> Self {
         Item { label: label.to_owned(), ..self }
     }
@@ -84,11 +107,16 @@ impl Item {
         self.figure(result).map_or(0.0, |figure| figure.value)
     }
 
+    /// The figure, and as `1 in N` if it is given so too.
+    pub fn words(&self, figure: Option<Figure>, digits: Digits) -> (String, Option<String>) {
+        let Some(figure) = figure else { return ("-".to_owned(), None) };
+        (digits.text(figure), if self.is_risk { figure.one_in() } else { figure.rarity() })
+    }
+
     pub fn text(&self, figure: Option<Figure>, digits: Digits) -> String {
-        let Some(figure) = figure else { return "-".to_owned() };
-        match if self.is_risk { figure.one_in() } else { figure.rarity() } {
-            Some(one_in) => format!("{} ({one_in})", digits.text(figure)),
-            None => digits.text(figure),
+        match self.words(figure, digits) {
+            (text, Some(one_in)) => format!("{text} ({one_in})"),
+            (text, None) => text,
         }
     }
 
@@ -108,8 +136,8 @@ impl Item {
     }
 }
 
-/// Chosen figures, with a column for each variant or each choice.
-#[derive(Default)]
+/// Chosen figures, with a column for each variant, choice or plan.
+#[derive(Clone, Default)]
 pub struct Sheet {
     pub names: Vec<String>,
     results: Vec<VariantResult>,
@@ -130,23 +158,106 @@ impl Sheet {
     }
 
     pub fn part(&mut self, heading: &str, items: &[Item]) {
-        let rows = items.iter().filter_map(|item| row(item, &self.results));
+        let rows = items.iter().map(|item| row(item, &self.results));
         self.parts.push((heading.to_owned(), rows.collect()));
     }
 
     /// Adds to the last part a row whose figures come from other `results`.
     pub fn add(&mut self, item: &Item, results: &[VariantResult]) {
-        self.parts.last_mut().expect("a row goes in a part").1.extend(row(item, results));
+        self.parts.last_mut().expect("a row goes in a part").1.push(row(item, results));
     }
 
-    /// Those that have any rows.
-    pub fn parts(&self) -> impl Iterator<Item = &(String, Vec<SheetRow>)> {
-        self.parts.iter().filter(|(_, rows)| !rows.is_empty())
+    /// The rows that are shown, under each heading that has any.
+    pub fn parts(&self) -> impl Iterator<Item = (&str, Vec<&SheetRow>)> {
+        let is_shown = |(item, figures): &&SheetRow| {
+            figures.iter().flatten().any(|figure| !item.is_optional || figure.value != 0.0)
+        };
+        let parts = self
+            .parts
+            .iter()
+            .map(move |(heading, rows)| (&**heading, Vec::from_iter(rows.iter().filter(is_shown))));
+        parts.filter(|(_, rows)| !rows.is_empty())
+    }
+
+    pub fn figures(&self) -> impl Iterator<Item = Figure> {
+        self.parts().flat_map(|(_, rows)| rows).flat_map(|row| &row.1).flatten().copied()
+    }
+
+    pub fn digits(&self) -> Digits {
+        Digits::of(self.figures())
+    }
+
+    /// The rows that are marked for it, or else the first few. Its heading tells of any that are left out.
+    pub fn in_brief(&self) -> Sheet {
+        const ROWS: usize = 4;
+        let marked = |(item, figures): &SheetRow| {
+            Some((item.clone().labelled(item.brief.as_ref()?), figures.clone()))
+        };
+        let mut rows: Vec<SheetRow> =
+            self.parts().flat_map(|(_, rows)| rows).filter_map(marked).collect();
+        if rows.is_empty() {
+            rows = self.parts().take(1).flat_map(|(_, rows)| rows).cloned().collect();
+        }
+        let rest = format!("and {} more", rows.len().saturating_sub(ROWS));
+        let heading = if rows.len() > ROWS { rest } else { String::new() };
+        rows.truncate(ROWS);
+        Sheet { names: self.names.clone(), results: Vec::new(), parts: vec![(heading, rows)] }
+    }
+
+    /// The rows of all the `sheets`. Each of `columns` is a name, a sheet and a column there.
+    pub fn side_by_side(sheets: &[&Sheet], columns: &[(String, usize, usize)]) -> Sheet {
+        let mut parts: Vec<(String, Vec<SheetRow>)> = Vec::new();
+        for (own, sheet) in sheets.iter().enumerate() {
+            let mut next_part = 0;
+            for (heading, rows) in &sheet.parts {
+                let part = place(
+                    &mut parts,
+                    &mut next_part,
+                    |own| own.0 == *heading,
+                    (heading.clone(), Vec::new()),
+                );
+                let mut next = 0;
+                for (item, figures) in rows {
+                    let is_same = |(known, _): &SheetRow| {
+                        (&known.label, &known.metric) == (&item.label, &item.metric)
+                    };
+                    let row = place(
+                        &mut part.1,
+                        &mut next,
+                        is_same,
+                        (item.clone(), vec![None; columns.len()]),
+                    );
+                    for (cell, &(_, _, column)) in
+                        row.1.iter_mut().zip(columns).filter(|(_, from)| from.1 == own)
+                    {
+                        *cell = figures[column];
+                    }
+                }
+            }
+        }
+        Sheet {
+            names: columns.iter().map(|own| own.0.clone()).collect(),
+            results: Vec::new(),
+            parts,
+        }
     }
 }
 
-fn row(item: &Item, results: &[VariantResult]) -> Option<SheetRow> {
-    let figures: Vec<_> = results.iter().map(|result| item.figure(result)).collect();
-    let is_shown = figures.iter().flatten().any(|figure| !item.is_optional || figure.value != 0.0);
-    is_shown.then(|| (item.clone(), figures))
+/// The one of `all` that `is_it`, or else `new`, put at `next`. That then moves past it.
+fn place<'a, T>(
+    all: &'a mut Vec<T>,
+    next: &mut usize,
+    is_it: impl Fn(&T) -> bool,
+    new: T,
+) -> &'a mut T {
+    let at = all.iter().position(is_it).unwrap_or_else(|| {
+        all.insert(*next, new);
+        *next
+    });
+    *next = at + 1;
+    &mut all[at]
+}
+
+fn row(item: &Item, results: &[VariantResult]) -> SheetRow {
+    (item.clone(), results.iter().map(|result| item.figure(result)).collect())
 }

@@ -63,5 +63,10 @@ pub const WRITTEN_OUT: usize = 200_000;
 pub const REQUEST_BYTES: usize = 8 << 20;
 /// Rows of the summary in a run of the workbench.
 pub const WORKBENCH_ROWS: u64 = 1_000_000;
+/// The same in the offline page, and the trials of all its cases and variants.
+#[cfg(any(web, clippy))]
+pub const PHONE_ROWS: u64 = 200_000;
+#[cfg(any(web, clippy))]
+pub const PHONE_TRIALS: u64 = 200_000_000;
 /// Rows and columns of a file that the workbench's grid edits.
 pub const GRID: (usize, usize) = (500, 210);

@@ -9,7 +9,7 @@ use super::rows::Rows;
 use super::{perturb, tables};
 use crate::model::Results;
 
-/// An object for one scenario, and an array of them for several. Each also has `notes`.
+/// An object for one scenario, and an array of them for several. Each also has its own of `notes`, if there are any.
 pub fn write(runs: &[Results], notes: &[(&str, Value)], out: &mut dyn Write) -> io::Result<()> {
     let (open, close) = if runs.len() == 1 { ("", "") } else { ("[", "]") };
     write!(out, "{open}")?;
@@ -18,7 +18,12 @@ pub fn write(runs: &[Results], notes: &[(&str, Value)], out: &mut dyn Write) -> 
         let always =
             [tables::SUMMARY, tables::COMPARISON, tables::DISTRIBUTION, tables::EXPECTATIONS];
         let all = always.into_iter().chain(tables::of_studies(results));
-        write_object(results, notes, all.map(|table| table.of(&runs[index..=index])), out)?;
+        write_object(
+            results,
+            notes.get(index..=index).unwrap_or_default(),
+            all.map(|table| table.of(&runs[index..=index])),
+            out,
+        )?;
     }
     writeln!(out, "{close}")
 }

@@ -1,48 +1,149 @@
-//! The answer to a player's quick question, to read or as JSON.
+//! The answer to a player's quick question, for one plan or two, to read or as JSON.
 
 use serde_json::{Value, json};
 
 use super::comparison;
-use super::document::{Block, Cell, Document, Grid, Group, Line};
-use crate::model::{Advice, Answer, Digits, Figure, Results, Sheet, SheetRow};
+use super::document::{Block, Cell, Document, Grid, Group, Line, code_pieces};
+use super::overview::{STAND_IN_CURE, method_line, stand_ins, stand_ins_notice};
+use crate::model::{Advice, Answered, Fault, Figure, Sheet, SheetRow, distinct};
+use crate::scenario::{Game, QuickQuestion, as_flag, flag_for};
 
-pub fn document(results: &Results, answer: &Answer, advice: &[Advice]) -> Document {
-    let mut blocks = comparison::opening(results).0;
-    blocks.extend(answer.preface.clone().map(Block::Paragraph));
-    blocks.extend((!answer.reasons.is_empty()).then(|| Block::Bullets(answer.reasons.clone())));
-    blocks.extend(table(&answer.sheet));
-    for Advice { heading, verdict, sheet, .. } in advice {
-        blocks.push(Block::Heading(heading.clone()));
-        blocks.extend(verdict.clone().map(Block::Paragraph).into_iter().chain(table(sheet)));
-    }
-    Document(blocks)
+/// The names of two plans.
+pub const PLANS: [&str; 2] = ["A", "B"];
+
+pub enum Part {
+    Block(Block),
+    Sheet(Sheet),
 }
 
-/// The table, unless it is empty, and a word on any figure that is not exact.
-fn table(sheet: &Sheet) -> Vec<Block> {
-    let figures = || sheet.parts().flat_map(|(_, rows)| rows).flat_map(|row| &row.1).flatten();
-    let digits = Digits::of(figures().copied());
+/// One plan, or two side by side. The first sheet is the answer, and any others are advice.
+pub fn outline(plans: &[Answered]) -> Vec<Part> {
+    let (mut blocks, sheet) = match plans {
+        [a, b] => (opening_of_both([a, b]), side_by_side([a, b])),
+        _ => (comparison::opening(&plans[0].results).0, plans[0].answer.sheet.clone()),
+    };
+    let named = |at: usize, text: &str| {
+        if plans.len() > 1 { format!("Plan {}: {text}", PLANS[at]) } else { text.into() }
+    };
+    blocks.extend(
+        once_if_alike(plans.iter().map(|own| own.answer.preface.clone()))
+            .into_iter()
+            .map(Block::Paragraph),
+    );
+    let reasons = plans
+        .iter()
+        .enumerate()
+        .flat_map(|(at, own)| own.answer.reasons.iter().map(move |text| named(at, text)));
+    blocks.extend(
+        Some(reasons.collect::<Vec<_>>()).filter(|own| !own.is_empty()).map(Block::Bullets),
+    );
+
+    let mut parts: Vec<Part> = blocks.into_iter().map(Part::Block).chain(table(sheet)).collect();
+    for (at, plan) in plans.iter().enumerate() {
+        for Advice { heading, verdict, sheet, .. } in &plan.advice {
+            parts.push(Part::Block(Block::Heading(named(at, heading))));
+            parts.extend(verdict.clone().map(Block::Paragraph).map(Part::Block));
+            parts.extend(table(sheet.clone()));
+        }
+    }
+    parts
+}
+
+/// What each plan has to say: once if they agree, and else under each one's name.
+fn once_if_alike(texts: impl Iterator<Item = Option<String>>) -> Vec<String> {
+    let texts: Vec<_> = texts.collect();
+    if texts.iter().all(|own| *own == texts[0]) {
+        return texts.into_iter().take(1).flatten().collect();
+    }
+    texts
+        .into_iter()
+        .zip(PLANS)
+        .filter_map(|(text, name)| Some(format!("Plan {name}: {}", text?)))
+        .collect()
+}
+
+fn opening_of_both(plans: [&Answered; 2]) -> Vec<Block> {
+    let [a, b] = plans.map(|own| &own.results);
+    let mut blocks =
+        vec![Block::Title(if a.title == b.title { a.title.clone() } else { "Two plans".into() })];
+    let differences = |at: usize| {
+        let (own, other) = (&plans[at].inputs, &plans[1 - at].inputs);
+        let given = own
+            .iter()
+            .filter(|(key, text)| other.get(*key) != Some(text))
+            .map(|(key, text)| format!("`{}`", as_flag(key, text)));
+        let absent = other
+            .keys()
+            .filter(|key| !own.contains_key(*key))
+            .map(|key| format!("without `{}`", flag_for(key)));
+        let all: Vec<String> = given.chain(absent).collect();
+        Some(if all.is_empty() { "The two plans are the same.".into() } else { all.join(", ") })
+    };
+    blocks.extend(once_if_alike([0, 1].map(differences).into_iter()).into_iter().map(Block::Help));
+    blocks.extend(
+        once_if_alike([a, b].map(|own| Some(method_line(own))).into_iter())
+            .into_iter()
+            .map(Block::Paragraph),
+    );
+    blocks.extend(
+        stand_ins_notice(&stand_ins(a) | &stand_ins(b))
+            .map(|own| Block::Notice(own, STAND_IN_CURE)),
+    );
+    blocks
+}
+
+/// A variant's two columns stand together.
+fn side_by_side(plans: [&Answered; 2]) -> Sheet {
+    let sheets = plans.map(|own| &own.answer.sheet);
+    let widest = sheets[0].names.len().max(sheets[1].names.len());
+    let column = |(column, plan): (usize, usize)| {
+        let variant = sheets[plan].names.get(column)?;
+        Some((
+            format!("{} {}", if widest > 1 { variant } else { "plan" }, PLANS[plan]),
+            plan,
+            column,
+        ))
+    };
+    let columns: Vec<_> =
+        (0..widest).flat_map(|own| [(own, 0), (own, 1)]).filter_map(column).collect();
+    Sheet::side_by_side(&sheets, &columns)
+}
+
+pub fn document(plans: &[Answered]) -> Document {
+    let block = |part| match part {
+        Part::Block(block) => block,
+        Part::Sheet(sheet) => Block::Grid(grid(&sheet)),
+    };
+    Document(outline(plans).into_iter().map(block).collect())
+}
+
+/// The sheet, unless it is empty, and a word on any figure that is not exact.
+fn table(sheet: Sheet) -> Vec<Part> {
+    let note =
+        sheet.figures().find(|figure| figure.trials.is_some()).map(|Figure { trials, .. }| {
+            let unseen = Figure { trials, ..Figure::exact(0.0, true) };
+            format!("This table has sampled figures. What was {unseen} may still be possible.")
+        });
+    let sheet = (sheet.parts().count() > 0).then_some(Part::Sheet(sheet));
+    sheet.into_iter().chain(note.map(Block::Paragraph).map(Part::Block)).collect()
+}
+
+fn grid(sheet: &Sheet) -> Grid {
+    let digits = sheet.digits();
     let line = |(item, figures): &SheetRow| {
         let cells = figures.iter().map(|&figure| Cell::from(item.text(figure, digits))).collect();
         Line { label: item.label.clone(), indented: item.indented, cells }
     };
     let groups = sheet.parts().map(|(heading, rows)| Group {
-        heading: heading.clone(),
-        lines: rows.iter().map(line).collect(),
+        heading: heading.into(),
+        lines: rows.into_iter().map(line).collect(),
     });
     let header = [String::new()].into_iter().chain(sheet.names.clone()).collect();
-    let grid = Grid { header, repeated: 0, groups: groups.collect(), is_dense: false };
-    let note =
-        figures().find(|figure| figure.trials.is_some()).map(|&Figure { trials, .. }| {
-            let unseen = Figure { trials, ..Figure::exact(0.0, true) };
-            format!("This table has sampled figures. What was {unseen} may still be possible.")
-        });
-    let grid = (!grid.groups.is_empty()).then_some(Block::Grid(grid));
-    grid.into_iter().chain(note.map(Block::Paragraph)).collect()
+    Grid { header, repeated: 0, groups: groups.collect(), is_dense: false }
 }
 
 pub fn json(Advice { topic, variant, heading, verdict, best, sheet }: &Advice) -> Value {
-    let rows = sheet.parts().flat_map(|(part, rows)| rows.iter().map(move |row| (part, row)));
+    let rows = sheet.parts().flat_map(|(part, rows)| rows.into_iter().map(move |row| (part, row)));
     let rows = rows.map(|(part, (item, figures))| {
         let each = |of: fn(Figure) -> Option<f64>| -> Value {
             figures.iter().map(|figure| figure.and_then(of)).collect()
@@ -59,4 +160,36 @@ pub fn json(Advice { topic, variant, heading, verdict, best, sheet }: &Advice) -
         "columns": sheet.names,
         "rows": rows.collect::<Value>(),
     })
+}
+
+/// The faults in terms of flags, where they speak of keys that have one.
+pub fn in_flags(faults: Vec<Fault>, game: &Game, question: &QuickQuestion) -> Vec<Fault> {
+    let has_flag = |key: &str, value: &str| {
+        (!value.is_empty() || game.switches.iter().any(|switch| switch.name == key))
+            && question.inputs.iter().any(|input| input.key.name == key)
+    };
+    // `dice = "2d6"` becomes `--dice 2d6`, and needs no rule set to go under.
+    let flagged = |text: &str| {
+        let mut text = text.to_owned();
+        while let Some((before, rest)) = text.split_once(" under `[rules.") {
+            text = [before, rest.split_once("]`").map_or("", |(_, after)| after)].concat();
+        }
+        let parts = code_pieces(&text).map(|(part, is_code)| {
+            let (key, value) = part.split_once(" = ").unwrap_or((part, ""));
+            let bare = if value.contains(' ') { value } else { value.trim_matches('"') };
+            match is_code && has_flag(key, value) {
+                true => format!("{} {bare}", flag_for(key)).trim().to_owned(),
+                false => part.to_owned(),
+            }
+        });
+        parts.collect::<Vec<_>>().join("`")
+    };
+    let reword = |fault: Fault| {
+        let mut cause = flagged(&fault.cause);
+        if let Some(flag) = fault.file().and_then(|name| name.strip_prefix("--")) {
+            cause = cause.replace(&format!("`{}`", flag.replace('-', "_")), &format!("--{flag}"));
+        }
+        Fault { cause, cure: flagged(&fault.cure), ..fault }
+    };
+    distinct(faults.into_iter().map(reword).collect())
 }

@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Range;
 
+use super::escape;
 use crate::model::{Axis, AxisValue, CaseResult, Results, VariantResult};
 
 /// What a column holds.
@@ -85,6 +86,21 @@ impl<'a> Rows<'a> {
             }
         }
         parts
+    }
+
+    /// The bytes that `store` writes, for a browser, which has no polars.
+    pub fn write_csv(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        let mut csv = csv::Writer::from_writer(out);
+        csv.write_record(
+            self.headings.iter().map(|(name, _)| escape::spreadsheet(name).into_owned()),
+        )?;
+        let cell = |value: &Value| match value {
+            Value::Null => String::new(),
+            Value::Text(text) => escape::spreadsheet(text).into_owned(),
+            _ => serde_json::json!(value).to_string(),
+        };
+        self.each(&mut |row| Ok(csv.write_record(row.iter().map(cell))?))?;
+        csv.flush()
     }
 
     /// The same rows, but an error in place of the rest once `is_stopped` says so.

@@ -5,6 +5,7 @@ mod assign;
 mod cases;
 pub mod cells;
 mod compile;
+mod control;
 mod copy;
 mod document;
 mod draft;
@@ -33,6 +34,7 @@ mod variant;
 
 pub use assign::{BODIES, apply, changes, is_whole_change, name_steps};
 pub use cases::{Case, is_range};
+pub use control::{Control, Inputs, Line, Piece};
 pub use copy::Tables;
 pub use document::{argument, assignment, parse, read};
 pub use draft::{Draft, Entries, entry, list, node, value as as_toml};
@@ -48,7 +50,10 @@ pub use keys::{Keys, Record};
 pub use load::{Options, trial_count};
 pub use node::{Key, Node, Value};
 pub use outline::{COMMON_KEYS, FLOW};
-pub use quick::{Count, Input, Opening, Played, QuickQuestion, altered, flag_for};
+pub use quick::{
+    Count, Input, Opening, Played, QuickQuestion, altered, as_flag, example, flag_for, headlines,
+    listed, sheet_by_subject, typed,
+};
 pub use restate::rewrite;
 pub use rulebook::Rulebook;
 pub use targets::{TARGET_KEYS, is_target};

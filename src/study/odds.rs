@@ -4,9 +4,13 @@ use super::run::Effort;
 use crate::engine::exact::Budget;
 use crate::engine::plain::{self, Moment, Referee};
 use crate::model::{
-    Choice, Die, Error, Fault, FaultKind, Faults, Item, Method, Results, VariantResult,
+    Answered, Choice, Die, Error, Fault, FaultKind, Faults, Item, Method, Results, VariantResult,
 };
-use crate::scenario::{Draft, Entries, Filter, Opening, Played, Scenario, Variant, argument};
+use crate::scenario::{
+    Draft, Entries, Filter, Node, Opening, Played, QuickQuestion, Record, Scenario, Variant,
+    argument, key, node,
+};
+use crate::table::Library;
 
 /// A fraction of a second for each group of metrics.
 const QUICK: Effort = Effort {
@@ -19,16 +23,50 @@ const TRIALS: i64 = 100_000;
 
 type Run<'a> = &'a dyn Fn(&Scenario, Effort) -> Result<Results, Error>;
 
-pub struct AnsweredQuestion<'a> {
+/// A question, and what it needs of whoever asks it.
+pub struct Asker<'a> {
+    pub question: &'a QuickQuestion,
+    pub library: &'a Library,
+    /// Adds to the scenario what is not among the question's own inputs.
+    pub complete: &'a dyn Fn(&mut Draft) -> Result<(), Error>,
+    pub load: &'a dyn Fn(&Draft) -> Result<Scenario, Error>,
+    pub run: Run<'a>,
+}
+
+impl Asker<'_> {
+    /// `given` may have `set`, since a question may lay its scenario out by what that will change.
+    pub fn ask(&self, given: Entries, wants_advice: bool) -> Result<(Draft, Answered), Error> {
+        let (question, set, faults) = (self.question, key("set", ""), Faults::default());
+        let text =
+            |own: &Node| own.items().iter().map(Node::to_string).collect::<Vec<_>>().join(",");
+        let texts = given.0.iter().map(|own| (own.name().to_owned(), text(own))).collect();
+
+        let keys = question.inputs.iter().map(|input| &input.key).chain([&set]);
+        let record = Record::read(&node(given), "the question".into(), keys);
+        let inputs = record.open(&faults);
+        faults.check()?;
+        let mut draft = (question.draft)(inputs, self.library)?;
+        (self.complete)(&mut draft)?;
+
+        let odds = AnsweredQuestion::find(&mut draft, self.load, self.run)?;
+        let (answer, mut advice) = ((question.answer)(inputs, &odds)?, Vec::new());
+        for advise in question.advice.iter().filter(|_| wants_advice) {
+            advice.extend(advise(inputs, &odds)?);
+        }
+        Ok((draft, Answered { inputs: texts, results: odds.results, answer, advice }))
+    }
+}
+
+struct AnsweredQuestion<'a> {
     scenario: Scenario,
-    pub results: Results,
+    results: Results,
     run: Run<'a>,
 }
 
 impl<'a> AnsweredQuestion<'a> {
     /// Answers exactly if that is quick, unless the draft names its method. The draft is left
     /// naming the method and the trials that were used.
-    pub fn find(
+    fn find(
         draft: &mut Draft,
         load: impl Fn(&Draft) -> Result<Scenario, Error>,
         run: Run<'a>,

@@ -52,7 +52,7 @@ pub use aid::{Aid, changed_cells, entries};
 pub use board::{Board, BoardRow};
 pub use convert::nearest;
 pub use examine::{Examined, Examiner, kind_names};
-pub use file::{decode, is_workbook, lines_of};
+pub use file::{decode, is_workbook, lines_of, unpack};
 pub use folder::{WORKBOOK, holders, is_called, locate, stem};
 pub use fraction::{Fraction, approximate, decimal, fraction};
 pub use grid::clean;

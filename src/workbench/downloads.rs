@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::draft::{Reading, file_stem};
 use super::watch::Watch;
 use crate::model::{Error, Fault};
-use crate::report::html;
+use crate::report::{html, json, tables};
 use crate::scenario::Scenario;
 #[cfg(feature = "cli")]
-use crate::{report::tables, store};
+use crate::store;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,8 +21,8 @@ pub enum Kind {
     Aid,
     #[cfg(feature = "cli")]
     Xlsx,
-    #[cfg(feature = "cli")]
     Csv,
+    Json,
 }
 
 pub fn offered() -> Value {
@@ -31,8 +31,8 @@ pub fn offered() -> Value {
         ("aid", "Player aid, to print"),
         #[cfg(feature = "cli")]
         ("xlsx", "Results for Excel"),
-        #[cfg(feature = "cli")]
         ("csv", "Results as CSV"),
+        ("json", "Results as JSON"),
     ];
     all.into_iter().map(|(what, label)| json!({ "what": what, "label": label })).collect()
 }
@@ -66,11 +66,12 @@ impl Kind {
                 );
                 (name, book.map(|book| bytes = book))
             }
-            #[cfg(feature = "cli")]
             Kind::Csv => {
-                let written =
-                    store::write_csv(&tables::SUMMARY.of(&[watch.run(scenario)?]), &mut bytes);
+                let written = tables::SUMMARY.of(&[watch.run(scenario)?]).write_csv(&mut bytes);
                 (format!("{stem}-summary.csv"), written)
+            }
+            Kind::Json => {
+                (format!("{stem}.json"), json::write(&[watch.run(scenario)?], &[], &mut bytes))
             }
         };
         written.map_err(|error| {

@@ -12,8 +12,10 @@ pub fn words(fault: &Fault) -> String {
     sentence(&fault.cause) + &cure
 }
 
+/// The most that the page is told of.
+pub const MOST: usize = 50;
+
 pub fn json(all: &[Fault], are_warnings: bool) -> Value {
-    const MOST: usize = 50;
     let fault = |fault: &Fault| {
         let file = fault.file().map(|name| name_of(name.as_ref()));
         let (line, place) = match &fault.place {

@@ -9,9 +9,11 @@ mod downloads;
 mod draft;
 mod edit;
 mod faults;
+mod files;
 mod forms;
 mod grid;
 pub mod page;
+mod player;
 mod saving;
 mod start;
 mod studies;
@@ -20,12 +22,15 @@ mod variants;
 mod view;
 mod watch;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+#[cfg(any(web, clippy))]
+pub use watch::Room;
 pub use watch::{Progress, Watch};
 
 use crate::model::{Error, Fault, Source};
@@ -52,6 +57,11 @@ enum Request {
     Start,
     Example {
         name: String,
+        taken: Vec<String>,
+    },
+    /// A scenario from a link or a copy, given a place among the folder's files.
+    Adopt {
+        draft: Draft,
         taken: Vec<String>,
     },
     /// The sheets of a table that was pasted or dropped, as CSV.
@@ -89,6 +99,20 @@ enum Request {
         path: String,
         work: Option<Value>,
     },
+    Export {
+        #[serde(rename = "setUps")]
+        set_ups: Vec<String>,
+    },
+    Import {
+        name: String,
+        base64: String,
+    },
+    /// What the player's view offers, with these files from a link or a copy.
+    Games {
+        files: BTreeMap<String, String>,
+    },
+    Controls(player::SetUp),
+    Odds(player::SetUp),
 }
 
 impl Workbench {
@@ -114,6 +138,7 @@ impl Workbench {
         Ok(match request {
             Request::Start => start::overview(games, folder, &self.name),
             Request::Example { name, taken } => json!(start::example(folder, &name, &taken)?),
+            Request::Adopt { draft, taken } => json!(start::adopt(folder, draft, &taken)),
             Request::Sheets { name, base64 } => start::sheets(&name, &base64)?,
             Request::Begin { name, csv, taken } => {
                 json!(start::begin(games, folder, &name, csv, &taken)?)
@@ -133,6 +158,11 @@ impl Workbench {
             }
             Request::Save { draft, seen } => saving::save(folder, &**writer(), &draft, &seen)?,
             Request::Keep { path, work } => saving::keep(folder, &**writer(), &path, work)?,
+            Request::Export { set_ups } => files::export(folder, &set_ups)?,
+            Request::Import { name, base64 } => files::import(games, &name, &base64)?,
+            Request::Games { files } => player::choices(games, folder, files),
+            Request::Controls(set_up) => set_up.controls(games, folder)?,
+            Request::Odds(set_up) => set_up.odds(games, folder, watch)?,
         })
     }
 }

@@ -7,13 +7,12 @@ use serde_json::{Value, json};
 
 use super::Writer;
 use super::draft::{Draft, digest};
+use super::files::{TABLES, ends_in, is_text};
 use crate::model::{Error, Fault, FaultKind, Place, Source, limits};
 use crate::table::{export, is_workbook, lines_of};
 
 /// The folder of unsaved work.
 const UNSAVED: &str = ".crtlab-unsaved";
-const TEXTS: [&str; 2] = ["toml", "rules"];
-const TABLES: [&str; 4] = ["csv", "tsv", "tab", "txt"];
 
 /// The digest of each file as the page last saw it in the folder.
 pub type Seen = BTreeMap<String, String>;
@@ -54,11 +53,6 @@ pub fn save(folder: &Source, writer: &Writer, draft: &Draft, seen: &Seen) -> Res
     Ok(json!({ "saved": saved, "changed": {} }))
 }
 
-fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
-}
-
 fn check_path(folder: &Source, path: &Path) -> Result<(), Fault> {
     // A colon names a drive or a stream on Windows.
     let is_plain = |part| matches!(part, Component::Normal(name) if !name.to_string_lossy().starts_with('.') && !name.to_string_lossy().contains([':', '\\']));
@@ -67,8 +61,7 @@ fn check_path(folder: &Source, path: &Path) -> Result<(), Fault> {
             "this lies outside the workbench's folder",
             "start `crtlab serve` on a folder that holds it",
         )
-    } else if !path.components().all(is_plain) || !(ends_in(path, &TEXTS) || ends_in(path, &TABLES))
-    {
+    } else if !path.components().all(is_plain) || !is_text(path) {
         (
             "the workbench writes only scenarios, tables and rules, and no hidden file",
             "use a plain name that ends in .toml, .csv or .rules",

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::draft::{Reading, unwritten};
-use super::watch::{Watch, check_size};
+use super::watch::Watch;
 use super::{faults, grid, tree};
 use crate::engine::Control;
 use crate::model::{Error, Fault, Method, counted, limits};
@@ -46,7 +46,7 @@ pub struct Asked {
 impl Study {
     pub fn run(&self, reading: &Reading, watch: Watch) -> Result<Value, Error> {
         let scenario = reading.scenario()?;
-        check_size(scenario)?;
+        watch.room.check(scenario)?;
         let document = match self {
             Study::Compare { variant } => {
                 let results = watch.run(scenario)?;

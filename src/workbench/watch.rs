@@ -17,6 +17,56 @@ pub struct Watch<'a> {
     pub clock: &'a (dyn Fn() -> Duration + Sync),
     /// Called often, and from any thread.
     pub progress: &'a (dyn Fn(Progress) + Sync),
+    pub room: Room,
+}
+
+/// The largest run that is begun.
+#[derive(Clone, Copy)]
+pub struct Room {
+    rows: u64,
+    /// Of every case and variant together.
+    trials: u64,
+    /// Whose limit it is, and what can do more.
+    words: [&'static str; 2],
+}
+
+impl Room {
+    pub const COMPUTER: Room = Room {
+        rows: limits::WORKBENCH_ROWS,
+        trials: u64::MAX,
+        words: ["the workbench", "save it, and use `crtlab run`"],
+    };
+    #[cfg(any(web, clippy))]
+    pub const PHONE: Room = Room {
+        rows: limits::PHONE_ROWS,
+        trials: limits::PHONE_TRIALS,
+        words: ["a phone", "export it, and use `crtlab serve` or `crtlab run` on a computer"],
+    };
+
+    pub(super) fn check(self, scenario: &Scenario) -> Result<(), Fault> {
+        let trials = scenario.workload().saturating_mul(scenario.variants.len() as u64);
+        let sizes = [
+            (
+                study::foreseen_rows(scenario),
+                self.rows,
+                "figures to find",
+                "sweep fewer values, or keep fewer metrics",
+            ),
+            (trials, self.trials, "trials to play", "use fewer trials, cases or variants"),
+        ];
+        let Some((size, limit, what, cure)) =
+            sizes.into_iter().find(|(size, limit, ..)| size > limit)
+        else {
+            return Ok(());
+        };
+        let [whose, instead] = self.words;
+        let cause = format!(
+            "this has {} {what}, over {whose}'s limit of {}",
+            grouped(size),
+            grouped(limit)
+        );
+        Err(Fault::general(cause, format!("{cure}; or {instead}")))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -35,8 +85,12 @@ impl Progress {
 }
 
 impl Watch<'_> {
-    pub const NONE: Watch<'static> =
-        Watch { stop: Control::NONE.stop, clock: Control::NONE.clock, progress: &|_| {} };
+    pub const NONE: Watch<'static> = Watch {
+        stop: Control::NONE.stop,
+        clock: Control::NONE.clock,
+        progress: &|_| {},
+        room: Room::COMPUTER,
+    };
 
     /// Does `work`, which tells of each `noun` that it plays. Work that was stopped has no result.
     pub(super) fn over<T>(
@@ -60,23 +114,12 @@ impl Watch<'_> {
     }
 
     pub(super) fn run(self, scenario: &Scenario) -> Result<Results, Error> {
-        check_size(scenario)?;
-        let noun = if scenario.method == Method::Exact { "case" } else { "trial" };
-        self.over(Some(scenario.workload()), noun, |control| {
-            study::run(scenario, Effort::default(), control)
-        })
+        self.run_with(scenario, Effort::default())
     }
-}
 
-pub(super) fn check_size(scenario: &Scenario) -> Result<(), Fault> {
-    let rows = study::foreseen_rows(scenario);
-    if rows <= limits::WORKBENCH_ROWS {
-        return Ok(());
+    pub(super) fn run_with(self, scenario: &Scenario, effort: Effort) -> Result<Results, Error> {
+        self.room.check(scenario)?;
+        let noun = if scenario.method == Method::Exact { "case" } else { "trial" };
+        self.over(Some(scenario.workload()), noun, |control| study::run(scenario, effort, control))
     }
-    let (rows, limit) = (grouped(rows), grouped(limits::WORKBENCH_ROWS));
-    let cause = format!("this has {rows} figures to find, over the workbench's limit of {limit}");
-    Err(Fault::general(
-        cause,
-        "sweep fewer values, or keep fewer metrics; or save it, and use `crtlab run`",
-    ))
 }

@@ -3,12 +3,7 @@
 use clap::builder::{BoolishValueParser, Str};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::model::{Fault, Place, distinct};
-use crate::report::document::code_pieces;
-use crate::scenario::{
-    Count, Entries, Game, Input, KeyDef, Node, QuickQuestion, Value, Values, argument, entry,
-    flag_for,
-};
+use crate::scenario::{Count, Entries, Input, KeyDef, QuickQuestion, Value, Values, listed, typed};
 
 pub fn command(question: &QuickQuestion, inputs: &[&Input]) -> Command {
     Command::new(question.name.to_string()).args(inputs.iter().copied().flat_map(flags))
@@ -59,58 +54,11 @@ pub fn read(inputs: &[&Input], matches: &ArgMatches) -> Entries {
             (Values::Integer(_), _) if input.key.also.is_none() => {
                 typed(name, *matches.get_one::<i64>(name)?)
             }
-            (Values::Integer(_), _) => {
-                let text = matches.get_one::<String>(name)?;
-                text.parse::<i64>()
-                    .map_or_else(|_| typed(name, &**text), |number| typed(name, number))
+            (Values::Integer(_), _) | (_, Count::One) => {
+                input.read(matches.get_one::<String>(name)?)
             }
-            (_, Count::One) => typed(name, &**matches.get_one::<String>(name)?),
             _ => listed(name, matches.get_many::<String>(name)?),
         })
     };
     Entries(inputs.iter().copied().filter_map(given).collect())
-}
-
-/// The value of the flag that is named after `key`.
-pub fn typed(key: &str, value: impl Into<Value>) -> Node {
-    let value = value.into();
-    let place = argument(&flag_for(key), &value.to_string()).place;
-    entry(key, value, &place)
-}
-
-pub fn listed<'a>(key: &str, words: impl IntoIterator<Item = &'a String>) -> Node {
-    let items: Vec<Node> = words.into_iter().map(|word| typed(key, &**word)).collect();
-    entry(key, items, &Place::Nowhere)
-}
-
-/// The faults in terms of flags, where they speak of keys that have one.
-pub fn reworded(faults: Vec<Fault>, game: &Game, question: &QuickQuestion) -> Vec<Fault> {
-    let has_flag = |key: &str, value: &str| {
-        (!value.is_empty() || game.switches.iter().any(|switch| switch.name == key))
-            && question.inputs.iter().any(|input| input.key.name == key)
-    };
-    // `dice = "2d6"` becomes `--dice 2d6`, and needs no rule set to go under.
-    let in_flags = |text: &str| {
-        let mut text = text.to_owned();
-        while let Some((before, rest)) = text.split_once(" under `[rules.") {
-            text = [before, rest.split_once("]`").map_or("", |(_, after)| after)].concat();
-        }
-        let parts = code_pieces(&text).map(|(part, is_code)| {
-            let (key, value) = part.split_once(" = ").unwrap_or((part, ""));
-            let bare = if value.contains(' ') { value } else { value.trim_matches('"') };
-            match is_code && has_flag(key, value) {
-                true => format!("{} {bare}", flag_for(key)).trim().to_owned(),
-                false => part.to_owned(),
-            }
-        });
-        parts.collect::<Vec<_>>().join("`")
-    };
-    let reword = |fault: Fault| {
-        let mut cause = in_flags(&fault.cause);
-        if let Some(flag) = fault.file().and_then(|name| name.strip_prefix("--")) {
-            cause = cause.replace(&format!("`{}`", flag.replace('-', "_")), &format!("--{flag}"));
-        }
-        Fault { cause, cure: in_flags(&fault.cure), ..fault }
-    };
-    distinct(faults.into_iter().map(reword).collect())
 }

@@ -12,16 +12,16 @@ use super::console::{self, Exit};
 use super::flags::{Changes, Engine, Format, default_tables, disk, path_from};
 use super::watch::{watched, workload};
 use crate::games::{self, GAMES};
-use crate::model::{Error, Fault, Faults, same};
-use crate::report::{self, json};
+use crate::model::{Answered, Error, Fault, distinct, same};
+use crate::report::json;
+use crate::report::odds::{self, PLANS};
 use crate::scenario::{
-    Draft, Entries, Game, Games, Input, Node, Options, QuickQuestion, Record, Scenario, Value,
-    argument, assignment, key, node,
+    Draft, Entries, Game, Games, Input, Node, Options, QuickQuestion, Scenario, Value, argument,
+    assignment, listed, typed,
 };
 use crate::store::{unwritable, write_text};
-use crate::study::{self, odds::AnsweredQuestion};
+use crate::study::{self, odds::Asker};
 use crate::table::Library;
-use flags::{listed, typed};
 
 const HEADER: &str = "# Written by `crtlab odds`. `crtlab run` on this file gives the same odds.\n";
 
@@ -51,7 +51,8 @@ fn inputs(question: &QuickQuestion) -> Vec<&Input> {
 
 /// Gives `odds` a subcommand for each game's questions.
 pub fn command(odds: Command, own: Option<&Game>) -> Command {
-    let example = |own: &QuickQuestion| format!("\n  crtlab odds {} {}", own.name, own.example);
+    let example =
+        |own: &QuickQuestion| format!("\n  crtlab odds {} {}", own.name, own.example_flags());
     let subcommands = questions(own).map(|(game, question)| {
         let help = format!("{}\n\nExample:{}", question.help, example(question));
         let mut command =
@@ -92,6 +93,9 @@ struct Common {
     /// Let --save replace a file that is there
     #[arg(long, requires = "save")]
     overwrite: bool,
+    /// A second plan, shown beside the first: all that follows are the question's flags that differ in it
+    #[arg(long, value_name = "FLAGS", num_args = 1.., allow_hyphen_values = true, conflicts_with = "save")]
+    versus: Vec<String>,
 }
 
 pub fn run(matches: &ArgMatches, own: Option<&Game>) -> Result<Exit, Error> {
@@ -100,12 +104,21 @@ pub fn run(matches: &ArgMatches, own: Option<&Game>) -> Result<Exit, Error> {
         questions(own).find(|(_, own)| own.name == name).expect("it is a game's");
     let common = Common::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     common.engine.start()?;
-    let reworded = |faults| flags::reworded(faults, game, question);
-    let asked = ask(game, question, flags::read(&inputs(question), matches), &common);
-    let (draft, warnings) = asked.map_err(|error| Error { faults: reworded(error.faults) })?;
+    let reworded = |faults| odds::in_flags(faults, game, question);
+    let first = flags::read(&inputs(question), matches);
+    let second = (!common.versus.is_empty())
+        .then(|| second_plan(question, &first, &common.versus))
+        .transpose()?;
+    let asked = [first].into_iter().chain(second).map(|given| ask(game, question, given, &common));
+    let asked = asked
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(|error| Error { faults: reworded(error.faults) })?;
+    let (drafts, plans): (Vec<Draft>, Vec<Answered>) = asked.into_iter().unzip();
+    let warnings = distinct(plans.iter().flat_map(Answered::warnings).collect());
+    show(plans, &common)?;
     console::warn(&reworded(warnings));
     if let Some(path) = &common.save {
-        let text = format!("{HEADER}{}", draft.toml());
+        let text = format!("{HEADER}{}", drafts[0].toml());
         write_text(path, &text, common.overwrite).map_err(|error| {
             let cure = match error.kind() {
                 ErrorKind::AlreadyExists => "choose another name, or add --overwrite",
@@ -118,56 +131,71 @@ pub fn run(matches: &ArgMatches, own: Option<&Game>) -> Result<Exit, Error> {
     Ok(Exit::Done)
 }
 
-/// Prints the answer, and gives its scenario and its warnings.
+/// The `first`, but for the flags in `words`.
+fn second_plan(
+    question: &QuickQuestion,
+    first: &Entries,
+    words: &[String],
+) -> Result<Entries, Error> {
+    let inputs = inputs(question);
+    let optional = flags::command(question, &inputs)
+        .mut_args(|arg| arg.required(false).requires(clap::builder::Resettable::Reset));
+    let matches = optional.no_binary_name(true).disable_help_flag(true).try_get_matches_from(words).map_err(|error| {
+        let cause = error.to_string().lines().next().unwrap_or_default().replacen("error: ", "after --versus: ", 1);
+        Fault::general(cause, "give the question's own flags there, and put those for both plans, such as --format, before it")
+    })?;
+    let own = flags::read(&inputs, &matches);
+    let kept = first.0.iter().filter(|old| own.0.iter().all(|new| new.name() != old.name()));
+    Ok(Entries(kept.cloned().collect()).and(own))
+}
+
 fn ask(
     game: &Game,
     question: &QuickQuestion,
     given: Entries,
     common: &Common,
-) -> Result<(Draft, Vec<Fault>), Error> {
-    // A question may lay its scenario out by what `--set` will change.
-    let (given, set) =
-        (given.and(Entries(vec![listed("set", &common.changes.set)])), key("set", ""));
-    let keys = question.inputs.iter().map(|input| &input.key).chain([&set]);
-    let (record, faults) =
-        (Record::read(&node(given), "the question".into(), keys), Faults::default());
-    let inputs = record.open(&faults);
-    faults.check()?;
+) -> Result<(Draft, Answered), Error> {
     let folders = [common.changes.tables.clone(), default_tables()].into_iter().flatten();
-    let library = Library::new(&disk(), folders.collect(), games::tables().collect());
-    let mut draft = (question.draft)(inputs, &library)?;
-    common.complete(&mut draft, game)?;
-
     let path = common
         .save
         .as_deref()
         .or(Path::new(&*question.name).file_stem().map(Path::new))
         .unwrap_or(Path::new(""));
     let options = Options { default_tables: default_tables(), ..Options::default() };
-    let load =
-        |draft: &Draft| Scenario::from_tree(&disk(), path, draft.root.clone(), &options, &GAMES);
-    let run = |scenario: &Scenario, effort| {
-        watched("odds", workload(scenario), |control| study::run(scenario, effort, control))
+    let asker = Asker {
+        question,
+        library: &Library::new(&disk(), folders.collect(), games::tables().collect()),
+        complete: &|draft| common.complete(draft, game),
+        load: &|draft| Scenario::from_tree(&disk(), path, draft.root.clone(), &options, &GAMES),
+        run: &|scenario, effort| {
+            watched("odds", workload(scenario), |control| study::run(scenario, effort, control))
+        },
     };
-    let odds = AnsweredQuestion::find(&mut draft, load, &run)?;
-    let (runs, answer) = (std::slice::from_ref(&odds.results), (question.answer)(inputs, &odds)?);
-    let (format, mut advice) = (common.format, Vec::new());
-    let is_answer = common.engine.metrics.is_empty() && format != Format::Csv;
-    for advise in question.advice.iter().filter(|_| is_answer) {
-        advice.extend(advise(inputs, &odds)?);
+    asker.ask(given.and(Entries(vec![listed("set", &common.changes.set)])), common.wants_answer())
+}
+
+fn show(plans: Vec<Answered>, common: &Common) -> Result<(), Error> {
+    if common.wants_answer() && common.format != Format::Json {
+        return console::show(&odds::document(&plans), common.format);
     }
-    if format == Format::Json {
-        let advice = [("advice", advice.iter().map(report::odds::json).collect())];
-        console::print_with(|out| json::write(runs, &advice, out))?;
-    } else if is_answer {
-        console::show(&report::odds::document(&odds.results, &answer, &advice), format)?;
-    } else {
-        console::show_runs(runs, format)?;
+    let advice = plans.iter().map(|own| ("advice", own.advice.iter().map(odds::json).collect()));
+    let (advice, mut runs): (Vec<_>, Vec<_>) =
+        (advice.collect(), plans.into_iter().map(|own| own.results).collect());
+    for (run, name) in runs.iter_mut().zip(PLANS).filter(|_| !common.versus.is_empty()) {
+        (run.scenario, run.title) = (format!("plan {name}"), format!("Plan {name}: {}", run.title));
     }
-    Ok((draft, [odds.results.warnings, answer.warnings].concat()))
+    match common.format {
+        Format::Json => console::print_with(|out| json::write(&runs, &advice, out)),
+        format => console::show_runs(&runs, format),
+    }
 }
 
 impl Common {
+    /// And not the metrics as `run` shows them.
+    fn wants_answer(&self) -> bool {
+        self.engine.metrics.is_empty() && self.format != Format::Csv
+    }
+
     /// Writes these flags into the scenario, so that a saved one needs none.
     fn complete(&self, draft: &mut Draft, game: &Game) -> Result<(), Error> {
         let options = self.engine.options(&self.changes);

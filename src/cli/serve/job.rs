@@ -56,8 +56,12 @@ impl Job {
                     *last = Some(progress);
                 }
             };
-            let watch =
-                Watch { stop: &shared.stop, clock: &|| began.elapsed(), progress: &progress };
+            let watch = Watch {
+                stop: &shared.stop,
+                clock: &|| began.elapsed(),
+                progress: &progress,
+                ..Watch::NONE
+            };
             if let Ok(answer) = catch_unwind(AssertUnwindSafe(|| workbench.answer(&request, watch)))
             {
                 let _ = sender.send(answer);

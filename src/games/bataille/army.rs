@@ -25,23 +25,30 @@ pub fn metrics() -> [MetricDef; 4] {
 }
 
 pub fn sections() -> Vec<SectionDef> {
-    let field = |name| key(name, "");
-    let commander = vec![field("rating").integer(0..=BEST_RATING).required()];
+    let commander = vec![key("rating", "from 0 to 4").integer(0..=BEST_RATING).required()];
     let unit = vec![
-        field("morale").integer(11..=66).required(),
-        field("steps").integer(1..=limits::STRENGTH).required(),
-        field("lost").integer(0..=limits::STRENGTH).or(0),
-        field("arm").words(&["infantry", "cavalry", "artillery"]),
-        field("state").words(&["good", "disordered", "routed"]),
-        field("formation").words(&["line", "square", "road"]),
-        field("fatigue").words(&["fresh", "tired", "exhausted"]),
-        field("super_heavy").flag(),
-        field("force_march_turns").integer(0..=limits::MODIFIER).or(0),
-        field("mixed_organizations").flag(),
-        field("leader_bonus").modifier(),
-        field("leader_dead").flag(),
-        field("organization_level").integer(0..=WORST_LEVEL).or(0),
-        field("overstacking").modifier(),
+        key("morale", "as printed: a d66 roll, and lower is better").integer(11..=66).required(),
+        key("steps", "its steps at full strength").integer(1..=limits::STRENGTH).required(),
+        key("lost", "the steps that it has lost already").integer(0..=limits::STRENGTH).or(0),
+        key("arm", "infantry, cavalry or artillery").words(&["infantry", "cavalry", "artillery"]),
+        key("state", "good, disordered or routed").words(&["good", "disordered", "routed"]),
+        key("formation", "line, square or road").words(&["line", "square", "road"]),
+        key("fatigue", "for cavalry: fresh, tired or exhausted").words(&[
+            "fresh",
+            "tired",
+            "exhausted",
+        ]),
+        key("super_heavy", "it is super-heavy cavalry").flag(),
+        key("force_march_turns", "the turns that it has force-marched")
+            .integer(0..=limits::MODIFIER)
+            .or(0),
+        key("mixed_organizations", "organizations are mixed").flag(),
+        key("leader_bonus", "its leader's bonus to a check").modifier(),
+        key("leader_dead", "that leader is dead, so his bonus is subtracted").flag(),
+        key("organization_level", "its major organization's morale level, from 0 to 3")
+            .integer(0..=WORST_LEVEL)
+            .or(0),
+        key("overstacking", "added to its checks, so a penalty is negative").modifier(),
     ];
     let commanders = key("commanders", "each with his `rating`, from 0 to 4");
     let units = key("units", "each with its `morale` and `steps`, and what modifies its checks");

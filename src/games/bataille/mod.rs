@@ -9,6 +9,7 @@ mod army;
 mod assault;
 mod command;
 mod morale;
+mod odds;
 mod order;
 mod tables;
 
@@ -46,7 +47,7 @@ pub fn game() -> Game {
         reserved: vec![],
         tables: &tables::BUILT_IN,
         redrawing: "".into(),
-        questions: vec![],
+        questions: odds::questions(),
         first_scenario: None,
         rules: None,
         world: Box::new(world),

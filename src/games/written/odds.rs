@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::compile::STALEMATE;
 use super::text::{Kind, Routine, Rules, Setting};
-use crate::model::{Answer, Error, Fault, Item, Metric, Sheet, Text, capitalized, same, texts};
+use crate::model::{Answer, Error, Fault, Item, Text, capitalized, same, texts};
 use crate::scenario::{
-    Checked, Draft, Entries, Input, KeyDef, Keys, Node, Played, QuickQuestion, Values, entry,
-    flag_for, key, list,
+    Checked, Control, Draft, Entries, Input, KeyDef, Keys, Line, Node, Played, QuickQuestion,
+    Values, entry, flag_for, key, list, sheet_by_subject,
 };
 
 const STEP: &str = "step";
@@ -18,7 +18,7 @@ pub fn question(rules: &Arc<Rules>, game: &str) -> QuickQuestion {
     if rules.steps.len() > 1 {
         let names = texts(rules.steps.iter().map(|step| step.name.replace('_', "-")));
         let meaning = format!("What is played: {}", names.join(", "));
-        inputs.push(key(STEP, meaning).takes(Values::Words(names)).input("STEP"));
+        inputs.push(key(STEP, meaning).takes(Values::Words(names)).input("STEP").in_sight());
     }
     for setting in rules.steps.iter().flat_map(|step| &step.keys) {
         let is_shared = rules
@@ -28,7 +28,7 @@ pub fn question(rules: &Arc<Rules>, game: &str) -> QuickQuestion {
         let required = is_shared && setting.key.required;
         match setting.kind {
             Kind::Force => inputs.extend(force_inputs(rules, &setting.key.name, required)),
-            _ => inputs.push(input(setting, setting.key.name.clone(), required)),
+            _ => inputs.push(input(setting, setting.key.name.clone(), required).in_sight()),
         }
     }
     inputs.extend(rules.switches.iter().map(|switch| Input {
@@ -43,7 +43,7 @@ pub fn question(rules: &Arc<Rules>, game: &str) -> QuickQuestion {
         name: name.clone().into(),
         meaning: format!("The odds in {title}").into(),
         help: help(rules).into(),
-        example: example(rules, &inputs).into(),
+        example: example(rules, &inputs),
         inputs,
         draft: Box::new(move |inputs, _| draft(&own, &name, &title, inputs)),
         answer,
@@ -64,20 +64,12 @@ fn help(rules: &Rules) -> String {
     units.into_iter().chain(own).collect()
 }
 
-fn example(rules: &Rules, inputs: &[Input]) -> String {
+fn example(rules: &Rules, inputs: &[Input]) -> Vec<(Text, String)> {
     let units = |count: usize| {
         let types =
             rules.unit_types.iter().take(count).map(|own| format!("{} {}", 5 - count, own.name()));
-        let rated =
-            rules.ratings.iter().filter(|own| own.key.required).map(|own| match &own.key.values {
-                Values::Words(words) => format!("{}={}", own.key.name, words[0]),
-                _ => format!("{}={}", own.key.name, 1 + count),
-            });
         let types: Vec<String> = types.collect();
-        format!(
-            "\"{}\"",
-            if types.is_empty() { rated.collect::<Vec<_>>().join(" ") } else { types.join(", ") }
-        )
+        if types.is_empty() { rated(rules, 1 + count as i64) } else { types.join(", ") }
     };
     let flags =
         inputs.iter().filter(|input| input.key.required).zip([2, 1].into_iter().cycle()).map(
@@ -90,10 +82,35 @@ fn example(rules: &Rules, inputs: &[Input]) -> String {
                     _ if input.placeholder == "UNITS" => units(size),
                     _ => input.placeholder.to_string(),
                 };
-                format!("{} {value}", flag_for(&input.key.name))
+                (input.key.name.clone(), value)
             },
         );
-    flags.collect::<Vec<_>>().join(" ")
+    flags.collect()
+}
+
+/// A unit of no type, with each rating that it needs as near to `number` as it may be.
+fn rated(rules: &Rules, number: i64) -> String {
+    let rating = |Setting { key, .. }: &Setting| match &key.values {
+        Values::Words(words) => format!("{}={}", key.name, words[0]),
+        Values::Integer(range) => {
+            format!("{}={}", key.name, number.clamp(*range.start(), *range.end()))
+        }
+        _ => format!("{}={number}", key.name),
+    };
+    rules.ratings.iter().filter(|own| own.key.required).map(rating).collect::<Vec<_>>().join(" ")
+}
+
+/// A line for each entry of a force's units, and the types that can be added.
+fn units_control(rules: &Rules, text: &str) -> Control {
+    let ratings: Vec<&KeyDef> = rules.ratings.iter().map(|own| &own.key).collect();
+    let line = |text: &str| Line::counted(text, &ratings);
+    let lines = text.split(',').filter(|own| !own.trim().is_empty()).map(line).collect();
+    let mut more: Vec<Line> =
+        rules.unit_types.iter().map(|own| line(&format!("1 {}", own.name()))).collect();
+    if more.is_empty() {
+        more.push(Line { label: "Another unit".into(), ..line(&rated(rules, 2)) });
+    }
+    Control { lines, more, ..Control::default() }
 }
 
 fn input(setting: &Setting, name: Text, required: bool) -> Input {
@@ -133,7 +150,7 @@ fn force_keys<'a>(
     })
 }
 
-fn force_inputs(rules: &Rules, force: &str, required: bool) -> Vec<Input> {
+fn force_inputs(rules: &Arc<Rules>, force: &str, required: bool) -> Vec<Input> {
     let words = force.replace('_', " ");
     let inputs = force_keys(rules, force).map(|(setting, name)| match setting {
         Some(setting) => {
@@ -144,7 +161,8 @@ fn force_inputs(rules: &Rules, force: &str, required: bool) -> Vec<Input> {
         }
         None => {
             let meaning = format!("The {words}'s units, between commas; the first is lost first. Ratings may follow each, as NAME=VALUE");
-            KeyDef { required, ..key(name, meaning) }.input("UNITS")
+            let own = rules.clone();
+            KeyDef { required, ..key(name, meaning) }.input("UNITS").set_with(move |text, _, _| units_control(&own, text))
         }
     });
     inputs.collect()
@@ -198,26 +216,20 @@ fn draft(rules: &Rules, game: &str, title: &str, inputs: Keys) -> Result<Draft, 
 }
 
 fn answer(_: Keys, played: &dyn Played) -> Result<Answer, Error> {
-    let metrics = &played.scenario().metrics;
-    let mut sheet = Sheet::of(played.results());
-    for own in metrics.chunk_by(|a, b| a.subject.id == b.subject.id) {
-        let item = |metric: &Metric| {
-            let label = metric.label.to_string();
-            let item = if metric.yes_no {
-                Item::chance(label, &metric.name)
-            } else {
-                Item::amount(label, &metric.name)
-            };
-            let is_wanted = if metric.subject.is_step {
-                !metric.name.ends_with(&format!(".{STALEMATE}"))
-            } else {
-                *metric == own[0]
-            };
-            if is_wanted { item } else { item.if_ever() }
+    Ok(sheet_by_subject(played, |metric, own| {
+        let label = metric.label.to_string();
+        let item = if metric.yes_no {
+            Item::chance(label, &metric.name)
+        } else {
+            Item::amount(label, &metric.name)
         };
-        let shown = own.iter().filter(|metric| !metric.name.ends_with(".ran"));
-        let heading = capitalized(&own[0].subject.id.to_string().replace('_', " "));
-        sheet.part(&heading, &shown.map(item).collect::<Vec<_>>());
-    }
-    Ok(Answer { sheet, ..Answer::default() })
+        match metric.subject.is_step {
+            _ if metric.name.ends_with(".ran") => None,
+            true if !metric.name.ends_with(&format!(".{STALEMATE}")) => {
+                Some(item.in_brief(&*metric.label))
+            }
+            false if *metric == own[0] => Some(item),
+            _ => Some(item.if_ever()),
+        }
+    }))
 }

@@ -17,6 +17,10 @@ pub enum Refusal {
 pub struct Archive(Vec<(Vec<u8>, Vec<u8>)>);
 
 impl Archive {
+    pub fn files(&self) -> impl Iterator<Item = (Cow<'_, str>, &[u8])> {
+        self.0.iter().map(|(name, content)| (String::from_utf8_lossy(name), &content[..]))
+    }
+
     pub fn text(&self, name: &str) -> Option<Cow<'_, str>> {
         let found = self.0.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(name.as_bytes()));
         found.map(|(_, content)| String::from_utf8_lossy(content))

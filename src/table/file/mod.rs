@@ -7,6 +7,7 @@ mod text;
 mod workbook;
 mod xlsx;
 
+pub use archive::unpack;
 pub use text::{decode, lines_of, records, separated};
 
 use std::path::Path;

@@ -11,11 +11,9 @@ use crate::table::{
     lines_of, locate, stem,
 };
 use crate::workbench::draft::{Draft, Reading, file_stem, name_of};
+use crate::workbench::files::OWN_TABLES;
 
 use crate::workbench::tree::{self, Spot};
-
-/// The folder that is made for the tables that replace built-in ones.
-const OWN_TABLES: &str = "my-tables";
 
 pub struct Table {
     /// A built-in table's name, or a file as the scenario names it.

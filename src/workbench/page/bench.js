@@ -1,9 +1,12 @@
 // The screen for one scenario: its editors on one side, and its results on the other.
 
-import { button, byId, faultWords, h, tabs } from "./dom.js";
+import { button, byId, faultWords, h, logo, tabs } from "./dom.js";
 import { card, lists } from "./forms.js";
+import { host } from "./host.js";
 import { Results } from "./results.js";
 import { save, saveAs } from "./saving.js";
+import { saveCopy } from "./share.js";
+import { isKeeping } from "./storage.js";
 import { TableTab, proposed } from "./table.js";
 import { TextTab } from "./text.js";
 
@@ -53,6 +56,16 @@ export class Bench {
     save(this.work);
   }
 
+  /** It opens with the baseline beside the variant in the grid. */
+  async #copy() {
+    const { work } = this;
+    await work.settled();
+    const compared = work.view?.tables?.variants ?? [];
+    const shown = new Set([compared[0], work.look.variant === compared[0] ? compared.at(-1) : work.look.variant]);
+    const plans = compared.length > 1 ? [...shown].map((own) => ({ variants: own ?? "" })) : [];
+    saveCopy({ question: work.path, plans, files: work.files });
+  }
+
   #header() {
     const { work } = this;
     const { view, history } = work;
@@ -66,7 +79,7 @@ export class Bench {
     return h(
       "header",
       { class: "bar" },
-      h("a", { href: this.home, class: "home", title: "All scenarios" }, h("img", { src: "icon.svg", alt: "" }), "crtlab"),
+      h("a", { href: this.home, class: "home", title: "All scenarios" }, logo("crtlab")),
       h(
         "div",
         { class: "name" },
@@ -76,7 +89,7 @@ export class Bench {
       button("Undo", () => work.do({ travel: "past" }), { disabled: history.past.length === 0, title: "Ctrl+Z" }),
       button("Redo", () => work.do({ travel: "future" }), { disabled: history.future.length === 0, title: "Ctrl+Y" }),
       h("button", { type: "button", popovertarget: "menu", disabled: !view }, "Download"),
-      h("div", { id: "menu", popover: true }, downloads),
+      h("div", { id: "menu", popover: true }, downloads, host.copy && item("Save a copy, for playtesters", () => this.#copy())),
       button("Save as…", () => saveAs(work), { disabled: !view }),
       button("Save", () => save(work), { class: !work.isSaved && "main", disabled: !view, title: "Ctrl+S" }),
     );
@@ -125,10 +138,17 @@ export class Bench {
     const kept =
       view &&
       h("span", {}, work.keeper.hasFailed ? "Your edits cannot be kept, so leave this page open." : "Your edits are kept.");
-    const unkept = work.keeper.hasFailed && [
-      h("b", {}, "Neither the browser nor the folder can keep unsaved edits"),
-      h("span", {}, "Save before you leave this page"),
-    ];
+    const unkept = work.keeper.hasFailed &&
+      (isKeeping() || !host.isDevice) && [
+        h(
+          "b",
+          {},
+          host.isDevice
+            ? "The browser has no room for unsaved edits"
+            : "Neither the browser nor the folder can keep unsaved edits",
+        ),
+        h("span", {}, "Save before you leave this page"),
+      ];
     const banner = h(
       "div",
       { class: "banner", role: "alert" },

@@ -1,7 +1,7 @@
 // Questions that need an answer, and brief notices.
 
-import { boxOf, button, byId, draw, faultWords, h } from "./dom.js";
-import { ask, faultsOf } from "./server.js";
+import { button, byId, draw, faultWords, fileButton, h } from "./dom.js";
+import { ask, faultsOf } from "./core.js";
 
 const TOAST_TIME = 9000;
 let toastTimer = 0;
@@ -15,10 +15,10 @@ export function toast(faults) {
 }
 
 /**
- * `content` is given the means to answer. Escape and Cancel answer with nothing.
+ * `content` is given the means to answer. Escape, and the button `leave`, answer with nothing.
  * @template T
  * @param {string} title
- * @param {(answer: (value: T) => void) => {body?: Child[], buttons: Child[]}} content
+ * @param {(answer: (value: T) => void) => {body?: Child[], buttons: Child[], leave?: string}} content
  * @returns {Promise<T | undefined>}
  */
 export function dialog(title, content) {
@@ -32,12 +32,19 @@ export function dialog(title, content) {
       draw(box, []);
       resolve(value);
     };
-    const { body = [], buttons } = content(answer);
-    const cancel = button("Cancel", () => answer(), { autofocus: true });
+    const { body = [], buttons, leave = "Cancel" } = content(answer);
+    const cancel = button(leave, () => answer(), { autofocus: true });
     draw(box, [h("h2", { id: "dialog-title" }, title), ...body, h("div", { class: "row end" }, cancel, buttons)]);
     box.oncancel = () => answer();
     box.showModal();
   });
+}
+
+/** @type {(file: File) => Promise<{name: string, base64: string}>} */
+export async function upload(file) {
+  // The core refuses a file that is this long, and says so.
+  const bytes = new Uint8Array(await file.slice(0, 5 << 20).arrayBuffer());
+  return { name: file.name, base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
 }
 
 /**
@@ -45,10 +52,7 @@ export function dialog(title, content) {
  * @type {(file: File) => Promise<TableText | undefined>}
  */
 export async function readTable(file) {
-  // The core refuses a table that is this long, and says so.
-  const bytes = new Uint8Array(await file.slice(0, 2 << 20).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  const { sheets } = await ask("sheets", { name: file.name, base64 });
+  const { sheets } = await ask("sheets", await upload(file));
   if (sheets.length === 1) return sheets[0];
   return dialog("Which sheet has the table?", (answer) => ({
     body: [
@@ -68,11 +72,6 @@ export async function readTable(file) {
  */
 export function tableBox(id, take) {
   const ondrop = (/** @type {DragEvent} */ event) => event.dataTransfer?.files[0] && take(event.dataTransfer.files[0]);
-  const onchange = (/** @type {Event} */ event) => {
-    const [file] = boxOf(event).files ?? [];
-    if (file) take(file);
-    boxOf(event).value = "";
-  };
   const placeholder =
     "Copy the table in your spreadsheet, with its headings, and paste it here. Or drop a .csv, .xlsx or .ods file.";
   return {
@@ -84,12 +83,7 @@ export function tableBox(id, take) {
       spellcheck: "false",
       ondrop,
     }),
-    chooser: h(
-      "label",
-      { class: "button" },
-      "Choose a file…",
-      h("input", { type: "file", id: `${id}-file`, class: "unseen", onchange }),
-    ),
+    chooser: fileButton("Choose a file…", `${id}-file`, take),
     pasted: (name) => take(new File([/** @type {HTMLTextAreaElement} */ (byId(id)).value], name)),
   };
 }

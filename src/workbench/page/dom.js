@@ -20,6 +20,25 @@ export const boxOf = (event) => /** @type {HTMLInputElement} */ (event.currentTa
 /** @type {(id: string) => HTMLElement} */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** What follows the `#` of the page's address. */
+export const address = () => new URLSearchParams(location.hash.slice(1));
+
+/** @type {(words: string) => Child[]} */
+export const logo = (words) => [h("img", { src: byId("icon").getAttribute("href"), alt: "" }), words];
+
+export const standInMark = () =>
+  h("strong", { class: "stand-in", title: "Made up, and not the game's printed table" }, "STAND-IN");
+
+/** @type {(label: string, id: string, take: (file: File) => void) => Tag} */
+export function fileButton(label, id, take) {
+  const onchange = (/** @type {Event} */ event) => {
+    const [file] = boxOf(event).files ?? [];
+    if (file) take(file);
+    boxOf(event).value = "";
+  };
+  return h("label", { class: "button" }, label, h("input", { type: "file", id, class: "unseen", onchange }));
+}
+
 /**
  * Text with code between backticks.
  * @type {(text: string) => Child[]}

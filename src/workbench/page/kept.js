@@ -1,6 +1,7 @@
 // Unsaved work, kept twice. The browser's copy outlasts a stopped server, and the folder's another browser or port.
 
-import { ask, faultsOf } from "./server.js";
+import { ask, faultsOf } from "./core.js";
+import { stored } from "./storage.js";
 
 /** @type {(step: Step) => boolean} */
 export const isChange = (step) => Boolean(step.edit || step.texts || step.travel);
@@ -34,6 +35,18 @@ export class Keeper {
       if (work && (work.time ?? 0) >= (all.get(work.path)?.time ?? 0)) all.set(work.path, work);
     }
     return [...all.values()];
+  }
+
+  /** The paths of those that differ from the folder's. */
+  unsaved() {
+    return this.all()
+      .filter(isUnsaved)
+      .map((own) => own.path);
+  }
+
+  /** @type {(draft: Draft, isTouched: boolean) => void} */
+  begin(draft, isTouched) {
+    this.put({ ...draft, seen: {}, queue: [], look: {}, isTouched });
   }
 
   /** @param {string} path */
@@ -78,15 +91,3 @@ export class Keeper {
 /** @type {(work: any) => boolean} */
 const isKept = (work) =>
   typeof work?.path === "string" && Array.isArray(work.queue) && Boolean(work.files && work.seen && work.look);
-
-/**
- * A browser may have no storage, or no room.
- * @type {<T>(use: (storage: Storage) => T) => T | undefined}
- */
-function stored(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}

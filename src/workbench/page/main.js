@@ -1,20 +1,44 @@
 // Shows the screen that the address names.
 
 import { Bench, showHint } from "./bench.js";
-import { byId, draw, faultWords, h } from "./dom.js";
+import { address, byId, draw, faultWords, h } from "./dom.js";
 import { Keeper, isUnsaved } from "./kept.js";
-import { address, ask, faultsOf } from "./server.js";
+import { ask, faultsOf } from "./core.js";
+import { host } from "./host.js";
+import { Player } from "./player.js";
+import { carried, fromLink } from "./setup.js";
+import { isKeeping } from "./storage.js";
 import { Start } from "./start.js";
 import { Work } from "./work.js";
 
-/** @type {Start | Bench | undefined} */
+/** @type {Start | Bench | Player | undefined} */
 let screen;
 /** @type {Keeper | undefined} */
 let keeper;
 let [isDrawing, isOutOfDate] = [false, false];
 
-/** @type {(path?: string) => string} */
-const link = (path) => `#${new URLSearchParams({ token: address().get("token") ?? "", ...(path ? { open: path } : {}) })}`;
+/** @type {Router} */
+const router = {
+  link(words) {
+    const token = address().get("token");
+    return `#${[token && new URLSearchParams({ token }), typeof words === "string" ? words : new URLSearchParams(words)].filter(Boolean).join("&")}`;
+  },
+  redraw,
+  reload: show,
+};
+
+/** On a server's workbench, the folder keeps what the browser cannot. */
+const unkept = () =>
+  !isKeeping() &&
+  (host.isDevice || screen instanceof Player) &&
+  h(
+    "div",
+    { class: "banner", role: "alert" },
+    faultWords({
+      cause: "This browser's storage is not available, or is full",
+      cure: `${host.isDevice ? "Tables, scenarios and set-ups" : "Recent set-ups"} go when you close the page. Export them to keep them`,
+    }),
+  );
 
 function redraw() {
   // Drawing can take the focus from a box, whose handler then asks for another drawing.
@@ -25,10 +49,12 @@ function redraw() {
     while (isOutOfDate && screen) {
       isOutOfDate = false;
       const focused = document.activeElement;
-      draw(byId("app"), screen.view());
+      draw(byId("app"), [unkept(), ...screen.view()]);
       // The keyboard must go on from somewhere when a button has done its work and gone.
       if (focused && !focused.isConnected)
-        (document.getElementById("cell") ?? document.getElementById("editor"))?.focus({ preventScroll: true });
+        /** @type {HTMLElement | null} */ (
+          document.getElementById("cell") ?? document.querySelector("#editor, #controls")
+        )?.focus({ preventScroll: true });
     }
   } finally {
     isDrawing = false;
@@ -37,18 +63,21 @@ function redraw() {
 
 async function show() {
   const here = location.hash;
-  if (screen instanceof Bench) screen.close();
+  if (!(screen instanceof Start)) screen?.close();
   screen = undefined;
   draw(byId("app"), []);
   const overview = await ask("start").catch((error) =>
     draw(byId("app"), [h("div", { class: "banner", role: "alert" }, faultWords(faultsOf(error)[0]))]),
   );
-  if (!overview || here !== location.hash) return;
+  if (!overview || here !== location.hash || screen) return;
   // One that has been at work knows better than the folder, which may not have heard yet.
   if (keeper?.folder !== overview.folder) keeper = new Keeper(overview.folder, overview.kept);
   const path = address().get("open");
-  document.title = path ? `${path} · crtlab` : "crtlab workbench";
-  screen = path ? open(path, keeper, overview.scenarios) : new Start(overview, keeper, { link, redraw });
+  const isPlayersFirst = !address().has("open") && (host.carried || matchMedia("(max-width: 640px)").matches);
+  if (path) screen = open(path, keeper, overview.scenarios);
+  else if (address().has("play")) screen = new Player(fromLink(address()), keeper, router);
+  else screen = isPlayersFirst ? new Player({ ...carried, files: {} }, keeper, router) : new Start(overview, keeper, router);
+  document.title = path ? `${path} · crtlab` : screen instanceof Player ? "crtlab" : "crtlab workbench";
   redraw();
 }
 
@@ -63,10 +92,10 @@ function open(path, keeper, inFolder) {
   );
   work.do({});
   work.onChange = () => {
-    if (work.path !== address().get("open")) history.replaceState(null, "", link(work.path));
+    if (work.path !== address().get("open")) history.replaceState(null, "", router.link({ open: work.path }));
     redraw();
   };
-  return new Bench(work, link());
+  return new Bench(work, router.link({ open: "" }));
 }
 
 addEventListener("hashchange", show);

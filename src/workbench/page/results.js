@@ -3,9 +3,10 @@
 import { toast } from "./dialogs.js";
 import { boxOf, button, byId, faultWords, h, select, tabs } from "./dom.js";
 import { showPage } from "./frame.js";
-import { download } from "./saving.js";
-import { Unreached, ask, faultsOf } from "./server.js";
+
+import { Unreached, ask, faultsOf } from "./core.js";
 import { Task } from "./task.js";
+import { downloadAnswer } from "./transfer.js";
 
 /** @typedef {import("./work.js").Work} Work */
 
@@ -110,10 +111,7 @@ export class Results {
     const task = (this.#downloading = new Task(() => work.onChange()));
     work.onChange();
     const request = { draft: work.draft, what, variant: work.look.variant };
-    await ask("download", request, task.watch).then(
-      ({ name, base64 }) => download(name, base64),
-      (error) => task.isCancelled || toast(faultsOf(error)),
-    );
+    await ask("download", request, task.watch).then(downloadAnswer, (error) => task.isCancelled || toast(faultsOf(error)));
     if (this.#downloading === task) this.#downloading = null;
     work.onChange();
   }

@@ -1,9 +1,9 @@
-// Out of the page: to the folder, or as a download.
+// Saves the open scenario to the folder.
 
 import { dialog, toast } from "./dialogs.js";
 import { button, byId, h } from "./dom.js";
 import { isUnsaved } from "./kept.js";
-import { ask, faultsOf } from "./server.js";
+import { ask, faultsOf } from "./core.js";
 
 /** @typedef {import("./work.js").Work} Work */
 
@@ -79,12 +79,4 @@ export async function saveAs(work) {
   }
   work.do({ edit });
   return save(work);
-}
-
-/** @type {(name: string, base64: string) => void} */
-export function download(name, base64) {
-  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(new Blob([bytes])), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

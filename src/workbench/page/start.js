@@ -1,9 +1,10 @@
 // The first screen.
 
 import { dialog, readTable, tableBox } from "./dialogs.js";
-import { button, byId, faultWords, h } from "./dom.js";
-import { isUnsaved } from "./kept.js";
-import { ask, faultsOf } from "./server.js";
+import { button, byId, faultWords, h, logo } from "./dom.js";
+import { host } from "./host.js";
+import { transfer } from "./transfer.js";
+import { ask, faultsOf } from "./core.js";
 
 const STEPS = [
   ["Bring a table", "Paste a combat results table from your spreadsheet, or open an example."],
@@ -18,7 +19,7 @@ export class Start {
   /**
    * @param {Answers["start"]} overview
    * @param {import("./kept.js").Keeper} keeper
-   * @param {{link: (path: string) => string, redraw: () => void}} owner
+   * @param {Router} owner
    */
   constructor(overview, keeper, owner) {
     this.overview = overview;
@@ -32,15 +33,10 @@ export class Start {
    */
   async #begin(isTouched, make) {
     try {
-      const draft = await make(
-        this.keeper
-          .all()
-          .filter(isUnsaved)
-          .map((own) => own.path),
-      );
+      const draft = await make(this.keeper.unsaved());
       if (!draft) return;
-      this.keeper.put({ ...draft, seen: {}, queue: [], look: {}, isTouched });
-      location.href = this.owner.link(draft.path);
+      this.keeper.begin(draft, isTouched);
+      location.href = this.owner.link({ open: draft.path });
     } catch (error) {
       this.faults = faultsOf(error);
       this.owner.redraw();
@@ -97,10 +93,7 @@ export class Start {
 
   #inFolder() {
     const { folder, scenarios } = this.overview;
-    const unsaved = this.keeper
-      .all()
-      .filter(isUnsaved)
-      .map((own) => own.path);
+    const unsaved = this.keeper.unsaved();
     const titles = new Map(scenarios.map(({ name, title }) => [name, title]));
     const item = (/** @type {string} */ path) =>
       h(
@@ -108,7 +101,7 @@ export class Start {
         {},
         h(
           "a",
-          { href: this.owner.link(path) },
+          { href: this.owner.link({ open: path }) },
           h("b", {}, titles.get(path) || path),
           h("small", {}, [titles.get(path) && path, unsaved.includes(path) && "not saved"].filter(Boolean).join(" · ")),
         ),
@@ -119,11 +112,12 @@ export class Start {
     return h(
       "section",
       {},
-      h("h2", {}, "In this folder"),
+      h("h2", {}, host.isDevice ? "On this device" : "In this folder"),
       h("p", { class: "path" }, folder),
       paths.length > 0
         ? h("ul", { class: "files" }, paths.map(item))
         : h("p", { class: "empty" }, "No scenarios yet. What you save will be listed here."),
+      transfer(this.owner.reload),
     );
   }
 
@@ -140,14 +134,19 @@ export class Start {
       h(
         "main",
         { class: "start" },
-        h("p", { class: "home" }, h("img", { src: "icon.svg", alt: "" }), "crtlab workbench"),
+        h("p", { class: "home" }, logo("crtlab workbench")),
         h("h1", {}, "Change a cell, and see what it does to your wargame"),
         h(
           "ol",
           { class: "steps" },
           STEPS.map(([title, words]) => h("li", {}, h("b", {}, title), words)),
         ),
-        h("p", { class: "row" }, button(`Try it on ${examples[0].title}`, open(examples[0].name), { class: "main large" })),
+        h(
+          "p",
+          { class: "row" },
+          button(`Try it on ${examples[0].title}`, open(examples[0].name), { class: "main large" }),
+          h("a", { class: "button large", href: this.owner.link({ play: "" }) }, "Playing? Get your odds"),
+        ),
         h("div", { class: "halves" }, this.#ownTable(), this.#inFolder()),
         h(
           "section",

@@ -1,7 +1,7 @@
 // The Table tab: which table, its grid, and its legend.
 
 import { askForTable, dialog } from "./dialogs.js";
-import { button, h, select, withCode } from "./dom.js";
+import { button, h, select, withCode, standInMark } from "./dom.js";
 import { card } from "./forms.js";
 import { Grid, table } from "./grid.js";
 
@@ -197,13 +197,7 @@ export const proposed = ({ label, variant, sheet }, accept, decline) => [
 
 /** @type {(sheet: Sheet) => Tag} */
 const caption = ({ title, standIn, lead }) =>
-  h(
-    "figcaption",
-    {},
-    h("h2", {}, title),
-    standIn && h("strong", { class: "stand-in", title: "Made up, and not the game's printed table" }, "STAND-IN"),
-    lead && h("p", {}, withCode(lead)),
-  );
+  h("figcaption", {}, h("h2", {}, title), standIn && standInMark(), lead && h("p", {}, withCode(lead)));
 
 /** @param {Sheet} sheet */
 function key({ lines }) {

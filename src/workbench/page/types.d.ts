@@ -9,7 +9,7 @@ type Texts = Record<string, string>;
 interface Draft { path: string; files: Texts }
 interface OnDisk { digest: string; text: string | null }
 interface Look { variant?: string | null; table?: string | null }
-interface Fault { cause: string; cure: string; file?: string | null; line?: number | null; place?: string | null; isWarning?: boolean }
+interface Fault { cause: string; cure: string; file?: string | null; line?: number | null; place?: string | null; isWarning?: boolean; inputs?: string[] }
 interface Progress { share: number | null; words: string }
 
 interface Button { label: string; edit: Edit }
@@ -72,6 +72,27 @@ interface Study { page?: string; warnings?: Fault[]; proposals?: Proposal[] }
 interface Named { name: string; title: string }
 interface TableText { name: string; csv: string }
 
+/** One or two plans for a question. `files` came with a link or a copy. */
+interface SetUp { question: string; plans: Texts[]; files: Texts }
+interface Piece { kind: "fixed" | "number" | "flag" | "choice" | "text"; label: string; value: string; usual: string; options: string[]; range: [number, number] | null }
+interface Line { label: string; pieces: Piece[]; isItem: boolean }
+interface Input {
+  name: string;
+  label: string;
+  help: string;
+  heading: string | null;
+  isSpare: boolean;
+  isTable: boolean;
+  control: { lines: Line[]; more: Line[]; guess: string | null };
+}
+interface Figure { text: string; note: string | null; chance: number | null }
+interface Figures {
+  kind: "sheet";
+  columns: string[];
+  parts: { heading: string; rows: { label: string; isIndented: boolean; isRisk: boolean; cells: Figure[] }[] }[];
+}
+type Part = Figures | { kind: "title" | "heading" | "paragraph" | "notice" | "stand-in"; text: string };
+
 /** The answer to each `ask`. */
 interface Answers {
   start: { folder: string; scenarios: Named[]; examples: (Named & { game: string })[]; kept: Kept[] };
@@ -83,9 +104,38 @@ interface Answers {
   download: { name: string; base64: string };
   save: { saved: Record<string, OnDisk>; changed: Record<string, OnDisk> };
   keep: object;
+  adopt: Draft;
+  export: Answers["download"];
+  import: { files: Texts; setUps: string[]; skipped: string[] };
+  games: { games: { group: string; title: string; questions: Named[] }[]; tables: string[] };
+  controls: { question: string; about: string; isScenario: boolean; plans: Texts[]; fields: Input[][] };
+  /** Of the files that were read, it cannot be asked without `needs`. `tables` are the owner's. */
+  odds: { faults: Fault[]; parts: Part[]; brief: Figures | null; needs: Texts; tables: Texts };
 }
 
 // The page's own.
+
+interface Watch { signal?: AbortSignal; onProgress?: (progress: Progress) => void }
+
+/** Where the core runs. */
+interface Host {
+  /** The folder is the browser's storage. */
+  isDevice: boolean;
+  /** The set-up that this copy of the page was saved with, as a link has it. */
+  carried: string;
+  /** The page, carrying a set-up. */
+  copy: ((link: string) => string) | null;
+  /** JSON to its answer, which may be `refused`. */
+  send(request: string, watch: Watch): Promise<any>;
+}
+
+interface Router {
+  /** The address of a screen. */
+  link(words: Texts | string): string;
+  redraw(): void;
+  /** Shows the screen anew, once the folder has changed. */
+  reload(): void;
+}
 
 /** One thing that the user did. With nothing in it, the draft is only read again. */
 interface Step {

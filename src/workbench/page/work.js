@@ -2,7 +2,7 @@
 
 import { toast } from "./dialogs.js";
 import { isChange } from "./kept.js";
-import { Unreached, ask, faultsOf } from "./server.js";
+import { Unreached, ask, faultsOf } from "./core.js";
 
 /** @typedef {Draft & {look: Look}} Moment */
 

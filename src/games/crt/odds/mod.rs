@@ -2,11 +2,12 @@
 
 mod answer;
 mod codes;
+mod controls;
 mod draft;
 
 use super::{battle, switches};
 use crate::model::limits;
-use crate::scenario::{Count, Input, QuickQuestion, key};
+use crate::scenario::{Count, Input, QuickQuestion, example, key};
 
 pub fn question() -> QuickQuestion {
     let keys = [switches::all(), battle::def().keys].concat();
@@ -22,26 +23,32 @@ pub fn question() -> QuickQuestion {
         "The table as it is printed, in any spreadsheet (may be repeated, to compare tables)";
     let usual = [
         Input { count: Count::Repeated, ..Input::text("table", "FILE", table).required() },
-        Input::text("attacker", "N", "The attacker's strength, which may have a fraction"),
-        Input::text("defender", "N", "The defender's strength; `--columns strength` needs none"),
+        Input::text("attacker", "N", "The attacker's strength, which may have a fraction")
+            .set_with(controls::strength),
+        Input::text("defender", "N", "The defender's strength; `--columns strength` needs none")
+            .set_with(controls::strength),
         number("modifier", "Added to the attacker's roll"),
-        number("shift", "Columns to the right, which favors the attacker"),
-        Input::text("terrain", "NAME", "Which line of headings to use, if the table has several"),
-        Input::text("column", "HEADING", "Use this column, whatever the strengths"),
+        number("shift", "Columns to the right, which favors the attacker").in_sight(),
+        Input::text("terrain", "NAME", "Which line of headings to use, if the table has several")
+            .set_with(controls::terrain),
+        Input::text("column", "HEADING", "Use this column, whatever the strengths")
+            .set_with(controls::column),
     ];
+    let columns = listed(
+        "columns",
+        "KIND",
+        "What picks a column, if the headings leave a doubt: odds, percent, difference or \
+             strength. Give one, or one for each table",
+    );
     let reading = [
         listed(
             "dice",
             "DICE",
             "What is rolled: NdM, d66, d0-9 or 2d6kh1. Give one, or one for each table \
              [default: 1d6]",
-        ),
-        listed(
-            "columns",
-            "KIND",
-            "What picks a column, if the headings leave a doubt: odds, percent, difference or \
-             strength. Give one, or one for each table",
-        ),
+        )
+        .set_with(controls::dice),
+        Input { key: columns.key.among(&["odds", "percent", "difference", "strength"]), ..columns },
         own("rounding", "WAY", "Between two columns: down, up, nearest or chance"),
         own("shifts", "WAY", "Past the table's edge, a shift starts: from-column or from-odds"),
         own(
@@ -93,7 +100,12 @@ pub fn question() -> QuickQuestion {
                defined: --set results.DE.defender=all. For more than a few codes, start from \
                `crtlab new --from FILE`."
             .into(),
-        example: "--table my-table.csv --attacker 12 --defender 5 --modifier 1".into(),
+        example: example(&[
+            ("table", "my-table.csv"),
+            ("attacker", "12"),
+            ("defender", "5"),
+            ("modifier", "0"),
+        ]),
         inputs: inputs.collect(),
         draft: Box::new(draft::draft),
         answer: answer::answer,

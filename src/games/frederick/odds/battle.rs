@@ -1,11 +1,14 @@
 //! Who wins a battle, or a season of them.
 
 use super::advice;
+use super::controls::{force, nation};
 use super::forces::{self, Role, fortress, raise};
 use super::items::{SIDES, leaders, losses};
 use crate::games::frederick::steps;
 use crate::model::{Answer, Error, Fault, Item, Sheet, canonical, capitalized, counted};
-use crate::scenario::{Checked, Draft, Entries, Input, Keys, Played, QuickQuestion, key, list};
+use crate::scenario::{
+    Checked, Draft, Entries, Input, Keys, Played, QuickQuestion, example, key, list,
+};
 use crate::table::Library;
 
 const VARIANTS: &[&str] = &["original", "smith"];
@@ -17,28 +20,31 @@ const FORCES: [Role; 3] = [
 
 pub fn question() -> QuickQuestion {
     let keys = steps::battle::def().keys;
-    let nation = |name, meaning| Input::text(name, "NATION", meaning);
     let step = |name, placeholder, meaning| Input::of(&keys, name, placeholder, meaning);
     let inputs = vec![
-        step("attacker", "FORCE", "Who attacks, such as 13,frederick,keith=1-1-2"),
-        step("defender", "FORCE", "Who is attacked, such as 26,daun"),
+        force(step("attacker", "FORCE", "Who attacks, such as 13,frederick,keith=1-1-2")),
+        force(step("defender", "FORCE", "Who is attacked, such as 26,daun")),
         nation(
             "attacker_nation",
             "[default: its leaders', or else the defender's enemy, or prussia]",
         ),
         nation("defender_nation", "[default: its leaders', or else the attacker's enemy]"),
         Input::flag("defender_demoralized", "The defender is demoralized"),
-        step("terrain", "TERRAIN", "clear or mountain"),
-        step("modifier", "N", "Added to the roll"),
+        step("terrain", "TERRAIN", "clear or mountain").in_sight(),
+        step("modifier", "N", "Added to the roll").in_sight(),
         step("shift", "WHEN", "When a column shift is taken: best, always or never"),
         step(
             "counter",
             "",
             "Whether the defender attacks in place of too weak an attacker, if he may",
         ),
-        step("at", "FORCE", "The garrison of a fortress outside which it is fought"),
+        force(step("at", "FORCE", "The garrison of a fortress outside which it is fought")),
         nation("at_nation", "[default: its leaders', or else the defender's side]").needs("at"),
-        key("battles", "A season of this many such battles").integer(1..=1000).or(1).input("N"),
+        key("battles", "A season of this many such battles")
+            .integer(1..=1000)
+            .or(1)
+            .input("N")
+            .in_sight(),
         key("turns_between", "Turns that end between one battle and the next")
             .integer(0..=48)
             .or(2)
@@ -48,7 +54,7 @@ pub fn question() -> QuickQuestion {
         name: "battle".into(),
         meaning: "Who wins a battle, what it costs, and the risk to each leader".into(),
         help: forces::help(VARIANTS),
-        example: "--attacker 13,frederick,keith=1-1-2 --defender 26,daun --battles 4".into(),
+        example: example(&[("attacker", "13,frederick,keith=1-1-2"), ("defender", "26,daun")]),
         inputs,
         draft: Box::new(draft),
         answer,
@@ -115,7 +121,7 @@ fn answer(inputs: Keys, played: &dyn Played) -> Result<Answer, Error> {
     let (mut sheet, is_season) = (Sheet::of(played.results()), inputs.integer("battles") > 1);
     let (per, span) = if is_season { (", per battle", ", over the season") } else { ("", "") };
     let results = [
-        chance("attacker wins", "attacker_wins"),
+        chance("attacker wins", "attacker_wins").in_brief(format!("attacker wins{per}")),
         chance("draw", "draw"),
         chance("defender wins", "defender_wins"),
         chance("attack cancelled", "cancelled").if_ever(),
@@ -149,7 +155,7 @@ fn fates(leader: &str) -> [Item; 5] {
         risk("killed", "killed"),
         risk("wounded", "wounded"),
         risk("captured", "captured"),
-        risk("any of these", "lost"),
+        risk("any of these", "lost").in_brief(format!("{} is lost", capitalized(leader))),
         Item::amount("expected turns out wounded", format!("{leader}.turns_wounded")),
     ]
 }

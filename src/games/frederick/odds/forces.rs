@@ -11,6 +11,8 @@ use crate::table::{Library, whole};
 
 const FORM: &str = "write its SP, then its leaders from the highest rank down: 13,frederick,1-1-2";
 
+pub const RATINGS: [&str; 3] = ["initiative", "attack", "defense"];
+
 pub fn help(variants: &[&str]) -> Text {
     let force = "A FORCE is its SP, then its leaders from the highest rank down: a name from the \
                  roster, or\ninitiative-attack-defense with an optional name.";
@@ -117,9 +119,7 @@ impl Force {
         for Leader { id, place, ratings } in &self.leaders {
             rank = roster.get(id).and_then(|entry| entry.rank).unwrap_or(0).max(rank + 1);
             let mut own = Entries::of("rank", rank);
-            for (key, &value) in
-                ["initiative", "attack", "defense"].iter().zip(ratings.iter().flatten())
-            {
+            for (key, &value) in RATINGS.iter().zip(ratings.iter().flatten()) {
                 own = own.at(key, value, place);
             }
             all = all.at(id, own, place);

@@ -1,11 +1,14 @@
 //! Whether a march arrives, or each of several.
 
 use super::advice;
+use super::controls::{force, nation};
 use super::forces::{self, Role, fortress, raise};
 use super::items::{captures, of_march};
 use crate::games::frederick::steps;
 use crate::model::{Answer, Choice, Error, Fault, Item, Sheet, counted, listed};
-use crate::scenario::{Checked, Draft, Entries, Input, Keys, Played, QuickQuestion, key, list};
+use crate::scenario::{
+    Checked, Draft, Entries, Input, Keys, Played, QuickQuestion, example, key, list,
+};
 use crate::table::Library;
 
 const VARIANTS: &[&str] = &["original", "smith"];
@@ -19,11 +22,11 @@ const FORCES: [Role; 4] = [
 pub fn question() -> QuickQuestion {
     let keys = steps::march::def().keys;
     let step = |name, placeholder, meaning| Input::of(&keys, name, placeholder, meaning);
-    let nation = Input::text("nation", "NATION", "[default: its leaders', or prussia]");
+    let nation = nation("nation", "[default: its leaders', or prussia]");
     let initiative =
         "The initiative declared, where he may choose [default: the least that guarantees arrival]";
     let inputs = vec![
-        step("force", "FORCE", "Who marches, such as 30,daun"),
+        force(step("force", "FORCE", "Who marches, such as 30,daun")),
         Input { alias: Some("force-nation".into()), ..nation },
         Input::flag("demoralized", "The force is demoralized"),
         step("distance", "N", "Movement points to cover, terrain included"),
@@ -31,22 +34,22 @@ pub fn question() -> QuickQuestion {
             .integer(1..=1000)
             .or(1)
             .input("N"),
-        key("forced", "Whether it is a forced march").flag().or(true).input(""),
+        key("forced", "Whether it is a forced march").flag().or(true).input("").in_sight(),
         step("initiative", "N", initiative),
         step("must_reach_supply", "", "He may not declare less than guarantees arrival"),
         step("leaves_enemy", "", "It starts in an enemy-occupied hex"),
         key("date", "When it sets out, such as \"early December\"").or("late April").input("DATE"),
-        step("enters", "FORCE", "An enemy force that it finds on arrival"),
-        step("picks_up", "FORCE", "A friendly force that joins it on arrival"),
+        force(step("enters", "FORCE", "An enemy force that it finds on arrival")),
+        force(step("picks_up", "FORCE", "A friendly force that joins it on arrival")),
         Input::flag("picks_up_demoralized", "That force is demoralized").needs("picks_up"),
-        step("to", "FORCE", "The friendly garrison of a fortress at which it arrives"),
+        force(step("to", "FORCE", "The friendly garrison of a fortress at which it arrives")),
         Input::flag("to_demoralized", "That garrison is demoralized").needs("to"),
     ];
     QuickQuestion {
         name: "march".into(),
         meaning: "Whether a march arrives, and what attrition it costs".into(),
         help: forces::help(VARIANTS),
-        example: "--force 30,daun --distance 5 --turns 6".into(),
+        example: example(&[("force", "30,daun"), ("distance", "5"), ("turns", "6")]),
         inputs,
         draft: Box::new(draft),
         answer,

@@ -2,6 +2,7 @@
 
 mod advice;
 mod battle;
+mod controls;
 mod forces;
 mod items;
 mod march;

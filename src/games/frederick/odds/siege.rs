@@ -1,11 +1,12 @@
 //! Whether a fortress falls.
 
+use super::controls::{force, nation};
 use super::forces::{self, Role, fortress, raise};
 use super::items::captures;
 use crate::games::frederick::{cast, steps};
 use crate::model::{Answer, Error, Fault, Item, Sheet, same};
 use crate::scenario::{
-    Count, Draft, Entries, Input, Keys, Node, Played, QuickQuestion, argument, assignment,
+    Count, Draft, Entries, Input, Keys, Node, Played, QuickQuestion, argument, assignment, example,
     flag_for, key, list,
 };
 use crate::table::Library;
@@ -22,12 +23,11 @@ pub fn question() -> QuickQuestion {
     let fortresses = cast::sections().into_iter().filter(|own| own.key.name == "fortresses");
     keys.extend(fortresses.flat_map(|section| section.keys));
     let step = |name, placeholder, meaning| Input::of(&keys, name, placeholder, meaning);
-    let nation = |name, meaning| Input::text(name, "NATION", meaning);
     let list =
         |name, form, meaning| Input { count: Count::Listed, ..Input::text(name, form, meaning) };
     let inputs = [
-        step("besieger", "FORCE", "Who besieges, such as 20,frederick"),
-        step("garrison", "FORCE", "Who is inside, such as 4,1-0-1").required(),
+        force(step("besieger", "FORCE", "Who besieges, such as 20,frederick")),
+        force(step("garrison", "FORCE", "Who is inside, such as 4,1-0-1")).required(),
         nation(
             "besieger_nation",
             "[default: its leaders', or else the garrison's enemy, or prussia]",
@@ -38,7 +38,7 @@ pub fn question() -> QuickQuestion {
         step("depot", "", "Whether a depot is ready"),
         step("terms", "TERMS", "Where the besieger chooses: demand or honors"),
         step("refuse", "WHEN", "Where the garrison chooses: if-it-holds, always or never"),
-        step("garrison_with", "FORCE", "Who becomes the garrison if the fortress falls"),
+        force(step("garrison_with", "FORCE", "Who becomes the garrison if the fortress falls")),
     ];
     let exchange = "Groups that exchange prisoners, such as prussia+austria,hanover+france, or none \
                     [default: one of all nations]";
@@ -69,7 +69,12 @@ pub fn question() -> QuickQuestion {
         name: "siege".into(),
         meaning: "Whether a fortress falls, how, and at what cost".into(),
         help: forces::help(VARIANTS),
-        example: "--besieger 20,frederick --garrison 4,1-0-1 --points 10 --turns 4".into(),
+        example: example(&[
+            ("besieger", "20,frederick"),
+            ("garrison", "4,1-0-1"),
+            ("points", "10"),
+            ("turns", "4"),
+        ]),
         inputs: inputs.into_iter().chain(honors).collect(),
         draft: Box::new(draft),
         answer,
@@ -131,7 +136,7 @@ fn answer(_: Keys, played: &dyn Played) -> Result<Answer, Error> {
     let toll = |label: &str, name: &str| Item::amount(label, format!("siege.{name}"));
     let mut sheet = Sheet::of(played.results());
     let results = [
-        Item::chance("the fortress falls", "fortress.falls"),
+        Item::chance("the fortress falls", "fortress.falls").in_brief("the fortress falls"),
         ending("with the honors of war", "honors").indented(),
         ending("by surrender", "surrendered").indented(),
         ending("by storm", "stormed").indented(),
@@ -139,11 +144,11 @@ fn answer(_: Keys, played: &dyn Played) -> Result<Answer, Error> {
         Item::chance("it still holds when the turns run out", "questions.holds_out"),
         ending("the besieger is repulsed", "repulsed"),
         ending("the siege is lifted", "lifted"),
-        toll("expected turns spent", "turns"),
+        toll("expected turns spent", "turns").in_brief("expected turns spent"),
     ];
     sheet.part("Result", &results);
     let losses = [
-        toll("besieger's SP lost", "besieger_losses"),
+        toll("besieger's SP lost", "besieger_losses").in_brief("besieger's SP lost"),
         toll("garrison's SP lost", "garrison_losses"),
         toll("garrison's SP captured", "garrison_captured"),
         toll("garrison's SP withdrawn", "garrison_withdrawn").if_ever(),

@@ -1,0 +1,77 @@
+// Draws the answer to a player's question.
+
+import { faultWords, h, standInMark, withCode } from "./dom.js";
+
+/** @type {(figure: Figure, isRisk: boolean) => Tag} */
+const cell = ({ text, note, chance }, isRisk) =>
+  h(
+    "td",
+    { class: chance !== null && (isRisk ? "chance risk" : "chance"), style: chance !== null && `--chance: ${chance}` },
+    h("b", {}, text),
+    note && h("small", {}, note),
+  );
+
+/** @type {(figures: Figures, corner?: Child) => Tag} */
+function table({ columns, parts }, corner) {
+  /** @type {(part: Figures["parts"][0]) => Tag} */
+  const body = ({ heading, rows }) =>
+    h(
+      "tbody",
+      {},
+      heading && h("tr", {}, h("th", { colspan: columns.length + 1, class: "part" }, heading)),
+      rows.map(({ label, isIndented, isRisk, cells }) =>
+        h(
+          "tr",
+          {},
+          h("th", { scope: "row", class: isIndented && "indented" }, label),
+          cells.map((own) => cell(own, isRisk)),
+        ),
+      ),
+    );
+  const head = h(
+    "tr",
+    {},
+    h("td", {}, corner),
+    columns.map((own) => h("th", { scope: "col" }, own)),
+  );
+  return h("table", { class: `odds ${columns.length > 2 ? "many" : ""}` }, h("thead", {}, head), parts.map(body));
+}
+
+/** @type {(faults: Fault[]) => Child} */
+export const faultList = (faults) =>
+  faults.length > 0 &&
+  h(
+    "ul",
+    { class: "faults" },
+    faults.map((own) =>
+      h("li", { class: own.isWarning ? "warning" : "error" }, faultWords(own), own.place && h("small", {}, own.place)),
+    ),
+  );
+
+/** The few figures that stay in sight. @type {(odds: Answers["odds"]) => Child} */
+export function brief({ brief, parts }) {
+  if (!brief) return null;
+  const corner = h(
+    "div",
+    { class: "row" },
+    parts.some((own) => own.kind === "stand-in") && standInMark(),
+    h("small", {}, brief.parts[0]?.heading),
+  );
+  return table({ ...brief, parts: brief.parts.map((own) => ({ ...own, heading: "" })) }, corner);
+}
+
+/** @type {(part: Part) => Tag} */
+export function part(part) {
+  if (part.kind === "sheet") return table(part);
+  const words = withCode(part.text);
+  if (part.kind === "stand-in")
+    return h(
+      "p",
+      { class: "notice" },
+      standInMark(),
+      " ",
+      words,
+      " If you own the game, type its tables into the workbench, or import them.",
+    );
+  return h({ title: "h2", heading: "h3", paragraph: "p", notice: "p" }[part.kind], { class: part.kind }, words);
+}

@@ -1,0 +1,128 @@
+//! A designer's scenario as a question: its things' and steps' keys are the inputs.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::model::{Error, Source, Text, capitalized, limits};
+use crate::scenario::{
+    self, BODIES, Control, Draft, Entries, FLOW, Form, Game, Games, Input, KeyDef, Keys, Line,
+    Node, QuickQuestion, Value, Values, entry, headlines, name_steps,
+};
+use crate::workbench::edit::Shape;
+use crate::workbench::variants;
+
+/// A player asks about one case, and wants the answer at once.
+const LEFT_OUT: [&str; 7] = ["cases", "sweep", "expect", "check", "tune", "method", "trials"];
+
+/// With its game, and the variants that it compares.
+pub fn question(
+    games: &Games,
+    source: &Source,
+    path: &Path,
+) -> Result<(Arc<Game>, QuickQuestion, Vec<Text>), Error> {
+    let mut root = scenario::parse(path, &scenario::read(source, path)?)?;
+    let game = games.of(&root, source, path.parent().unwrap_or(Path::new("")))?;
+    let has_cases = LEFT_OUT[..2].iter().any(|key| root.get(key).is_some());
+    let kept = root.entries()?.iter().filter(|own| !LEFT_OUT.contains(&own.name())).cloned();
+    root.value = Entries(kept.collect()).into();
+    name_steps(&mut root);
+
+    let mut found = Found::default();
+    for def in game.sections.iter().filter(|def| matches!(def.form, Form::Things)) {
+        for thing in root.get(&def.key.name).and_then(|own| own.entries().ok()).unwrap_or_default()
+        {
+            found.add(&def.key.name, &thing.key.written, thing, &def.keys);
+        }
+    }
+    found.add_steps(&game, root.get("steps"));
+    let names = variants::listed(&game, &root).into_iter().map(Text::from).collect();
+    let lists: Vec<Text> =
+        found.inputs.iter().filter(|own| own.key.is_list).map(|own| own.key.name.clone()).collect();
+    let question = QuickQuestion {
+        name: "scenario".into(),
+        meaning: if has_cases { "Its sweep and its cases are left out here" } else { "" }.into(),
+        help: "".into(),
+        example: found.example,
+        inputs: found.inputs,
+        draft: Box::new(move |inputs, _| draft(root.clone(), &lists, inputs)),
+        answer: headlines,
+        advice: vec![],
+    };
+    Ok((game, question, names))
+}
+
+#[derive(Default)]
+struct Found {
+    inputs: Vec<Input>,
+    /// What the scenario says.
+    example: Vec<(Text, String)>,
+}
+
+impl Found {
+    /// Those of `keys` that a thumb can set. What the scenario gives in another form stays as it is.
+    fn add(&mut self, section: &str, id: &str, thing: &Node, keys: &[KeyDef]) {
+        for key in keys {
+            let given = thing.get(&key.name);
+            let text = given.map(|own| Shape::List.text(own));
+            let values = match (&key.values, given) {
+                _ if text.as_ref().is_some_and(|own| own.starts_with(['[', '{'])) => continue,
+                (_, Some(_)) if key.is_list => key.values.clone(),
+                (Values::Flag | Values::Integer(_) | Values::Words(_), _) => key.values.clone(),
+                (_, Some(Node { value: Value::Integer(_), .. })) => {
+                    Values::Integer(-limits::STRENGTH..=limits::STRENGTH)
+                }
+                _ => continue,
+            };
+            let name: Text = format!("{section}.{id}.{}", key.name).to_lowercase().into();
+            let label = Some(key.label.clone().unwrap_or(key.name.clone()));
+            let own = KeyDef { name: name.clone(), label, values, required: false, ..key.clone() };
+            let mut input =
+                Input { heading: Some(capitalized(&id.replace('_', " ")).into()), ..own.input("") };
+            if let Some(all) = text.clone().filter(|_| key.is_list) {
+                input = input.set_with(move |text, _, _| listed(text, &all));
+            }
+            self.inputs.push(input);
+            self.example.extend(text.map(|text| (name, text.replace(", ", ","))));
+        }
+    }
+
+    fn add_steps(&mut self, game: &Game, steps: Option<&Node>) {
+        for step in steps.map_or(&[][..], Node::items) {
+            let defs: Vec<_> = game.steps.iter().chain(&*FLOW).collect();
+            let names: Vec<&str> = defs.iter().map(|def| &*def.name).collect();
+            if let Some((at, id)) =
+                step.get("do").and_then(|kind| kind.choice("step", &names).ok()).zip(step.get("id"))
+            {
+                self.add("steps", &id.to_string(), step, &defs[at].keys);
+            }
+            BODIES.iter().for_each(|body| self.add_steps(game, step.get(body)));
+        }
+    }
+}
+
+/// What has been removed of `all` can be put back.
+fn listed(text: &str, all: &str) -> Control {
+    let lines = |text: &str| -> Vec<Line> {
+        text.split(',')
+            .filter(|own| !own.trim().is_empty())
+            .map(|own| Line::counted(own, &[]))
+            .collect()
+    };
+    let (lines, mut more) = (lines(text), lines(all));
+    more.retain(|own| lines.iter().all(|line| line.label != own.label));
+    Control { lines, more, ..Control::default() }
+}
+
+fn draft(root: Node, lists: &[Text], inputs: Keys) -> Result<Draft, Error> {
+    let change = |given: &Node| match lists.iter().any(|own| own == given.name()) {
+        true => entry(given.name(), Shape::List.read(&given.to_string()), &given.place),
+        false => given.clone(),
+    };
+    let emptied = lists.iter().filter(|name| inputs.get(name).is_none());
+    let changes = emptied
+        .fold(Entries(inputs.node.entries()?.iter().map(change).collect()), |all, name| {
+            all.with(name, Vec::<Node>::new())
+        });
+    let mut draft = Draft { root, comments: &[] };
+    draft.change(changes).map(|()| draft)
+}
