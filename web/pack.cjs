@@ -47,7 +47,7 @@ async function page(core) {
   // The results are a report in a frame, which inherits this.
   const policy =
     `default-src 'none'; script-src ${allowed(code)} ${allowed(read(PAGE, "../../report/templates/page.js"))} 'wasm-unsafe-eval'; ` +
-    "style-src 'unsafe-inline'; img-src data: 'self'; worker-src blob: 'self'; manifest-src 'self'; frame-src blob:; base-uri 'none'; form-action 'none'";
+    "style-src 'unsafe-inline'; img-src data: 'self'; worker-src blob: 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'";
   const head = `<meta http-equiv="Content-Security-Policy" content="${policy}">\n<meta name="set-up" content="">\n<meta name="theme-color" content="${COLOR}">\n`;
   const data = (/** @type {string} */ id, /** @type {Buffer} */ bytes) =>
     `<script id="${id}" type="text/plain">${bytes.toString("base64")}</script>\n`;

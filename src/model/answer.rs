@@ -56,7 +56,7 @@ pub struct Item {
     per: Option<&'static str>,
     is_chance: bool,
     /// Also given as "1 in N", however common it is.
-    pub is_risk: bool,
+    is_risk: bool,
     /// Left out where it is 0 in every column.
     is_optional: bool,
     pub indented: bool,

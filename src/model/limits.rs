@@ -65,7 +65,7 @@ pub const REQUEST_BYTES: usize = 8 << 20;
 pub const WORKBENCH_ROWS: u64 = 1_000_000;
 /// The same in the offline page, and the trials of all its cases and variants.
 #[cfg(any(web, clippy))]
-pub const PHONE_ROWS: u64 = 200_000;
+pub const PHONE_ROWS: u64 = 300_000;
 #[cfg(any(web, clippy))]
 pub const PHONE_TRIALS: u64 = 200_000_000;
 /// Rows and columns of a file that the workbench's grid edits.

@@ -95,7 +95,8 @@ impl Line {
                 }
             }
         }
-        Line::item(&names.join(" ").replace('_', " "), pieces)
+        let name = if names.is_empty() { "A unit".into() } else { names.join(" ") };
+        Line::item(&name.replace('_', " "), pieces)
     }
 }
 

@@ -295,3 +295,76 @@ fn json_has_the_advice() {
     assert_eq!(arrives, [2.0, 3.0]);
     assert_eq!(advice("siege --besieger 20 --garrison 4"), serde_json::json!([]));
 }
+
+#[test]
+fn two_plans_stand_side_by_side() {
+    let both = format!("{LEUTHEN} --variants original --versus --attacker 13,frederick");
+    // Three of the six cells in reach take the attacker's lowest leader.
+    let lines: Vec<String> = page(&both).lines().map(|own| words(own).join(" ")).collect();
+    let after =
+        |heading: &str| &lines[lines.iter().position(|own| own.starts_with(heading)).unwrap() + 1];
+    assert_eq!(after("Frederick, commanding"), "killed never 50.0% (1 in 2)");
+    assert_eq!(after("Keith, with"), "killed 50.0% (1 in 2) -");
+    assert_says(
+        &page(&both),
+        &["Plan B: `--attacker 13,frederick`", "stand-in", "Plan B: The commander's risk"],
+    );
+
+    let desk = Desk::new();
+    let both = both.replace("--versus", "--format json --versus");
+    let plans: Value = serde_json::from_str(&desk.ok(&words(&both))).unwrap();
+    assert_mean(&plans[0], "original", "frederick.killed", 0.0);
+    assert_mean(&plans[1], "original", "frederick.killed", 0.5);
+    let alone =
+        json(&desk, "odds battle --attacker 13,frederick --defender 26,daun --variants original");
+    assert_eq!(
+        (&plans[1]["advice"], &plans[1]["manifest"]["scenario"]),
+        (&alone["advice"], &"plan B".into())
+    );
+}
+
+#[test]
+fn a_result_that_one_plan_cannot_have_is_never_and_not_left_out() {
+    let desk = Desk::new();
+    desk.write("t.csv", "Die,1-1,2-1\n1-3,AE,DR\n4-6,DR,DE\n");
+    let both =
+        desk.ok(&words("odds crt --table t.csv --attacker 4 --defender 4 --versus --attacker 8"));
+    let lines: Vec<String> = both.lines().map(|own| words(own).join(" ")).collect();
+    assert!(
+        lines.ends_with(
+            &[
+                "AE 50.0% (1 in 2) never",
+                "DR 50.0% (1 in 2) 50.0% (1 in 2)",
+                "DE never 50.0% (1 in 2)"
+            ]
+            .map(String::from)
+        ),
+        "{both}"
+    );
+}
+
+#[test]
+fn a_second_plan_takes_only_the_questions_own_flags() {
+    for (rest, cause) in [
+        ("--versus --format json", "before it"),
+        ("--versus --at-nation france", "--at-nation needs --at"),
+        ("--versus --attacker 0", "has no SP"),
+        ("--save a.toml --versus --modifier 1", "cannot be used with"),
+    ] {
+        Desk::new().refused(&words(&format!("{LEUTHEN} {rest}")), &[cause]);
+    }
+}
+
+#[test]
+fn la_bataille_has_its_questions() {
+    let desk = Desk::new();
+    // 22 of a d66's rolls are above 32, and a square adds 6.
+    let morale = json(&desk, "odds morale --unit-morale 32 --unit-steps 6 --unit-formation square");
+    assert_mean(&morale, "charts", "morale.passed", 28.0 / 36.0);
+    // Column 3 has Acc on 62 to 66.
+    let order = json(&desk, "odds order --sender-rating 3 --receiver-rating 2 --attack");
+    assert_mean(&order, "charts", "order.immediate", 5.0 / 36.0);
+    // At 2:1 the odds add nothing, and the hill gives the defender 3: he fails on 14 - 3 rolls.
+    let assault = "odds assault --attacker-morale 24 --attacker-steps 8 --defender-morale 32 --defender-steps 4 --uphill";
+    assert_mean(&json(&desk, assault), "charts", "assault.defender_breaks", 11.0 / 36.0);
+}

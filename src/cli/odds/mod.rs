@@ -17,7 +17,7 @@ use crate::report::json;
 use crate::report::odds::{self, PLANS};
 use crate::scenario::{
     Draft, Entries, Game, Games, Input, Node, Options, QuickQuestion, Scenario, Value, argument,
-    assignment, listed, typed,
+    assignment, flag_for, listed, typed,
 };
 use crate::store::{unwritable, write_text};
 use crate::study::{self, odds::Asker};
@@ -146,7 +146,16 @@ fn second_plan(
     })?;
     let own = flags::read(&inputs, &matches);
     let kept = first.0.iter().filter(|old| own.0.iter().all(|new| new.name() != old.name()));
-    Ok(Entries(kept.cloned().collect()).and(own))
+    let plan = Entries(kept.cloned().collect()).and(own);
+    let has = |name: &str| plan.0.iter().any(|own| own.name() == name);
+    let lacks = |input: &&Input| {
+        let other = input.needs.as_ref().filter(|other| has(&input.key.name) && !has(other))?;
+        Some(format!("after --versus: {} needs {}", flag_for(&input.key.name), flag_for(other)))
+    };
+    inputs
+        .iter()
+        .find_map(lacks)
+        .map_or(Ok(plan), |cause| Err(Fault::general(cause, "give both").into()))
 }
 
 fn ask(

@@ -47,7 +47,8 @@ fn question(step: StepDef, meaning: &str, given: &[(&'static str, &str)]) -> Qui
     let mut inputs = Vec::new();
     for key in &step.keys {
         let Some((_, keys)) = piece(key) else {
-            inputs.push(input(key.clone()).in_sight());
+            let heading = Some("The situation".into());
+            inputs.push(Input { heading, ..input(key.clone()).in_sight() });
             continue;
         };
         let heading = Some(format!("The {}", key.name).into());

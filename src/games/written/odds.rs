@@ -225,9 +225,9 @@ fn answer(_: Keys, played: &dyn Played) -> Result<Answer, Error> {
         };
         match metric.subject.is_step {
             _ if metric.name.ends_with(".ran") => None,
-            true if !metric.name.ends_with(&format!(".{STALEMATE}")) => {
-                Some(item.in_brief(&*metric.label))
-            }
+            true if metric.name.ends_with(&format!(".{STALEMATE}")) => Some(item.if_ever()),
+            true if metric.yes_no => Some(item.in_brief(&*metric.label)),
+            true => Some(item),
             false if *metric == own[0] => Some(item),
             _ => Some(item.if_ever()),
         }

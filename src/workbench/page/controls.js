@@ -33,7 +33,7 @@ function stepper({ value, usual, range }, label, isNeeded, set) {
     inputmode: least >= 0 && "decimal",
     "aria-label": label,
     value,
-    placeholder: usual,
+    placeholder: usual || (least < 0 && "0"),
     oninput,
     onfocus: (/** @type {Event} */ event) => boxOf(event).select(),
     onblur: (/** @type {Event} */ event) => (boxOf(event).value = value),

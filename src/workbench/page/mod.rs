@@ -44,7 +44,7 @@ pub const FILES: &[(&str, &str, &str)] = &files! {
 pub fn policy() -> String {
     format!(
         "default-src 'none'; script-src 'self' 'sha256-{}'; style-src 'self' 'unsafe-inline'; img-src 'self'; \
-         connect-src 'self'; frame-src blob:; base-uri 'none'; form-action 'none'",
+         connect-src 'self'; base-uri 'none'; form-action 'none'",
         html::script_hash()
     )
 }

@@ -2,11 +2,11 @@
 
 import { faultWords, h, standInMark, withCode } from "./dom.js";
 
-/** @type {(figure: Figure, isRisk: boolean) => Tag} */
-const cell = ({ text, note, chance }, isRisk) =>
+/** @type {(figure: Figure) => Tag} */
+const cell = ({ text, note, chance }) =>
   h(
     "td",
-    { class: chance !== null && (isRisk ? "chance risk" : "chance"), style: chance !== null && `--chance: ${chance}` },
+    { class: chance !== null && "chance", style: chance !== null && `--chance: ${chance}` },
     h("b", {}, text),
     note && h("small", {}, note),
   );
@@ -19,13 +19,8 @@ function table({ columns, parts }, corner) {
       "tbody",
       {},
       heading && h("tr", {}, h("th", { colspan: columns.length + 1, class: "part" }, heading)),
-      rows.map(({ label, isIndented, isRisk, cells }) =>
-        h(
-          "tr",
-          {},
-          h("th", { scope: "row", class: isIndented && "indented" }, label),
-          cells.map((own) => cell(own, isRisk)),
-        ),
+      rows.map(({ label, isIndented, cells }) =>
+        h("tr", {}, h("th", { scope: "row", class: isIndented && "indented" }, label), cells.map(cell)),
       ),
     );
   const head = h(

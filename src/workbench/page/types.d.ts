@@ -89,7 +89,7 @@ interface Figure { text: string; note: string | null; chance: number | null }
 interface Figures {
   kind: "sheet";
   columns: string[];
-  parts: { heading: string; rows: { label: string; isIndented: boolean; isRisk: boolean; cells: Figure[] }[] }[];
+  parts: { heading: string; rows: { label: string; isIndented: boolean; cells: Figure[] }[] }[];
 }
 type Part = Figures | { kind: "title" | "heading" | "paragraph" | "notice" | "stand-in"; text: string };
 

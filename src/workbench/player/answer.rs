@@ -28,7 +28,7 @@ pub fn of(subject: &Subject, watch: Watch) -> Value {
     let warnings = distinct(plans.iter().flat_map(Answered::warnings).collect());
     let parts = odds::outline(&plans);
     let brief = parts.iter().find_map(|part| match part {
-        Part::Sheet(sheet) => Some(sheet_json(&sheet.in_brief())),
+        Part::Sheet(sheet) => Some(in_brief(sheet, &plans)),
         Part::Block(_) => None,
     });
     json!({
@@ -36,6 +36,25 @@ pub fn of(subject: &Subject, watch: Watch) -> Value {
         "parts": parts.iter().flat_map(|part| part_json(subject, part)).collect::<Value>(),
         "brief": brief,
     })
+}
+
+/// With a last row for the choice that each plan's advice recommends.
+fn in_brief(sheet: &Sheet, plans: &[Answered]) -> Value {
+    let best = |plan: &Answered| {
+        plan.advice.iter().find_map(|own| Some(own.sheet.names[own.best?].clone()))
+    };
+    let (mut json, advice) = (sheet_json(&sheet.in_brief()), plans.iter().map(best));
+    if let Some(rows) =
+        json["parts"][0]["rows"].as_array_mut().filter(|_| advice.clone().any(|own| own.is_some()))
+    {
+        let cells = advice.map(
+            |own| json!({ "text": own.as_deref().unwrap_or("-"), "note": null, "chance": null }),
+        );
+        rows.push(
+            json!({ "label": "advice", "isIndented": false, "cells": cells.collect::<Value>() }),
+        );
+    }
+    json
 }
 
 fn ask(subject: &Subject, plan: &Inputs, watch: Watch) -> Result<Answered, Error> {
@@ -163,7 +182,7 @@ fn sheet_json(sheet: &Sheet) -> Value {
             let (text, note) = item.words(*figure, digits);
             json!({ "text": text, "note": note, "chance": figure.filter(|own| own.is_chance).map(|own| own.value) })
         };
-        json!({ "label": item.label, "isIndented": item.indented, "isRisk": item.is_risk, "cells": figures.iter().map(cell).collect::<Value>() })
+        json!({ "label": item.label, "isIndented": item.indented, "cells": figures.iter().map(cell).collect::<Value>() })
     };
     let part = |(heading, rows): (&str, Vec<&SheetRow>)| json!({ "heading": heading, "rows": rows.into_iter().map(row).collect::<Value>() });
     json!({ "kind": "sheet", "columns": sheet.names, "parts": sheet.parts().map(part).collect::<Value>() })

@@ -5,6 +5,7 @@ mod browser;
 mod forms;
 mod grid;
 mod guards;
+mod player;
 mod saving;
 
 use std::io::{BufRead, BufReader, Read, Write};

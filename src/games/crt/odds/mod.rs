@@ -104,7 +104,7 @@ pub fn question() -> QuickQuestion {
             ("table", "my-table.csv"),
             ("attacker", "12"),
             ("defender", "5"),
-            ("modifier", "0"),
+            ("modifier", "1"),
         ]),
         inputs: inputs.collect(),
         draft: Box::new(draft::draft),

@@ -1,6 +1,6 @@
 //! Rows that the answers and the advice share.
 
-use crate::model::{Item, canonical};
+use crate::model::{Item, canonical, capitalized};
 use crate::scenario::Played;
 
 pub const SIDES: [&str; 2] = ["attacker", "defender"];
@@ -14,7 +14,12 @@ pub fn leaders(played: &dyn Played, force: &str) -> Vec<String> {
 /// Each leader's chance of being captured.
 pub fn captures(played: &dyn Played, forces: [&str; 2]) -> Vec<Item> {
     let leaders = forces.iter().flat_map(|force| leaders(played, force));
-    leaders.map(|id| Item::risk(&id, format!("{id}.captured"))).collect()
+    leaders
+        .map(|id| {
+            Item::risk(&id, format!("{id}.captured"))
+                .in_brief(format!("{} is captured", capitalized(&id)))
+        })
+        .collect()
 }
 
 pub fn losses(side: &str) -> [Item; 2] {

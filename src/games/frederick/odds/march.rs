@@ -94,6 +94,8 @@ fn draft(inputs: Keys, library: &Library) -> Result<Draft, Error> {
 
 fn answer(inputs: Keys, played: &dyn Played) -> Result<Answer, Error> {
     let [arrives, moves, attrition, losses] = of_march();
+    let (arrives, losses) =
+        (arrives.in_brief("a march arrives"), losses.in_brief("expected SP lost"));
     let left = Item::amount("expected SP at the end", "force.strength");
     let shaken = Item::chance("demoralized at the end", "force.demoralized").if_ever();
     let (mut sheet, turns) = (Sheet::of(played.results()), inputs.integer("turns"));

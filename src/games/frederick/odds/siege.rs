@@ -148,7 +148,7 @@ fn answer(_: Keys, played: &dyn Played) -> Result<Answer, Error> {
     ];
     sheet.part("Result", &results);
     let losses = [
-        toll("besieger's SP lost", "besieger_losses").in_brief("besieger's SP lost"),
+        toll("besieger's SP lost", "besieger_losses"),
         toll("garrison's SP lost", "garrison_losses"),
         toll("garrison's SP captured", "garrison_captured"),
         toll("garrison's SP withdrawn", "garrison_withdrawn").if_ever(),

@@ -2,6 +2,8 @@
 
 mod jobs;
 mod keeping;
+mod offline;
+mod player;
 
 use serde_json::{Value, json};
 
@@ -55,7 +57,7 @@ impl Page {
     #[track_caller]
     fn rest(&mut self) {
         self.until(
-            "!!document.querySelector('.start, #results[aria-busy=false]:not(:has(.loading))')",
+            "!!document.querySelector('.start, #answer[aria-busy=false], #results[aria-busy=false]:not(:has(.loading))')",
         );
     }
 
