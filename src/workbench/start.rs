@@ -66,6 +66,7 @@ pub fn example(folder: &Source, name: &str, taken: &[String]) -> Result<Draft, F
 
 /// The scenario gets a name that is free. If the folder has changed copies of its other files, it gets a folder of its own.
 pub fn adopt(folder: &Source, Draft { path, mut files }: Draft, taken: &[String]) -> Draft {
+    let bare = name_of(&Path::new(&path).with_extension(""));
     let is_in_the_way = |(name, text): (&String, &String)| {
         *name != path
             && folder.has(Path::new(name))
@@ -74,11 +75,11 @@ pub fn adopt(folder: &Source, Draft { path, mut files }: Draft, taken: &[String]
     if files.iter().any(is_in_the_way) {
         let is_free =
             |own: &str| !folder.has(Path::new(own)) && !taken.contains(&format!("{own}/{path}"));
-        let home = numbered(&file_stem(&stem(Path::new(&path))), is_free);
+        let home = numbered(&file_stem(&bare), is_free);
         let moved = files.into_iter().map(|(name, text)| (format!("{home}/{name}"), text));
         return Draft { files: moved.collect(), path: format!("{home}/{path}") };
     }
-    let free = free_stem(folder, &name_of(&Path::new(&path).with_extension("")), &["toml"], taken)
+    let free = free_stem(folder, &bare, &["toml"], taken)
         + ".toml";
     files.remove(&path).map(|text| files.insert(free.clone(), text));
     Draft { path: free, files }

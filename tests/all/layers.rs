@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::support::repo;
 
 /// Each may use only those after it.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "cli",
+    "web",
     "workbench",
     "store",
     "report",
@@ -71,7 +72,7 @@ fn no_layer_uses_one_above_it() {
 fn only_the_games_name_a_game_and_only_commands_use_their_list() {
     let names = ["frederick::", "bataille::", "crt::", "\"frederick\"", "\"bataille\"", "Nation"];
     assert_eq!(uses(&names, |module| module[0] == "games"), [""; 0]);
-    assert_eq!(uses(&["crate::games"], |own| ["games", "cli"].contains(&&*own[0])), [""; 0]);
+    assert_eq!(uses(&["crate::games"], |own| ["games", "cli", "web"].contains(&&*own[0])), [""; 0]);
 }
 
 #[test]

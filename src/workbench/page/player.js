@@ -341,7 +341,7 @@ export class Player {
     );
     const answer = h(
       "section",
-      { id: "answer", "aria-label": "The odds", "aria-busy": String(Boolean(this.#task)) },
+      { id: "answer", "aria-label": "The odds", "aria-busy": String(Boolean(this.#task) || this.choices.games.length === 0) },
       h(
         "div",
         { class: stale },

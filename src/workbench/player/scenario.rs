@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::model::{Error, Source, Text, capitalized, limits};
 use crate::scenario::{
     self, BODIES, Control, Draft, Entries, FLOW, Form, Game, Games, Input, KeyDef, Keys, Line,
-    Node, QuickQuestion, Value, Values, entry, headlines, name_steps,
+    Node, Options, QuickQuestion, Scenario, Value, Values, entry, headlines, name_steps,
 };
 use crate::workbench::edit::Shape;
 use crate::workbench::variants;
@@ -16,16 +16,13 @@ const LEFT_OUT: [&str; 7] = ["cases", "sweep", "expect", "check", "tune", "metho
 
 /// With its game, and the variants that it compares.
 pub fn question(
-    games: &Games,
+    games: &'static Games,
     source: &Source,
     path: &Path,
 ) -> Result<(Arc<Game>, QuickQuestion, Vec<Text>), Error> {
-    let mut root = scenario::parse(path, &scenario::read(source, path)?)?;
-    let game = games.of(&root, source, path.parent().unwrap_or(Path::new("")))?;
-    let has_cases = LEFT_OUT[..2].iter().any(|key| root.get(key).is_some());
-    let kept = root.entries()?.iter().filter(|own| !LEFT_OUT.contains(&own.name())).cloned();
-    root.value = Entries(kept.collect()).into();
-    name_steps(&mut root);
+    let whole = scenario::parse(path, &scenario::read(source, path)?)?;
+    let game = games.of(&whole, source, path.parent().unwrap_or(Path::new("")))?;
+    let (root, about) = one_case(whole, |root| Scenario::from_tree(source, path, root, &Options::default(), games))?;
 
     let mut found = Found::default();
     for def in game.sections.iter().filter(|def| matches!(def.form, Form::Things)) {
@@ -40,7 +37,7 @@ pub fn question(
         found.inputs.iter().filter(|own| own.key.is_list).map(|own| own.key.name.clone()).collect();
     let question = QuickQuestion {
         name: "scenario".into(),
-        meaning: if has_cases { "Its sweep and its cases are left out here" } else { "" }.into(),
+        meaning: about.into(),
         help: "".into(),
         example: found.example,
         inputs: found.inputs,
@@ -49,6 +46,24 @@ pub fn question(
         advice: vec![],
     };
     Ok((game, question, names))
+}
+
+/// With a word on what has been left out.
+fn one_case(whole: Node, load: impl Fn(Node) -> Result<Scenario, Error>) -> Result<(Node, &'static str), Error> {
+    let kept = whole.entries()?.iter().filter(|own| !LEFT_OUT.contains(&own.name())).cloned();
+    let mut root = Node { value: Entries(kept.collect()).into(), ..whole.clone() };
+    name_steps(&mut root);
+    if LEFT_OUT[..2].iter().all(|key| whole.get(key).is_none()) {
+        return Ok((root, ""));
+    }
+    if load(root.clone()).is_ok() {
+        return Ok((root, "Its cases, or its sweep, are left out here"));
+    }
+    // It leaves some keys to its cases.
+    for change in load(whole)?.cases.get(0).changes {
+        scenario::apply(&mut root, &change)?;
+    }
+    Ok((root, "This is its first case"))
 }
 
 #[derive(Default)]

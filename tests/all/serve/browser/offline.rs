@@ -69,6 +69,7 @@ impl Page {
             BASE64_STANDARD.encode(bytes)
         ));
         self.click("dialog button", "Close");
+        self.rest();
     }
 
     #[track_caller]

@@ -80,7 +80,7 @@ fn a_player_weighs_two_plans_and_finds_them_again() {
 
     page.press("March");
     page.rest();
-    page.0.choose("[aria-label=Rules]", "smith");
+    page.0.choose("select[aria-label=Rules]", "smith");
     page.sees("advice declares 1");
     page.press("Recent");
     page.assert_fits();
@@ -102,8 +102,8 @@ fn every_game_fits_a_phone_and_a_pasted_table_is_played() {
     assert_eq!(desk.read("work/my-table.csv"), TABLE);
     page.0.choose("#game", "Risk");
     page.rest();
-    page.fill("[aria-label=Attacker]", "1");
-    page.fill("[aria-label=Defender]", "1");
+    page.fill("input[aria-label=Attacker]", "1");
+    page.fill("input[aria-label=Defender]", "1");
     // 15 of the 36 pairs of dice.
     page.sees("attacker wins 41.7%");
 
