@@ -13,9 +13,11 @@ const carrier = (/** @type {ParentNode} */ page) => /** @type {HTMLMetaElement} 
 /** @type {(cause: string, cure: string) => object} */
 const refusal = (cause, cure) => ({ refused: [{ cause, cure }] });
 
+const saved = () => Object.entries(JSON.parse(recall(FILES) || "{}"));
+
 /** @type {(writes: [string, string | null][]) => void} */
 function write(writes) {
-  const files = new Map([...Object.entries(JSON.parse(recall(FILES) || "{}")), ...writes]);
+  const files = new Map([...saved(), ...writes]);
   remember(FILES, JSON.stringify(Object.fromEntries([...files].filter(([, text]) => text !== null))));
   // Or else a browser that is short of room may clear it.
   navigator.storage?.persist?.().catch(() => {});
@@ -26,14 +28,20 @@ export const host = {
   isDevice: true,
   carried: carrier(document).content,
 
+  files: {
+    list: () =>
+      saved()
+        .map(([path]) => path)
+        .sort(),
+    remove: (path) => write([[path, null]]),
+  },
+
   copy(link) {
     carrier(pristine).content = link;
     return `<!DOCTYPE html>\n${pristine.outerHTML}`;
   },
 
   async send(request, { signal, onProgress }) {
-    // The page has put unsaved work in the same storage already.
-    if (request.startsWith('{"ask":"keep"')) return refusal("There is no folder", "");
     if (!(await prepare().catch(() => null))) {
       return refusal("This browser cannot run crtlab", "Use one from 2024 or later, with WebAssembly allowed");
     }

@@ -129,8 +129,7 @@ impl Input {
         Input { control: Some(Box::new(control)), ..self }
     }
 
-    /// It names a table.
-    pub fn is_file(&self) -> bool {
+    pub fn names_table(&self) -> bool {
         self.placeholder == "FILE"
     }
 

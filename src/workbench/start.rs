@@ -79,8 +79,7 @@ pub fn adopt(folder: &Source, Draft { path, mut files }: Draft, taken: &[String]
         let moved = files.into_iter().map(|(name, text)| (format!("{home}/{name}"), text));
         return Draft { files: moved.collect(), path: format!("{home}/{path}") };
     }
-    let free = free_stem(folder, &bare, &["toml"], taken)
-        + ".toml";
+    let free = free_stem(folder, &bare, &["toml"], taken) + ".toml";
     files.remove(&path).map(|text| files.insert(free.clone(), text));
     Draft { path: free, files }
 }

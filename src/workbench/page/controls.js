@@ -1,6 +1,6 @@
 // Draws a question's inputs for a thumb. A change alters the lines that the core gave, which then spell the input's text.
 
-import { boxOf, button, h, select } from "./dom.js";
+import { boxOf, button, checkbox, h, select } from "./dom.js";
 
 /** @typedef {(lines: Line[]) => void} Change */
 
@@ -52,12 +52,7 @@ function box(piece, label, isNeeded, set) {
     case "number":
       return stepper(piece, label, isNeeded, set);
     case "flag":
-      return h("input", {
-        ...props,
-        type: "checkbox",
-        checked: (value || usual) === "true",
-        onchange: (/** @type {Event} */ event) => set(String(boxOf(event).checked)),
-      });
+      return checkbox(value || usual, set, props);
     case "choice": {
       const all = new Set([...(usual || isNeeded ? [] : [""]), ...options, value || usual]);
       return select(

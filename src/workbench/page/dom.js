@@ -59,6 +59,15 @@ export const select = (label, options, value, choose, props = {}) =>
     options.map(([own, words = own]) => h("option", { value: own }, words)),
   );
 
+/** @type {(value: string, set: (value: string) => void, props: Tag["props"]) => Tag} */
+export const checkbox = (value, set, props) =>
+  h("input", {
+    ...props,
+    type: "checkbox",
+    checked: value === "true",
+    onchange: (/** @type {Event} */ event) => set(String(boxOf(event).checked)),
+  });
+
 /**
  * A row of tabs for the panel with the id `panel`. The arrows move between them.
  * @type {(panel: string, labels: Record<string, string>, current: string, choose: (name: string) => void) => Tag}

@@ -1,6 +1,6 @@
 // Draws the forms that the core describes.
 
-import { boxOf, button, h, select, withCode } from "./dom.js";
+import { boxOf, button, checkbox, h, select, withCode } from "./dom.js";
 
 /** @typedef {import("./work.js").Work} Work */
 
@@ -90,13 +90,7 @@ function field(work, { label, help, kind, usual, options, suggest, spare, edit, 
   const choices = () => [...new Set(["", ...options, value])].map((own) => [own, own || (usual ? `(${usual})` : "–")]);
   const list = options.length > 0 && `list-${key}`;
   const box = {
-    flag: () =>
-      h("input", {
-        ...props,
-        type: "checkbox",
-        checked: value === "true",
-        onchange: (/** @type {Event} */ event) => send(String(boxOf(event).checked)),
-      }),
+    flag: () => checkbox(value, send, props),
     choice: () => select(label, choices(), value, send, props),
     paragraph: () => h("textarea", { ...typed, rows: 3 }),
     number: () => h("input", { ...typed, onkeydown }),

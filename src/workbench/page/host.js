@@ -7,6 +7,7 @@ export const host = {
   isDevice: false,
   carried: "",
   copy: null,
+  files: null,
 
   async send(body, { signal, onProgress }) {
     const headers = { Authorization: `Bearer ${encodeURIComponent(address().get("token") ?? "")}` };

@@ -1,6 +1,7 @@
 // Unsaved work, kept twice. The browser's copy outlasts a stopped server, and the folder's another browser or port.
 
 import { ask, faultsOf } from "./core.js";
+import { host } from "./host.js";
 import { stored } from "./storage.js";
 
 /** @type {(step: Step) => boolean} */
@@ -82,8 +83,9 @@ export class Keeper {
     if (work) this.inFolder.set(path, work);
     else if (!this.inFolder.delete(path)) return;
     this.#sending = this.#sending.then(async () => {
-      const faults = await ask("keep", { path, work }).then(() => null, faultsOf);
-      this.hasFailed = Boolean(faults && !isStored);
+      // On a device the folder is the same storage again.
+      const isUnsent = host.isDevice || (await ask("keep", { path, work }).then(() => null, faultsOf));
+      this.hasFailed = Boolean(isUnsent && !isStored);
     });
   }
 }

@@ -65,7 +65,7 @@ async function show() {
   const here = location.hash;
   if (!(screen instanceof Start)) screen?.close();
   screen = undefined;
-  draw(byId("app"), []);
+  draw(byId("app"), [h("p", { class: "starting" }, "Starting crtlab…")]);
   const overview = await ask("start").catch((error) =>
     draw(byId("app"), [h("div", { class: "banner", role: "alert" }, faultWords(faultsOf(error)[0]))]),
   );

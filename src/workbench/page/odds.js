@@ -43,28 +43,25 @@ export const faultList = (faults) =>
     ),
   );
 
+/** Each table has it, since the notice is soon scrolled away. @type {(parts: Part[]) => Child} */
+const mark = (parts) => parts.some((own) => own.kind === "stand-in") && standInMark();
+
 /** The few figures that stay in sight. @type {(odds: Answers["odds"]) => Child} */
 export function brief({ brief, parts }) {
   if (!brief) return null;
-  const corner = h(
-    "div",
-    { class: "row" },
-    parts.some((own) => own.kind === "stand-in") && standInMark(),
-    h("small", {}, brief.parts[0]?.heading),
-  );
+  const corner = h("div", { class: "row" }, mark(parts), h("small", {}, brief.parts[0]?.heading));
   return table({ ...brief, parts: brief.parts.map((own) => ({ ...own, heading: "" })) }, corner);
 }
 
-/** @type {(part: Part) => Tag} */
-export function part(part) {
-  if (part.kind === "sheet") return table(part);
+/** @type {(part: Part, at: number, all: Part[]) => Tag} */
+export function part(part, _, all) {
+  if (part.kind === "sheet") return table(part, mark(all));
   const words = withCode(part.text);
   if (part.kind === "stand-in")
     return h(
       "p",
       { class: "notice" },
-      standInMark(),
-      " ",
+
       words,
       " If you own the game, type its tables into the workbench, or import them.",
     );

@@ -3,6 +3,7 @@
 import { ask, faultsOf } from "./core.js";
 import { dialog, toast, upload } from "./dialogs.js";
 import { button, fileButton, h } from "./dom.js";
+import { host } from "./host.js";
 import { recent, setRecent } from "./setup.js";
 
 /** @type {(name: string, content: Blob) => void} */
@@ -47,15 +48,43 @@ export async function bringIn(file) {
   }
 }
 
-/** @type {(onImport: () => void) => Tag} */
-export function transfer(onImport) {
+/** @type {(files: NonNullable<Host["files"]>, onChange: () => void) => Promise<void>} */
+async function showFiles(files, onChange) {
+  /** @type {string | undefined} */
+  const path = await dialog("Saved on this device", (answer) => {
+    const item = (/** @type {string} */ own) =>
+      h(
+        "li",
+        {},
+        h("span", {}, own),
+        button("Remove", () => answer(own), { class: "link", "aria-label": `Remove ${own}` }),
+      );
+    const all = files.list();
+    return {
+      body: [all.length > 0 ? h("ul", { class: "files" }, all.map(item)) : h("p", {}, "Nothing yet.")],
+      buttons: [],
+      leave: "Close",
+    };
+  });
+  if (!path) return;
+  const body = [h("p", {}, "Only an export can bring it back.")];
+  if (await dialog(`Remove ${path}?`, (answer) => ({ body, buttons: [button("Remove", () => answer(true))] }))) {
+    files.remove(path);
+    onChange();
+  }
+  return showFiles(files, onChange);
+}
+
+/** @type {(onChange: () => void) => Tag} */
+export function transfer(onChange) {
+  const { files } = host;
   const take = async (/** @type {File} */ file) => {
     const found = await bringIn(file);
     if (!found) return;
-    const { files, setUps, skipped } = found;
-    onImport();
+    const { setUps, skipped } = found;
+    onChange();
     const body = [
-      list([...Object.keys(files), ...(setUps.length > 0 ? [`recent set-ups: ${setUps.length}`] : [])]),
+      list([...Object.keys(found.files), ...(setUps.length > 0 ? [`recent set-ups: ${setUps.length}`] : [])]),
       skipped.length > 0 && h("p", {}, `Left out, since they are not scenarios, rules or tables as text: ${skipped.join(", ")}.`),
     ];
     dialog("Imported", () => ({ body, buttons: [], leave: "Close" }));
@@ -66,5 +95,6 @@ export function transfer(onImport) {
     { class: "row" },
     button("Export", give, { title: "Saved tables, scenarios and recent set-ups, as a zip" }),
     fileButton("Import…", "import", take),
+    files && button("Files", () => showFiles(files, onChange)),
   );
 }

@@ -125,6 +125,8 @@ interface Host {
   carried: string;
   /** The page, carrying a set-up. */
   copy: ((link: string) => string) | null;
+  /** The saved files, where there is no other way to remove one. */
+  files: { list(): string[]; remove(path: string): void } | null;
   /** JSON to its answer, which may be `refused`. */
   send(request: string, watch: Watch): Promise<any>;
 }

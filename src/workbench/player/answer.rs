@@ -64,7 +64,7 @@ fn ask(subject: &Subject, plan: &Inputs, watch: Watch) -> Result<Answered, Error
         match own.or_else(|| control(subject, input, plan).guess) {
             Some(text) => given.0.push(input.read(&text)),
             None if input.key.required => {
-                let cure = if input.is_file() {
+                let cure = if input.names_table() {
                     "paste your game's table, or choose one"
                 } else {
                     "fill it in"

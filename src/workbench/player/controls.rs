@@ -51,7 +51,7 @@ fn field(subject: &Subject, input: &Input, plan: &Inputs) -> Value {
         "help": capitalized(&input.key.meaning.replace('`', "")),
         "heading": input.heading,
         "isSpare": !(input.is_in_sight || input.key.required || is_in_example || control.is_wanted),
-        "isTable": input.is_file(),
+        "isTable": input.names_table(),
         "control": control,
     })
 }

@@ -22,7 +22,9 @@ pub fn question(
 ) -> Result<(Arc<Game>, QuickQuestion, Vec<Text>), Error> {
     let whole = scenario::parse(path, &scenario::read(source, path)?)?;
     let game = games.of(&whole, source, path.parent().unwrap_or(Path::new("")))?;
-    let (root, about) = one_case(whole, |root| Scenario::from_tree(source, path, root, &Options::default(), games))?;
+    let (root, about) = one_case(whole, |root| {
+        Scenario::from_tree(source, path, root, &Options::default(), games)
+    })?;
 
     let mut found = Found::default();
     for def in game.sections.iter().filter(|def| matches!(def.form, Form::Things)) {
@@ -49,7 +51,10 @@ pub fn question(
 }
 
 /// With a word on what has been left out.
-fn one_case(whole: Node, load: impl Fn(Node) -> Result<Scenario, Error>) -> Result<(Node, &'static str), Error> {
+fn one_case(
+    whole: Node,
+    load: impl Fn(Node) -> Result<Scenario, Error>,
+) -> Result<(Node, &'static str), Error> {
     let kept = whole.entries()?.iter().filter(|own| !LEFT_OUT.contains(&own.name())).cloned();
     let mut root = Node { value: Entries(kept.collect()).into(), ..whole.clone() };
     name_steps(&mut root);

@@ -108,7 +108,7 @@ impl Subject {
             .question()
             .example
             .iter()
-            .filter(|(name, _)| !input(name).is_some_and(Input::is_file));
+            .filter(|(name, _)| !input(name).is_some_and(Input::names_table));
         Ok(example
             .map(|(name, text)| (name.to_string(), text.clone()))
             .chain(given.clone())

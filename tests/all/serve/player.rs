@@ -174,9 +174,10 @@ fn an_imported_table_replaces_its_stand_in_and_goes_with_an_export() {
 fn an_import_brings_nothing_but_plain_files() {
     let desk = Desk::new();
     let server = Server::start(&desk);
-    let outside = desk.path("out.csv").display().to_string();
+    // The desk's own name would count as hidden.
+    let outside = desk.path("out.csv").display().to_string().replace("/.", "/");
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for name in ["../up.csv", ".git/config.toml", "run.sh", &outside.replace("/.", "/")] {
+    for name in ["../up.csv", ".git/config.toml", "run.sh", &outside] {
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(b"a,b").unwrap();
     }

@@ -161,6 +161,12 @@ fn tables_and_set_ups_stay_on_the_device_and_move_to_another() {
     other.until("localStorage['crtlab files'].includes('my-tables/crt-original.csv')");
     other.sees("Frederick is lost never 50.0%");
     assert_eq!(other.text("#brief .stand-in"), "STAND-IN");
+
+    other.press("Files");
+    other.click("[aria-label='Remove my-table.csv']", "");
+    other.click("dialog .end button", "Remove");
+    let files = other.0.eval("localStorage['crtlab files']").to_string();
+    assert!(!files.contains("my-table.csv") && files.contains("my-tables/siege.csv"));
     other.assert_alone();
 }
 
