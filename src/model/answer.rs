@@ -189,7 +189,7 @@ impl Sheet {
 
     /// The rows that are marked for it, or else the first few. Its heading tells of any that are left out.
     pub fn in_brief(&self) -> Sheet {
-        const ROWS: usize = 4;
+        const ROWS: usize = 5;
         let marked = |(item, figures): &SheetRow| {
             Some((item.clone().labelled(item.brief.as_ref()?), figures.clone()))
         };

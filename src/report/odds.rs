@@ -96,13 +96,10 @@ fn opening_of_both(plans: [&Answered; 2]) -> Vec<Block> {
 fn side_by_side(plans: [&Answered; 2]) -> Sheet {
     let sheets = plans.map(|own| &own.answer.sheet);
     let widest = sheets[0].names.len().max(sheets[1].names.len());
+    let is_named = widest > 1 || sheets[0].names != sheets[1].names;
     let column = |(column, plan): (usize, usize)| {
         let variant = sheets[plan].names.get(column)?;
-        Some((
-            format!("{} {}", if widest > 1 { variant } else { "plan" }, PLANS[plan]),
-            plan,
-            column,
-        ))
+        Some((format!("{} {}", if is_named { variant } else { "plan" }, PLANS[plan]), plan, column))
     };
     let columns: Vec<_> =
         (0..widest).flat_map(|own| [(own, 0), (own, 1)]).filter_map(column).collect();

@@ -118,6 +118,11 @@ impl Input {
         Input { needs: Some(other.into()), ..self }
     }
 
+    /// In the player's view.
+    pub fn called(self, label: &'static str) -> Self {
+        Input { key: KeyDef { label: Some(label.into()), ..self.key }, ..self }
+    }
+
     pub fn in_sight(self) -> Self {
         Input { is_in_sight: true, ..self }
     }

@@ -5,15 +5,16 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::draft::{file_stem, name_of, numbered};
-use crate::model::{Fault, Place, Source, limits};
+use crate::model::{Error, Fault, Place, Source, limits};
 use crate::report::manifest;
-use crate::scenario::Games;
-use crate::table::{as_csv, is_called, lines_of, stem, unpack};
+use crate::scenario::{self, Games, node};
+use crate::table::{BuiltIn, Examiner, as_csv, is_called, lines_of, stem, unpack};
 
 pub const TEXTS: [&str; 2] = ["toml", "rules"];
 pub const TABLES: [&str; 4] = ["csv", "tsv", "tab", "txt"];
@@ -100,11 +101,43 @@ pub fn export(folder: &Source, set_ups: &[String]) -> Result<Value, Fault> {
     Ok(json!({ "name": "crtlab-export.zip", "base64": BASE64_STANDARD.encode(zip.into_inner()) }))
 }
 
-/// The files and set-ups in an export, a scenario, a rules file or a table. Nothing is saved yet.
-pub fn import(games: &Games, name: &str, base64: &str) -> Result<Value, Fault> {
-    let (path, bytes) = (Path::new(name), decoded(base64)?);
-    let (mut files, mut set_ups, mut skipped) = (BTreeMap::new(), Vec::new(), Vec::new());
+/// What was found in a file. Nothing is saved yet.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Import {
+    files: BTreeMap<String, String>,
+    set_ups: Vec<String>,
+    skipped: Vec<String>,
+}
+
+/// An export is taken as it is, faults and all. A scenario, a rules file or a table must be readable.
+pub fn import(games: &Games, name: &str, base64: &str) -> Result<Import, Error> {
+    let (path, bytes, mut found) = (Path::new(name), decoded(base64)?, Import::default());
     if ends_in(path, &["zip"]) {
+        found.add_export(path, &bytes)?;
+    } else if ends_in(path, &TEXTS) {
+        let source = Source::memory([(name, &*bytes)]);
+        match Games::is_file(name) {
+            true => drop(games.find(&node(name), &source, Path::new(""))?),
+            false => drop(scenario::parse(path, &scenario::read(&source, path)?)?),
+        }
+        found.files.insert(name.into(), lines_of(&bytes));
+    } else {
+        found.add_tables(games, name, &bytes)?;
+    }
+    match found.files.iter().find(|(_, text)| text.len() as u64 > limits::FILE_BYTES) {
+        Some((name, _)) => Err(Fault::new(
+            Place::file(Path::new(name)),
+            "this is over the limit of 1 MB for a file",
+            "leave it out",
+        )
+        .into()),
+        None => Ok(found),
+    }
+}
+
+impl Import {
+    fn add_export(&mut self, path: &Path, zip: &[u8]) -> Result<(), Fault> {
         let damaged = |_| {
             Fault::new(
                 Place::file(path),
@@ -112,41 +145,51 @@ pub fn import(games: &Games, name: &str, base64: &str) -> Result<Value, Fault> {
                 "export it again",
             )
         };
-        for (name, bytes) in unpack(&bytes).map_err(damaged)?.files() {
+        for (name, bytes) in unpack(zip).map_err(damaged)?.files() {
             let is_hidden = name.split('/').any(|part| part.starts_with('.'));
-            match name {
-                _ if name == SET_UPS => {
-                    set_ups = lines_of(bytes).lines().map(String::from).collect()
-                }
-                _ if is_text(Path::new(&*name)) && !is_hidden => {
-                    drop(files.insert(name.into_owned(), lines_of(bytes)))
-                }
-                _ => skipped.extend((!name.ends_with('/')).then_some(name.into_owned())),
+            if name == SET_UPS {
+                self.set_ups = lines_of(bytes).lines().map(String::from).collect();
+            } else if is_text(Path::new(&*name)) && !is_hidden {
+                self.files.insert(name.into(), lines_of(bytes));
+            } else if !name.ends_with('/') {
+                self.skipped.push(name.into());
             }
         }
-    } else if ends_in(path, &TEXTS) {
-        files.insert(name.into(), lines_of(&bytes));
-    } else {
-        let sheets = as_csv(name, &bytes)?;
-        let is_alone = sheets.len() == 1;
+        Ok(())
+    }
+
+    /// A sheet of a workbook that is no table, and is not named as one, is skipped.
+    fn add_tables(&mut self, games: &Games, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        let sheets = as_csv(name, bytes)?;
+        let (is_alone, mut refusal) = (sheets.len() == 1, None);
         for (tab, csv) in sheets {
-            let names = [if is_alone { stem(path) } else { tab.clone() }, tab];
-            let mut ours =
-                games.built_in.iter().flat_map(|game| game.tables).filter(|own| own.ships());
-            let file = match ours.find(|own| names.iter().any(|name| is_called(name, own.name))) {
-                Some(ours) => format!("{OWN_TABLES}/{}", ours.name),
-                None => file_stem(&names[0]),
+            let names = [if is_alone { stem(Path::new(name)) } else { tab.clone() }, tab];
+            // A browser calls a second download `siege (1).csv`.
+            let is_named = |ours: &&BuiltIn| {
+                names.iter().any(|own| is_called(own.split(" (").next().unwrap_or(own), ours.name))
             };
-            let free = numbered(&file, |own| !files.contains_key(&format!("{own}.csv")));
-            files.insert(free + ".csv", csv);
+            let ours = games
+                .built_in
+                .iter()
+                .flat_map(|game| game.tables)
+                .filter(|own| own.ships())
+                .find(is_named);
+            let stem = ours
+                .map_or_else(|| file_stem(&names[0]), |own| format!("{OWN_TABLES}/{}", own.name));
+            let file =
+                numbered(&stem, |own| !self.files.contains_key(&format!("{own}.csv"))) + ".csv";
+            let library = games.library(&Source::memory([(&file, &*csv)]), Vec::new());
+            let examined =
+                Examiner { library: &library, kind: ours.map(|own| own.kind) }.examine(&file);
+            match examined.map_err(Error::from).and_then(|mut all| all.swap_remove(0).outcome) {
+                Ok(_) => drop(self.files.insert(file, csv)),
+                Err(error) if ours.is_some() => return Err(error),
+                Err(error) => {
+                    self.skipped.push(names[0].clone());
+                    refusal.get_or_insert(error);
+                }
+            }
         }
+        refusal.filter(|_| self.files.is_empty()).map_or(Ok(()), Err)
     }
-    if let Some((name, _)) = files.iter().find(|(_, text)| text.len() as u64 > limits::FILE_BYTES) {
-        return Err(Fault::new(
-            Place::file(Path::new(name)),
-            "this is over the limit of 1 MB for a file",
-            "leave it out",
-        ));
-    }
-    Ok(json!({ "files": files, "setUps": set_ups, "skipped": skipped }))
 }

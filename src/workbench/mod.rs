@@ -159,7 +159,7 @@ impl Workbench {
             Request::Save { draft, seen } => saving::save(folder, &**writer(), &draft, &seen)?,
             Request::Keep { path, work } => saving::keep(folder, &**writer(), &path, work)?,
             Request::Export { set_ups } => files::export(folder, &set_ups)?,
-            Request::Import { name, base64 } => files::import(games, &name, &base64)?,
+            Request::Import { name, base64 } => json!(files::import(games, &name, &base64)?),
             Request::Games { files } => player::choices(games, folder, files),
             Request::Controls(set_up) => set_up.controls(games, folder)?,
             Request::Odds(set_up) => set_up.odds(games, folder, watch)?,

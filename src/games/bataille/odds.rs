@@ -1,10 +1,11 @@
 //! A player's questions: one step, with a flag for each of its keys and for those of the pieces that it names.
 
 use super::{army, assault, morale, order};
+use crate::games::d66;
 use crate::model::{Error, Text, capitalized};
 use crate::scenario::{
-    Draft, Entries, Input, KeyDef, Keys, Offers, QuickQuestion, StepDef, Values, entry, example,
-    headlines, list,
+    Control, Draft, Entries, Input, KeyDef, Keys, Offers, Piece, QuickQuestion, StepDef, Values,
+    entry, example, headlines, list,
 };
 
 pub fn questions() -> Vec<QuickQuestion> {
@@ -52,11 +53,17 @@ fn question(step: StepDef, meaning: &str, given: &[(&'static str, &str)]) -> Qui
             continue;
         };
         let heading = Some(format!("The {}", key.name).into());
-        inputs.extend(keys.into_iter().map(|(own, name)| Input {
-            heading: heading.clone(),
-            is_in_sight: ["arm", "formation"].contains(&&*own.name),
-            ..input(KeyDef { name, ..own })
-        }));
+        for (own, name) in keys {
+            let (is_roll, is_in_sight) =
+                (own.name == "morale", ["arm", "formation"].contains(&&*own.name));
+            let own =
+                Input { heading: heading.clone(), is_in_sight, ..input(KeyDef { name, ..own }) };
+            inputs.push(if is_roll {
+                own.set_with(|text, _, _| Control::of(Piece::choice(text, d66::rolls())))
+            } else {
+                own
+            });
+        }
     }
     QuickQuestion {
         name: step.name.clone(),

@@ -60,9 +60,9 @@ export class Bench {
   async #copy() {
     const { work } = this;
     await work.settled();
-    const compared = work.view?.tables?.variants ?? [];
-    const shown = new Set([compared[0], work.look.variant === compared[0] ? compared.at(-1) : work.look.variant]);
-    const plans = compared.length > 1 ? [...shown].map((own) => ({ variants: own ?? "" })) : [];
+    const [baseline, ...others] = work.view?.variants ?? [];
+    const shown = [baseline, others.find((own) => own === work.look.variant) ?? others.at(-1)];
+    const plans = others.length > 0 ? shown.map((own) => ({ variants: own ?? "" })) : [];
     saveCopy({ question: work.path, plans, files: work.files });
   }
 

@@ -70,7 +70,12 @@ function box(piece, label, isNeeded, set) {
         autocomplete: "off",
         autocapitalize: "off",
         spellcheck: "false",
-        onchange: (/** @type {Event} */ event) => set(boxOf(event).value),
+        onchange: (/** @type {Event} */ event) => {
+          // These would end the piece, or the item.
+          const box = boxOf(event);
+          if (isNeeded) box.value = box.value.replace(/[,=]/g, " ").trim() || value;
+          set(box.value);
+        },
       });
     default:
       return null;
@@ -88,7 +93,12 @@ function line({ label: owner, isTable, control: { lines, guess } }, at, change) 
     const caption = own.label && isItem && own.kind !== "text" && h("small", {}, own.label);
     return (
       own.kind !== "fixed" &&
-      h("div", { class: `piece ${own.kind} ${caption ? "rated" : ""}` }, caption, box(own, words, isItem, set))
+      h(
+        "div",
+        { class: `piece ${own.kind} ${caption ? "rated" : ""}` },
+        caption,
+        box(own, words, isItem && pieces.length > 1, set),
+      )
     );
   };
   const note = [pieces[0].label, guess && !pieces[0].value && "a guess"].filter(Boolean).join(", ");
@@ -140,6 +150,6 @@ export function control(input, classes, change, extra) {
     ),
     more.length > FEW ? h("details", {}, h("summary", {}, "Add…"), adders) : more.length > 0 && adders,
     extra,
-    input.isSpare && h("p", { class: "help" }, help),
+    h("p", { class: "help" }, help),
   );
 }

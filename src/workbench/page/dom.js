@@ -29,14 +29,14 @@ export const logo = (words) => [h("img", { src: byId("icon").getAttribute("href"
 export const standInMark = () =>
   h("strong", { class: "stand-in", title: "Made up, and not the game's printed table" }, "STAND-IN");
 
-/** @type {(label: string, id: string, take: (file: File) => void) => Tag} */
-export function fileButton(label, id, take) {
+/** @type {(label: string, id: string, take: (...files: File[]) => void, multiple?: boolean) => Tag} */
+export function fileButton(label, id, take, multiple = false) {
   const onchange = (/** @type {Event} */ event) => {
-    const [file] = boxOf(event).files ?? [];
-    if (file) take(file);
+    const files = [...(boxOf(event).files ?? [])];
+    if (files.length > 0) take(...files);
     boxOf(event).value = "";
   };
-  return h("label", { class: "button" }, label, h("input", { type: "file", id, class: "unseen", onchange }));
+  return h("label", { class: "button" }, label, h("input", { type: "file", id, class: "unseen", multiple, onchange }));
 }
 
 /**

@@ -6,7 +6,7 @@ import { Keeper, isUnsaved } from "./kept.js";
 import { ask, faultsOf } from "./core.js";
 import { host } from "./host.js";
 import { Player } from "./player.js";
-import { carried, fromLink } from "./setup.js";
+import { carried, fromLink, latest } from "./setup.js";
 import { isKeeping } from "./storage.js";
 import { Start } from "./start.js";
 import { Work } from "./work.js";
@@ -76,7 +76,10 @@ async function show() {
   const isPlayersFirst = !address().has("open") && (host.carried || matchMedia("(max-width: 640px)").matches);
   if (path) screen = open(path, keeper, overview.scenarios);
   else if (address().has("play")) screen = new Player(fromLink(address()), keeper, router);
-  else screen = isPlayersFirst ? new Player({ ...carried, files: {} }, keeper, router) : new Start(overview, keeper, router);
+  else
+    screen = isPlayersFirst
+      ? new Player((!host.carried && latest()) || { ...carried, files: {} }, keeper, router)
+      : new Start(overview, keeper, router);
   document.title = path ? `${path} · crtlab` : screen instanceof Player ? "crtlab" : "crtlab workbench";
   redraw();
 }

@@ -47,9 +47,14 @@ export const faultList = (faults) =>
 const mark = (parts) => parts.some((own) => own.kind === "stand-in") && standInMark();
 
 /** The few figures that stay in sight. @type {(odds: Answers["odds"]) => Child} */
-export function brief({ brief, parts }) {
+export function brief({ brief, parts, faults }) {
   if (!brief) return null;
-  const corner = h("div", { class: "row" }, mark(parts), h("small", {}, brief.parts[0]?.heading));
+  const corner = h(
+    "div",
+    { class: "row" },
+    mark(parts),
+    h("small", {}, [brief.parts[0]?.heading, faults.length > 0 && "⚠ a warning below"].filter(Boolean).join(" · ")),
+  );
   return table({ ...brief, parts: brief.parts.map((own) => ({ ...own, heading: "" })) }, corner);
 }
 

@@ -6,7 +6,7 @@ import { dialog, tableBox, toast } from "./dialogs.js";
 import { button, byId, h, logo, select } from "./dom.js";
 import { host } from "./host.js";
 import { brief, faultList, part } from "./odds.js";
-import { addRecent, carried, fromLink, recent, setRecent, toLink } from "./setup.js";
+import { addRecent, carried, fromLink, latest, recent, setRecent, toLink } from "./setup.js";
 import { share } from "./share.js";
 import { Task } from "./task.js";
 import { bringIn, transfer } from "./transfer.js";
@@ -30,6 +30,8 @@ export class Player {
   #task = null;
   #isCancelled = false;
   #isClosed = false;
+  /** What was pasted, until it has been kept. */
+  #pasted = "";
 
   /**
    * @param {SetUp} setUp
@@ -69,7 +71,9 @@ export class Player {
   }
 
   async #follow() {
-    if (this.#isClosed) return;
+    if (this.setUp.isCut)
+      this.faults = [{ cause: "This link has been cut short, or changed", cure: "Ask for it again, or for a copy of the page" }];
+    if (this.#isClosed || this.setUp.isCut) return;
     const { redraw, link } = this.router;
     this.#task?.control.abort();
     const task = (this.#task = new Task(redraw));
@@ -102,9 +106,9 @@ export class Player {
     this.router.redraw();
   }
 
-  /** @param {string} question */
-  #choose(question) {
-    this.setUp = { ...this.setUp, question, plans: [] };
+  /** @type {(question: string, plans?: Texts[]) => void} */
+  #choose(question, plans = []) {
+    this.setUp = { question, plans, files: this.setUp.files };
     [this.form, this.odds, this.faults, this.plan, this.isOwn, this.#wanted] = [null, null, [], 0, false, new Set()];
     this.#follow();
   }
@@ -145,12 +149,21 @@ export class Player {
     /** @type {File | undefined} */
     const file = await dialog("Your game's table", (answer) => {
       const { box, chooser, pasted } = tableBox("paste", answer);
-      const keep = () => pasted(`${/** @type {HTMLInputElement} */ (byId("table-name")).value || "my-table"}.csv`);
-      const name = h("input", { id: "table-name", "aria-label": "A name for it", placeholder: "my-table" });
+      const { tables } = this.choices;
+      const free = ["my-table", ...tables.map((_, at) => `my-table-${at + 2}`)].find((own) => !tables.includes(`${own}.csv`));
+      const typed = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (byId(id)).value;
+      const keep = () => {
+        this.#pasted = typed("paste");
+        pasted(`${typed("table-name") || free}.csv`);
+      };
+      const name = h("input", { id: "table-name", "aria-label": "A name for it", placeholder: free });
+      box.props.value = this.#pasted;
       return { body: [box, name], buttons: [chooser, button("Keep it", keep, { class: "main" })] };
     });
     const [path] = Object.keys((file && (await bringIn(file))?.files) ?? {});
-    if (path) use(path);
+    if (!path) return;
+    this.#pasted = "";
+    use(path);
     this.#look();
   }
 
@@ -172,7 +185,12 @@ export class Player {
       const item = (/** @type {string} */ link) => {
         const words = new URLSearchParams(link);
         const setUp = fromLink(words);
-        const about = [setUp.plans.length > 1 && "two plans", ...Object.values(setUp.plans[0])].filter(Boolean).join(" · ");
+        const about = [
+          setUp.plans.length > 1 && "two plans",
+          ...Object.entries(setUp.plans[0]).map(([name, text]) => text && `${name.replaceAll("_", " ")} ${text}`),
+        ]
+          .filter(Boolean)
+          .join(" · ");
         return h(
           "li",
           {},
@@ -195,24 +213,34 @@ export class Player {
     });
   }
 
+  #game() {
+    return this.choices.games.find((own) => own.questions.some(({ name }) => name === this.setUp.question));
+  }
+
   #picker() {
     const { games } = this.choices;
     const { question } = this.setUp;
-    const game = games.find((own) => own.questions.some(({ name }) => name === question));
+    const game = this.#game();
     const option = (/** @type {(typeof games)[0]} */ own) => h("option", { value: own.questions[0].name }, own.title);
     const picker = select(
       "Game",
       game ? [] : [[question, question]],
       game?.questions[0].name ?? question,
-      (own) => this.#choose(own),
+      (own) => this.#choose(own, latest(own)?.plans),
       { id: "game" },
     );
     for (const label of new Set(games.map((own) => own.group))) {
       const options = games.filter((own) => own.group === label).map(option);
       picker.children.push(...(label ? [h("optgroup", { label }, options)] : options));
     }
+    // The questions of one game share its rules.
+    const { variants } = this.setUp.plans[0] ?? {};
+    /** @type {Texts} */
+    const rules = variants ? { variants } : {};
     const segment = (/** @type {Named} */ { name, title }) =>
-      button(title, () => name !== question && this.#choose(name), { "aria-pressed": String(name === question) });
+      button(title, () => name !== question && this.#choose(name, latest(name)?.plans ?? [rules]), {
+        "aria-pressed": String(name === question),
+      });
     return h(
       "div",
       { class: "picker" },
@@ -255,10 +283,16 @@ export class Player {
       const classes = [
         faulty.includes(name) && "faulty",
         plans.length > 1 && (plans[0][name] ?? "") !== (plans[1][name] ?? "") && "differs",
+        (this.showsAll || input.isSpare) && "helped",
       ]
         .filter(Boolean)
         .join(" ");
-      const change = (/** @type {Line[]} */ lines) => this.#change(name, lines);
+      const change = (/** @type {Line[]} */ lines) => {
+        // What was chosen for one table does not fit the next.
+        const stale = inputs.filter((own) => isTable && own.needs === name && plans[this.plan][own.name]);
+        stale.forEach((own) => this.#change(own.name, []));
+        this.#change(name, lines);
+      };
       if (!isTable) return control(input, classes, change);
       /** @type {(value: string) => Line[]} */
       const naming = (value) => [
@@ -332,6 +366,7 @@ export class Player {
         ),
       form && this.#plans(),
       h("div", {}, form && this.#inputs(form.fields[this.plan])),
+      button("Start afresh", () => this.#choose(this.#game() ? this.setUp.question : ""), { class: "link" }),
       h(
         "div",
         { id: "brief", role: "status" },

@@ -8,6 +8,9 @@ const MOST = 50;
 /** One that stood for a shorter time was only on the way to the next. */
 const AT_REST = 10_000;
 
+/** A long link is easily cut short, and half a table may still be read. @type {(files: Texts) => number} */
+const sizeOf = (files) => Object.entries(files).flat().join("").length;
+
 /** @type {(words: URLSearchParams) => SetUp} */
 export function fromLink(words) {
   const under = (/** @type {string} */ prefix) =>
@@ -16,7 +19,9 @@ export function fromLink(words) {
     );
   const [a, b] = [under("a."), under("b.")];
   const hasTwo = words.has("b") || Object.keys(b).length > 0;
-  return { question: words.get("play") ?? "", plans: hasTwo ? [a, { ...a, ...b }] : [a], files: under("file.") };
+  const files = under("file.");
+  const isCut = words.has("size") && Number(words.get("size")) !== sizeOf(files);
+  return { question: words.get("play") ?? "", plans: hasTwo ? [a, { ...a, ...b }] : [a], files: isCut ? {} : files, isCut };
 }
 
 /**
@@ -32,7 +37,14 @@ export function toLink({ question, plans: [a = {}, b], files }, title) {
         .map((key) => [`b.${key}`, b[key] ?? ""])
     : [];
   const second = b && differences.length === 0 ? [["b", ""]] : differences;
-  const all = [["play", question], ...under("a.", a), ...second, ...under("file.", files), ...(title ? [["title", title]] : [])];
+  const all = [
+    ["play", question],
+    ...(sizeOf(files) ? [["size", String(sizeOf(files))]] : []),
+    ...under("a.", a),
+    ...second,
+    ...under("file.", files),
+    ...(title ? [["title", title]] : []),
+  ];
   return String(new URLSearchParams(all)).replaceAll("%2C", ",");
 }
 
@@ -40,6 +52,15 @@ export const carried = fromLink(new URLSearchParams(host.carried));
 
 /** Their links, the newest first. */
 export const recent = () => recall(RECENT).split("\n").filter(Boolean);
+
+/**
+ * The last set-up of a game's `question`, or of any. One for a scenario would hide what has since been changed in it.
+ * @type {(question?: string) => SetUp | undefined}
+ */
+export const latest = (question) =>
+  recent()
+    .map((link) => fromLink(new URLSearchParams(link)))
+    .find((own) => (question ?? own.question) === own.question && !own.question.endsWith(".toml") && !sizeOf(own.files));
 
 /** @type {(links: string[]) => void} */
 export const setRecent = (links) => remember(RECENT, [...new Set(links)].slice(0, MOST).join("\n"));

@@ -78,14 +78,24 @@ async function showFiles(files, onChange) {
 /** @type {(onChange: () => void) => Tag} */
 export function transfer(onChange) {
   const { files } = host;
-  const take = async (/** @type {File} */ file) => {
-    const found = await bringIn(file);
-    if (!found) return;
-    const { setUps, skipped } = found;
+  const take = async (/** @type {File[]} */ ...chosen) => {
+    /** @type {Answers["import"][]} */
+    const all = [];
+    toast([]);
+    for (const file of chosen) {
+      const found = await bringIn(file);
+      if (found) all.push(found);
+    }
+    if (all.length === 0) return;
+    const [names, setUps, skipped] = [
+      all.flatMap((own) => Object.keys(own.files)),
+      all.flatMap((own) => own.setUps),
+      all.flatMap((own) => own.skipped),
+    ];
     onChange();
     const body = [
-      list([...Object.keys(found.files), ...(setUps.length > 0 ? [`recent set-ups: ${setUps.length}`] : [])]),
-      skipped.length > 0 && h("p", {}, `Left out, since they are not scenarios, rules or tables as text: ${skipped.join(", ")}.`),
+      list([...names, ...(setUps.length > 0 ? [`recent set-ups: ${setUps.length}`] : [])]),
+      skipped.length > 0 && h("p", {}, `Left out, since they are not scenarios, rules or tables: ${skipped.join(", ")}.`),
     ];
     dialog("Imported", () => ({ body, buttons: [], leave: "Close" }));
   };
@@ -94,7 +104,7 @@ export function transfer(onChange) {
     "div",
     { class: "row" },
     button("Export", give, { title: "Saved tables, scenarios and recent set-ups, as a zip" }),
-    fileButton("Import…", "import", take),
+    fileButton("Import…", "import", take, true),
     files && button("Files", () => showFiles(files, onChange)),
   );
 }

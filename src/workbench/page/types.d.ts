@@ -73,7 +73,7 @@ interface Named { name: string; title: string }
 interface TableText { name: string; csv: string }
 
 /** One or two plans for a question. `files` came with a link or a copy. */
-interface SetUp { question: string; plans: Texts[]; files: Texts }
+interface SetUp { question: string; plans: Texts[]; files: Texts; isCut?: boolean }
 interface Piece { kind: "fixed" | "number" | "flag" | "choice" | "text"; label: string; value: string; usual: string; options: string[]; range: [number, number] | null }
 interface Line { label: string; pieces: Piece[]; isItem: boolean }
 interface Input {
@@ -83,6 +83,8 @@ interface Input {
   heading: string | null;
   isSpare: boolean;
   isTable: boolean;
+  /** Another input, without which it means nothing. */
+  needs: string | null;
   control: { lines: Line[]; more: Line[]; guess: string | null };
 }
 interface Figure { text: string; note: string | null; chance: number | null }

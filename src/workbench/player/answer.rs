@@ -8,7 +8,7 @@ use crate::model::{Answered, Error, Fault, Figure, Sheet, SheetRow, distinct};
 use crate::report::document::{Block, code_pieces};
 use crate::report::odds::{self, PLANS, Part};
 use crate::report::overview::STAND_IN_CURE;
-use crate::scenario::{Draft, Entries, Input, Inputs, Options, Scenario, flag_for, listed, typed};
+use crate::scenario::{Entries, Input, Inputs, Options, Scenario, flag_for, typed};
 use crate::study::odds::Asker;
 use crate::workbench::{faults, watch::Watch};
 
@@ -85,14 +85,12 @@ fn ask(subject: &Subject, plan: &Inputs, watch: Watch) -> Result<Answered, Error
             .filter(|own| !own.is_empty())
             .map_or(first.to_string(), String::from)
     });
-    let complete = |draft: &mut Draft| {
-        draft.change(Entries(variant.iter().map(|own| listed(VARIANT, [own])).collect()))
-    };
-    let options = Options { default_tables: subject.tables.clone(), ..Options::default() };
+    let (default_tables, variants) = (subject.tables.clone(), variant.iter().cloned().collect());
+    let options = Options { default_tables, variants, ..Options::default() };
     let asker = Asker {
         question: subject.question(),
         library: &subject.library,
-        complete: &complete,
+        complete: &|_| Ok(()),
         load: &|draft| {
             Scenario::from_tree(
                 &subject.source,

@@ -51,6 +51,7 @@ fn field(subject: &Subject, input: &Input, plan: &Inputs) -> Value {
         "help": capitalized(&input.key.meaning.replace('`', "")),
         "heading": input.heading,
         "isSpare": !(input.is_in_sight || input.key.required || is_in_example || control.is_wanted),
+        "needs": input.needs,
         "isTable": input.names_table(),
         "control": control,
     })

@@ -22,7 +22,7 @@ pub use subject::choices;
 pub struct SetUp {
     /// A question's name, or the path of a rules file or a scenario. Empty for the first.
     question: String,
-    /// One or two. What a plan leaves out is as in the question's example.
+    /// One or two. With none, it is the question's example.
     plans: Vec<Inputs>,
     /// Those that came with a link or a copy, which lie over the folder's.
     files: BTreeMap<String, String>,

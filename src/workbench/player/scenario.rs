@@ -6,7 +6,8 @@ use std::sync::Arc;
 use crate::model::{Error, Source, Text, capitalized, limits};
 use crate::scenario::{
     self, BODIES, Control, Draft, Entries, FLOW, Form, Game, Games, Input, KeyDef, Keys, Line,
-    Node, Options, QuickQuestion, Scenario, Value, Values, entry, headlines, name_steps,
+    Node, Options, QuickQuestion, Scenario, SectionDef, Value, Values, entry, headlines,
+    name_steps,
 };
 use crate::workbench::edit::Shape;
 use crate::workbench::variants;
@@ -27,13 +28,13 @@ pub fn question(
     })?;
 
     let mut found = Found::default();
-    for def in game.sections.iter().filter(|def| matches!(def.form, Form::Things)) {
-        for thing in root.get(&def.key.name).and_then(|own| own.entries().ok()).unwrap_or_default()
-        {
-            found.add(&def.key.name, &thing.key.written, thing, &def.keys);
-        }
-    }
+    // As in the workbench's forms: the things that need a key, as forces need a strength, come before the steps.
+    let sections = game.sections.iter().filter(|def| matches!(def.form, Form::Things));
+    let (first, rest): (Vec<_>, Vec<_>) =
+        sections.partition(|def| def.keys.iter().any(|key| key.required));
+    first.into_iter().for_each(|def| found.add_things(def, &root));
     found.add_steps(&game, root.get("steps"));
+    rest.into_iter().for_each(|def| found.add_things(def, &root));
     let names = variants::listed(&game, &root).into_iter().map(Text::from).collect();
     let lists: Vec<Text> =
         found.inputs.iter().filter(|own| own.key.is_list).map(|own| own.key.name.clone()).collect();
@@ -103,6 +104,13 @@ impl Found {
             }
             self.inputs.push(input);
             self.example.extend(text.map(|text| (name, text.replace(", ", ","))));
+        }
+    }
+
+    fn add_things(&mut self, def: &SectionDef, root: &Node) {
+        for thing in root.get(&def.key.name).and_then(|own| own.entries().ok()).unwrap_or_default()
+        {
+            self.add(&def.key.name, &thing.key.written, thing, &def.keys);
         }
     }
 

@@ -78,7 +78,8 @@ impl Subject {
         } else {
             &set_up.plans[..set_up.plans.len().min(2)]
         };
-        subject.plans = plans.iter().map(|own| subject.completed(own)).collect::<Result<_, _>>()?;
+        subject.plans =
+            plans.iter().map(|own| subject.completed(own, &plans[0])).collect::<Result<_, _>>()?;
         Ok(subject)
     }
 
@@ -97,18 +98,19 @@ impl Subject {
         self.variant.iter().chain(&self.question().inputs)
     }
 
-    /// An example's table is only a name, so it is left out.
-    fn completed(&self, given: &Inputs) -> Result<Inputs, Fault> {
+    /// A scenario gives what is left out. So does an example, but once the `first` plan has any of that, only what is required.
+    fn completed(&self, given: &Inputs, first: &Inputs) -> Result<Inputs, Fault> {
         let input = |name: &str| self.inputs().find(|own| own.key.name == name);
         if let Some(stray) = given.keys().find(|name| input(name).is_none()) {
-            let cause = format!("this set-up has a `{stray}`, which the question does not take");
-            return Err(Fault::general(cause, "choose the game again, to start afresh"));
+            let cause = format!("this set-up has `{stray}`, which the question does not take");
+            return Err(Fault::general(cause, "check the link, or press Start afresh"));
         }
-        let example = self
-            .question()
-            .example
-            .iter()
-            .filter(|(name, _)| !input(name).is_some_and(Input::names_table));
+        let example = &self.question().example;
+        let takes_all =
+            self.is_scenario() || example.iter().all(|(name, _)| !first.contains_key(&**name));
+        // An example's table is only a name.
+        let is_taken = |own: &Input| !own.names_table() && (takes_all || own.key.required);
+        let example = example.iter().filter(|(name, _)| input(name).is_some_and(is_taken));
         Ok(example
             .map(|(name, text)| (name.to_string(), text.clone()))
             .chain(given.clone())

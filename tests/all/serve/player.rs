@@ -110,7 +110,7 @@ fn a_scenario_is_played_with_other_strengths_under_either_variant() {
         json!([{ "forces.red.strength": "4" }, { "forces.red.strength": "4", "variants": "mine" }]);
     let odds = server.play("odds", "duel.toml", plans);
     assert_eq!(row(&odds, "Battle", "defender eliminated"), ["16.7%", "33.3%"]);
-    assert_eq!(odds["needs"]["duel.csv"], TABLE);
+    assert_eq!((&odds["needs"]["duel.csv"], &odds["faults"]), (&json!(TABLE), &json!([])));
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn an_imported_table_replaces_its_stand_in_and_goes_with_an_export() {
     assert!(is_marked(&siege(&there)), "a copy of a stand-in is still one");
 
     let walls = "roll,result\n1,B\n2,B\n3,B\n4,B\n5,B\n6,B\n";
-    here.save_new(&here.import("Siege.csv", walls.as_bytes())["files"]);
+    here.save_new(&here.import("Siege (1).csv", walls.as_bytes())["files"]);
     let odds = siege(&here);
     assert_eq!(
         (row(&odds, "Result", "the fortress falls"), is_marked(&odds)),
@@ -171,7 +171,7 @@ fn an_imported_table_replaces_its_stand_in_and_goes_with_an_export() {
 }
 
 #[test]
-fn an_import_brings_nothing_but_plain_files() {
+fn an_import_brings_nothing_but_plain_and_readable_files() {
     let desk = Desk::new();
     let server = Server::start(&desk);
     // The desk's own name would count as hidden.
@@ -185,6 +185,17 @@ fn an_import_brings_nothing_but_plain_files() {
     assert_eq!(found["skipped"], json!(["../up.csv", ".git/config.toml", "run.sh"]));
     assert!(server.save_new(&found["files"])["refused"].to_string().contains("outside"));
     server.refuses(json!({ "ask": "import", "name": "x.zip", "base64": "UEsDBA==" }), "damaged");
+    for (name, text, words) in [
+        ("siege.csv", TABLE, "siege"),
+        ("notes.txt", "hello there", "table"),
+        ("a.toml", "x = [", "TOML"),
+        ("a.rules", "step", "a.rules"),
+    ] {
+        server.refuses(
+            json!({ "ask": "import", "name": name, "base64": BASE64_STANDARD.encode(text) }),
+            words,
+        );
+    }
 }
 
 #[test]
@@ -198,4 +209,12 @@ fn a_scenario_from_a_link_takes_no_files_place() {
     };
     assert_eq!(adopted(TABLE), json!({ "duel.csv": TABLE, "duel-2.toml": "theirs" }));
     assert_eq!(adopted("other"), json!({ "duel/duel.csv": "other", "duel/duel.toml": "theirs" }));
+}
+
+#[test]
+fn a_set_up_gets_nothing_from_the_example_that_it_could_do_without() {
+    let server = Server::start(&Desk::new());
+    let plan = |given: Value| server.play("controls", "siege", json!([given]))["plans"][0].take();
+    assert_eq!(plan(json!({ "besieger": "9" })), json!({ "besieger": "9", "garrison": "4,1-0-1" }));
+    assert_eq!(plan(json!({ "variants": "smith" }))["turns"], "4");
 }

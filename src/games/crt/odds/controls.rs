@@ -26,7 +26,9 @@ pub fn terrain(text: &str, all: &Inputs, library: &Library) -> Control {
     let lines = table(all, library).map(|own| own.lines.clone()).unwrap_or_default();
     let names: Vec<String> =
         lines.into_iter().map(|own| own.terrain).filter(|own| !own.is_empty()).collect();
-    Control { is_wanted: !names.is_empty(), ..Control::of(Piece::choice(text, names)) }
+    let guess = names.first().cloned();
+    let piece = Piece::choice(text, names).or(guess.as_deref().unwrap_or_default());
+    Control { is_wanted: guess.is_some(), guess, ..Control::of(piece) }
 }
 
 pub fn column(text: &str, all: &Inputs, library: &Library) -> Control {

@@ -27,12 +27,14 @@ pub fn question() -> QuickQuestion {
             .set_with(controls::strength),
         Input::text("defender", "N", "The defender's strength; `--columns strength` needs none")
             .set_with(controls::strength),
-        number("modifier", "Added to the attacker's roll"),
+        number("modifier", "Added to the attacker's roll").in_sight(),
         number("shift", "Columns to the right, which favors the attacker").in_sight(),
         Input::text("terrain", "NAME", "Which line of headings to use, if the table has several")
-            .set_with(controls::terrain),
+            .set_with(controls::terrain)
+            .needs("table"),
         Input::text("column", "HEADING", "Use this column, whatever the strengths")
-            .set_with(controls::column),
+            .set_with(controls::column)
+            .needs("table"),
     ];
     let columns = listed(
         "columns",
@@ -47,7 +49,8 @@ pub fn question() -> QuickQuestion {
             "What is rolled: NdM, d66, d0-9 or 2d6kh1. Give one, or one for each table \
              [default: 1d6]",
         )
-        .set_with(controls::dice),
+        .set_with(controls::dice)
+        .needs("table"),
         Input { key: columns.key.among(&["odds", "percent", "difference", "strength"]), ..columns },
         own("rounding", "WAY", "Between two columns: down, up, nearest or chance"),
         own("shifts", "WAY", "Past the table's edge, a shift starts: from-column or from-odds"),
@@ -100,12 +103,7 @@ pub fn question() -> QuickQuestion {
                defined: --set results.DE.defender=all. For more than a few codes, start from \
                `crtlab new --from FILE`."
             .into(),
-        example: example(&[
-            ("table", "my-table.csv"),
-            ("attacker", "12"),
-            ("defender", "5"),
-            ("modifier", "1"),
-        ]),
+        example: example(&[("table", "my-table.csv"), ("attacker", "12"), ("defender", "5")]),
         inputs: inputs.collect(),
         draft: Box::new(draft::draft),
         answer: answer::answer,

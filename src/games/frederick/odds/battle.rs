@@ -37,8 +37,10 @@ pub fn question() -> QuickQuestion {
             "counter",
             "",
             "Whether the defender attacks in place of too weak an attacker, if he may",
-        ),
-        force(step("at", "FORCE", "The garrison of a fortress outside which it is fought")),
+        )
+        .called("counterattack"),
+        force(step("at", "FORCE", "The garrison of a fortress outside which it is fought"))
+            .called("garrison in the hex"),
         nation("at_nation", "[default: its leaders', or else the defender's side]").needs("at"),
         key("battles", "A season of this many such battles")
             .integer(1..=1000)
@@ -124,8 +126,10 @@ fn answer(inputs: Keys, played: &dyn Played) -> Result<Answer, Error> {
         chance("attacker wins", "attacker_wins").in_brief(format!("attacker wins{per}")),
         chance("draw", "draw"),
         chance("defender wins", "defender_wins"),
-        chance("attack cancelled", "cancelled").if_ever(),
-        chance("defender attacks instead", "counterattacked").if_ever(),
+        chance("attack cancelled", "cancelled").if_ever().in_brief("attack cancelled"),
+        chance("defender attacks instead", "counterattacked")
+            .if_ever()
+            .in_brief("defender attacks instead"),
     ];
     sheet.part(&format!("Result{per}"), &results);
     sheet

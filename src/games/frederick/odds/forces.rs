@@ -89,7 +89,12 @@ impl Force {
         let strength = whole(first.to_lowercase().trim_end_matches("sp")).filter(|&sp| sp >= 0);
         if strength.is_none() {
             let cause = format!("{flag} must begin with its SP, a whole number from 0");
-            faults.add(Fault::new(at(span.clone()), cause, FORM));
+            let is_number = first.parse::<f64>().is_ok();
+            faults.add(Fault::new(
+                at(span.clone()),
+                cause,
+                if is_number { "give one such as 13" } else { FORM },
+            ));
         }
         let read = |((text, part), rank)| {
             faults.keep(Leader::read(text, at(part), format!("{id}_{rank}"), roster))

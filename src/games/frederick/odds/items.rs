@@ -17,7 +17,7 @@ pub fn captures(played: &dyn Played, forces: [&str; 2]) -> Vec<Item> {
     leaders
         .map(|id| {
             Item::risk(&id, format!("{id}.captured"))
-                .in_brief(format!("{} is captured", capitalized(&id)))
+                .in_brief(format!("{} is captured", capitalized(&id.replace('_', " "))))
         })
         .collect()
 }

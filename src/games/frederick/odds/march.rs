@@ -33,7 +33,8 @@ pub fn question() -> QuickQuestion {
         key("turns", "Make such a march in each of this many turns")
             .integer(1..=1000)
             .or(1)
-            .input("N"),
+            .input("N")
+            .in_sight(),
         key("forced", "Whether it is a forced march").flag().or(true).input("").in_sight(),
         step("initiative", "N", initiative),
         step("must_reach_supply", "", "He may not declare less than guarantees arrival"),
@@ -49,7 +50,7 @@ pub fn question() -> QuickQuestion {
         name: "march".into(),
         meaning: "Whether a march arrives, and what attrition it costs".into(),
         help: forces::help(VARIANTS),
-        example: example(&[("force", "30,daun"), ("distance", "5"), ("turns", "6")]),
+        example: example(&[("force", "30,daun"), ("distance", "5")]),
         inputs,
         draft: Box::new(draft),
         answer,

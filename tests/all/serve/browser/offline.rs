@@ -208,7 +208,10 @@ fn a_copy_and_a_link_carry_a_designers_scenario_as_data() {
     let link = tester.0.eval("document.querySelector('#link').value");
 
     let mut friend = Page::file(&built(), &desk, PHONE).unwrap();
-    friend.go(link.as_str().unwrap());
+    let link = link.as_str().unwrap();
+    friend.go(&link[..link.rfind("%0A%0A").unwrap()]);
+    assert!(friend.text("#brief").contains("cut short"));
+    friend.go(link);
     friend.sees("defender eliminated 16.7% 16.7%");
     for page in [&mut tester, &mut friend] {
         let found = page.0.eval("[document.querySelector('#answer h2').textContent, typeof hurt, document.images.length, localStorage['crtlab files'] ?? null]");
@@ -217,6 +220,7 @@ fn a_copy_and_a_link_carry_a_designers_scenario_as_data() {
             "{found}"
         );
         assert_eq!(found.as_array().unwrap()[1..], [json!("undefined"), json!(1), Value::Null]);
+        assert_eq!(page.text("#answer .faults"), "");
         assert!(page.text("#answer .notice").contains("not your own: duel.csv, duel.toml"));
     }
     friend.press("Open in the workbench");

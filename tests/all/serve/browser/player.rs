@@ -57,7 +57,9 @@ impl Page {
         self.click("#paste", "");
         self.0.call("Input.insertText", json!({ "text": TABLE.replace(',', "\t") }));
         self.press("Keep it");
-        // 12 against 5 is 2:1, and with +1 the rolls of 3 to 6 eliminate.
+        // 12 against 5 is 2:1, where the rolls of 4 to 6 eliminate.
+        self.sees("DE 50.0%");
+        self.tap("Modifier: more");
         self.sees("DE 66.7%");
     }
 }
@@ -82,6 +84,10 @@ fn a_player_weighs_two_plans_and_finds_them_again() {
     page.rest();
     page.0.choose("select[aria-label=Rules]", "smith");
     page.sees("advice declares 1");
+    page.press("Battle");
+    page.until(&format!("document.querySelector('#answer')?.innerText == {}", json!(answer)));
+    page.press("Start afresh");
+    page.sees("Keith is lost 50.0%");
     page.press("Recent");
     page.assert_fits();
     page.click("dialog a", "14 SP");
