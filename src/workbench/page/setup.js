@@ -1,12 +1,6 @@
-// A player's set-up as a link, and the recent ones. Whatever a link says is only text for the core to check.
+// A player's set-up as a link. Whatever a link says is only text for the core to check.
 
 import { host } from "./host.js";
-import { recall, remember } from "./storage.js";
-
-const RECENT = "crtlab set-ups";
-const MOST = 50;
-/** One that stood for a shorter time was only on the way to the next. */
-const AT_REST = 10_000;
 
 /** A long link is easily cut short, and half a table may still be read. @type {(files: Texts) => number} */
 const sizeOf = (files) => Object.entries(files).flat().join("").length;
@@ -49,30 +43,3 @@ export function toLink({ question, plans: [a = {}, b], files }, title) {
 }
 
 export const carried = fromLink(new URLSearchParams(host.carried));
-
-/** Their links, the newest first. */
-export const recent = () => recall(RECENT).split("\n").filter(Boolean);
-
-/**
- * The last set-up of a game's `question`, or of any. One for a scenario would hide what has since been changed in it.
- * @type {(question?: string) => SetUp | undefined}
- */
-export const latest = (question) =>
-  recent()
-    .map((link) => fromLink(new URLSearchParams(link)))
-    .find((own) => (question ?? own.question) === own.question && !own.question.endsWith(".toml") && !sizeOf(own.files));
-
-/** @type {(links: string[]) => void} */
-export const setRecent = (links) => remember(RECENT, [...new Set(links)].slice(0, MOST).join("\n"));
-
-let last = { link: "", question: "", time: 0 };
-
-/** @type {(setUp: SetUp, title: string) => void} */
-export function addRecent(setUp, title) {
-  const [link, all] = [toLink(setUp, title), recent()];
-  if (link === last.link) return;
-  const passing = last.question === setUp.question && Date.now() - last.time < AT_REST && last.link;
-  // One that was in the list before has stood already.
-  last = { link, question: setUp.question, time: all.includes(link) ? 0 : Date.now() };
-  setRecent([link, ...all.filter((own) => own !== passing)]);
-}

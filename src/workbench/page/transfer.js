@@ -1,10 +1,10 @@
 // Files to and from this device.
 
 import { ask, faultsOf } from "./core.js";
-import { dialog, toast, upload } from "./dialogs.js";
-import { button, fileButton, h } from "./dom.js";
+import { dialog, tableBox, toast, upload } from "./dialogs.js";
+import { button, byId, fileButton, h } from "./dom.js";
 import { host } from "./host.js";
-import { recent, setRecent } from "./setup.js";
+import { recent, setRecent } from "./recent.js";
 
 /** @type {(name: string, content: Blob) => void} */
 export function download(name, content) {
@@ -29,7 +29,7 @@ const list = (names) =>
  * Saves what is in `file`, and replaces nothing unasked. It gives nothing if nothing was saved.
  * @type {(file: File) => Promise<Answers["import"] | void>}
  */
-export async function bringIn(file) {
+async function bringIn(file) {
   try {
     const found = await ask("import", await upload(file));
     const save = (/** @type {Texts} */ seen) => ask("save", { draft: { path: "", files: found.files }, seen });
@@ -107,4 +107,30 @@ export function transfer(onChange) {
     fileButton("Import…", "import", take, true),
     files && button("Files", () => showFiles(files, onChange)),
   );
+}
+
+/** What was pasted, until it has been kept. */
+let unkept = "";
+
+/**
+ * Asks for a table, saves it beside the other `tables`, and gives its path.
+ * @type {(tables: string[]) => Promise<string | undefined>}
+ */
+export async function pasteTable(tables) {
+  /** @type {File | undefined} */
+  const file = await dialog("Your game's table", (answer) => {
+    const { box, chooser, pasted } = tableBox("paste", answer);
+    const free = ["my-table", ...tables.map((_, at) => `my-table-${at + 2}`)].find((own) => !tables.includes(`${own}.csv`));
+    const typed = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (byId(id)).value;
+    const keep = () => {
+      unkept = typed("paste");
+      pasted(`${typed("table-name") || free}.csv`);
+    };
+    const name = h("input", { id: "table-name", "aria-label": "A name for it", placeholder: free });
+    box.props.value = unkept;
+    return { body: [box, name], buttons: [chooser, button("Keep it", keep, { class: "main" })] };
+  });
+  const [path] = Object.keys((file && (await bringIn(file))?.files) ?? {});
+  if (path) unkept = "";
+  return path;
 }
