@@ -44,6 +44,8 @@ pub struct Options {
     pub tables: Option<PathBuf>,
     /// A folder of tables that the scenario's `tables` wins over.
     pub default_tables: Option<PathBuf>,
+    /// A thing that is defined and never used is no slip: a player has taken it out of play.
+    pub(crate) allows_unused: bool,
 }
 
 /// Reads a number of trials: `1000000`, `1,000,000`, `10M`, `2.5k`, `1e7`.
@@ -172,7 +174,7 @@ impl Scenario {
         scenario.variants =
             scenario.names.iter().filter_map(|name| rulebook.variant(name)).collect();
         scenario.warnings.extend(scenario.cases.overridden());
-        survey::survey(&mut scenario, &others, &faults);
+        survey::survey(&mut scenario, &others, options.allows_unused, &faults);
         faults.finish(Some(scenario))
     }
 }

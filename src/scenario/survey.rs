@@ -11,7 +11,7 @@ use super::variant::{SET, Variant};
 use crate::model::{Fault, Faults, Metric, Plan, Target, distinct};
 
 /// `others` are the variants that the file names or defines, whether or not they are run.
-pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
+pub fn survey(scenario: &mut Scenario, others: &[Node], allows_unused: bool, faults: &Faults) {
     let (mut metrics, mut seen) = (Vec::new(), HashSet::new());
     let mut warnings = std::mem::take(&mut scenario.warnings);
     let mut unused: Option<Vec<Fault>> = None;
@@ -54,7 +54,7 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], faults: &Faults) {
     if !whole {
         return;
     }
-    let mut unused = unused.filter(|unused| !unused.is_empty());
+    let mut unused = unused.filter(|unused| !unused.is_empty() && !allows_unused);
     if let (Some(_), Ok(situation)) = (&unused, scenario.situation(0)) {
         let ignored = Faults::default();
         let mut rulebook = Rulebook::new(&scenario.game, &situation.script.written, &ignored);

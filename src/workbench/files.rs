@@ -161,6 +161,9 @@ impl Import {
     /// A sheet of a workbook that is no table, and is not named as one, is skipped.
     fn add_tables(&mut self, games: &Games, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let sheets = as_csv(name, bytes)?;
+        let known = || games.built_in.iter().flat_map(|game| game.tables);
+        // The kind of table that only users bring.
+        let open = known().find(|own| !own.ships());
         let (is_alone, mut refusal) = (sheets.len() == 1, None);
         for (tab, csv) in sheets {
             let names = [if is_alone { stem(Path::new(name)) } else { tab.clone() }, tab];
@@ -168,19 +171,14 @@ impl Import {
             let is_named = |ours: &&BuiltIn| {
                 names.iter().any(|own| is_called(own.split(" (").next().unwrap_or(own), ours.name))
             };
-            let ours = games
-                .built_in
-                .iter()
-                .flat_map(|game| game.tables)
-                .filter(|own| own.ships())
-                .find(is_named);
+            let ours = known().filter(|own| own.ships()).find(is_named);
             let stem = ours
                 .map_or_else(|| file_stem(&names[0]), |own| format!("{OWN_TABLES}/{}", own.name));
             let file =
                 numbered(&stem, |own| !self.files.contains_key(&format!("{own}.csv"))) + ".csv";
             let library = games.library(&Source::memory([(&file, &*csv)]), Vec::new());
-            let examined =
-                Examiner { library: &library, kind: ours.map(|own| own.kind) }.examine(&file);
+            let examined = Examiner { library: &library, kind: ours.or(open).map(|own| own.kind) }
+                .examine(&file);
             match examined.map_err(Error::from).and_then(|mut all| all.swap_remove(0).outcome) {
                 Ok(_) => drop(self.files.insert(file, csv)),
                 Err(error) if ours.is_some() => return Err(error),

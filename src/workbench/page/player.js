@@ -125,15 +125,13 @@ export class Player {
       const naming = (value) => [
         { ...first, pieces: [{ ...first.pieces[0], kind: "choice", options: this.asking.choices.tables, value }] },
       ];
-      const paste = h(
-        "div",
-        { class: "row" },
-        button(
-          "Paste a table…",
-          () => pasteTable(this.asking.choices.tables).then((path) => path && (change(naming(path)), this.asking.look())),
-          { class: !first.pieces[0].value && "main" },
-        ),
-      );
+      const take = async () => {
+        const path = await pasteTable(this.asking.choices.tables);
+        if (!path) return;
+        change(naming(path));
+        this.asking.look();
+      };
+      const paste = h("div", { class: "row" }, button("Paste a table…", take, { class: !first.pieces[0].value && "main" }));
       return control({ ...input, control: { ...input.control, lines: naming(first.pieces[0].value) } }, classes, change, paste);
     };
     // One that has been used stays in sight, though it is emptied again.

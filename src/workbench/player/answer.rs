@@ -86,7 +86,7 @@ fn ask(subject: &Subject, plan: &Inputs, watch: Watch) -> Result<Answered, Error
             .map_or(first.to_string(), String::from)
     });
     let (default_tables, variants) = (subject.tables.clone(), variant.iter().cloned().collect());
-    let options = Options { default_tables, variants, ..Options::default() };
+    let options = Options { default_tables, variants, allows_unused: true, ..Options::default() };
     let asker = Asker {
         question: subject.question(),
         library: &subject.library,

@@ -23,9 +23,9 @@ pub fn question(
 ) -> Result<(Arc<Game>, QuickQuestion, Vec<Text>), Error> {
     let whole = scenario::parse(path, &scenario::read(source, path)?)?;
     let game = games.of(&whole, source, path.parent().unwrap_or(Path::new("")))?;
-    let (root, about) = one_case(whole, |root| {
-        Scenario::from_tree(source, path, root, &Options::default(), games)
-    })?;
+    let options = Options { allows_unused: true, ..Options::default() };
+    let (root, about) =
+        one_case(whole, |root| Scenario::from_tree(source, path, root, &options, games))?;
 
     let mut found = Found::default();
     // As in the workbench's forms: the things that need a key, as forces need a strength, come before the steps.

@@ -69,12 +69,14 @@ fn every_question_opens_with_odds_and_its_controls_spell_its_inputs() {
     for name in names {
         let controls = server.play("controls", name, json!([]));
         let mut plan = controls["plans"][0].clone();
-        let mut added = Vec::new();
+        let mut changes = Vec::new();
         for field in all(&controls["fields"][0]) {
             let (key, control) = (field["name"].as_str().unwrap(), &field["control"]);
             let text = all(&control["lines"]).iter().map(spelled).collect::<Vec<_>>().join(",");
             assert_eq!(text, plan[key].as_str().unwrap_or_default().replace(", ", ","), "{name}");
-            added.extend(
+            let fewer = text.rsplit_once(',').filter(|_| key.ends_with("leaders"));
+            changes.extend(fewer.map(|(rest, _)| (key, rest.to_owned())));
+            changes.extend(
                 all(&control["more"]).last().map(|line| (key, format!("{text},{}", spelled(line)))),
             );
             if field["isTable"] == true {
@@ -87,7 +89,7 @@ fn every_question_opens_with_odds_and_its_controls_spell_its_inputs() {
             plan[key] = json!(text);
             plan
         };
-        for plan in [plan.clone()].into_iter().chain(added.into_iter().map(with)) {
+        for plan in [plan.clone()].into_iter().chain(changes.into_iter().map(with)) {
             let odds = server.play("odds", name, json!([plan]));
             if odds["brief"]["parts"][0]["rows"][0].is_null() {
                 failures.push(format!("{name} {plan}: {}", odds["faults"]));
