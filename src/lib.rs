@@ -42,7 +42,7 @@ mod stats;
 mod store;
 mod study;
 mod table;
-// `web/build` sets `web`.
+// `web/build` sets `web`. Clippy, which links nothing, can check it on any target.
 #[cfg(any(web, clippy))]
 mod web;
 mod workbench;

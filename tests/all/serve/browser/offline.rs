@@ -122,14 +122,10 @@ fn long_work_can_be_cancelled_and_too_much_is_refused() {
     page.press("Set-up");
     page.fill("[aria-label=trials]", "60M");
     page.until("document.querySelector('.task progress')?.value > 0 && document.querySelector('#state').textContent == 'not saved'");
+    page.0.eval("window.ended = 0; ((end) => Worker.prototype.terminate = function () { ended += 1; end.call(this); })(Worker.prototype.terminate)");
     page.press("Cancel");
     page.until("document.querySelector('.messages').innerText.includes('Cancelled')");
-    // A worker that was only ignored would still be there, and would hold up the fourth request.
-    for _ in 0..3 {
-        page.press("Run again");
-        page.until("document.querySelector('.task progress')?.value > 0");
-        page.press("Cancel");
-    }
+    page.until("ended > 0");
     page.fill("[aria-label=trials]", "1000M");
     page.until("document.querySelector('.messages').innerText.includes(\"trials to play, over a phone's limit of 200,000,000\")");
     page.fill("[aria-label=trials]", "1000");
