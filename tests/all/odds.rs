@@ -368,3 +368,10 @@ fn la_bataille_has_its_questions() {
     let assault = "odds assault --attacker-morale 24 --attacker-steps 8 --defender-morale 32 --defender-steps 4 --uphill";
     assert_mean(&json(&desk, assault), "charts", "assault.defender_breaks", 11.0 / 36.0);
 }
+
+#[test]
+fn a_rules_file_keeps_a_flag_and_a_name_that_odds_has_too() {
+    let desk = Desk::new();
+    desk.write("order.rules", "step test(versus: 1 to 6)\n    report passes = d6 > versus\nend\n");
+    assert_mean(&json(&desk, "odds order.rules --versus 4"), "original", "test.passes", 2.0 / 6.0);
+}

@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::{ArgMatches, Command, FromArgMatches};
+use clap::{Arg, ArgMatches, Command, FromArgMatches};
 
 use super::console::{self, Exit};
 use super::flags::{Changes, Engine, Format, default_tables, disk, path_from};
@@ -24,6 +24,8 @@ use crate::study::{self, odds::Asker};
 use crate::table::Library;
 
 const HEADER: &str = "# Written by `crtlab odds`. `crtlab run` on this file gives the same odds.\n";
+
+const VERSUS: &str = "versus";
 
 /// The game in the rules file that the command line asks the odds of, if it does.
 pub fn own_game() -> Result<Option<Arc<Game>>, Error> {
@@ -49,6 +51,11 @@ fn inputs(question: &QuickQuestion) -> Vec<&Input> {
     question.inputs.iter().filter(is_free).collect()
 }
 
+/// A rules file that has a key of that name keeps its flag.
+fn takes_versus(question: &QuickQuestion) -> bool {
+    question.inputs.iter().all(|input| input.key.name != VERSUS)
+}
+
 /// Gives `odds` a subcommand for each game's questions.
 pub fn command(odds: Command, own: Option<&Game>) -> Command {
     let example =
@@ -57,6 +64,11 @@ pub fn command(odds: Command, own: Option<&Game>) -> Command {
         let help = format!("{}\n\nExample:{}", question.help, example(question));
         let mut command =
             <Common as clap::Args>::augment_args(flags::command(question, &inputs(question)));
+        if takes_versus(question) {
+            let help = "A second plan, shown beside the first: all that follows are the question's flags that differ in it";
+            let versus = Arg::new(VERSUS).long(VERSUS).value_name("FLAGS").help(help);
+            command = command.arg(versus.num_args(1..).allow_hyphen_values(true).conflicts_with("save"));
+        }
         if game.own_rules().is_some() {
             command = command.alias(
                 std::env::args_os().nth(2).unwrap_or_default().to_string_lossy().into_owned(),
@@ -93,8 +105,8 @@ struct Common {
     /// Let --save replace a file that is there
     #[arg(long, requires = "save")]
     overwrite: bool,
-    /// A second plan, shown beside the first: all that follows are the question's flags that differ in it
-    #[arg(long, value_name = "FLAGS", num_args = 1.., allow_hyphen_values = true, conflicts_with = "save")]
+    /// The words of a second plan.
+    #[arg(skip)]
     versus: Vec<String>,
 }
 
@@ -102,7 +114,10 @@ pub fn run(matches: &ArgMatches, own: Option<&Game>) -> Result<Exit, Error> {
     let (name, matches) = matches.subcommand().expect("a question is required");
     let (game, question) =
         questions(own).find(|(_, own)| own.name == name).expect("it is a game's");
-    let common = Common::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
+    let mut common = Common::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
+    if takes_versus(question) {
+        common.versus = matches.get_many(VERSUS).into_iter().flatten().cloned().collect();
+    }
     common.engine.start()?;
     let reworded = |faults| odds::in_flags(faults, game, question);
     let first = flags::read(&inputs(question), matches);
