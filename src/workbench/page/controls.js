@@ -1,6 +1,6 @@
 // Draws a question's inputs for a thumb. A change alters the lines that the core gave, which then spell the input's text.
 
-import { boxOf, button, checkbox, h, select } from "./dom.js";
+import { AS_TYPED, boxOf, button, checkbox, h, select } from "./dom.js";
 
 /** @typedef {(lines: Line[]) => void} Change */
 
@@ -67,9 +67,7 @@ function box(piece, label, isNeeded, set) {
         ...props,
         value,
         placeholder: usual,
-        autocomplete: "off",
-        autocapitalize: "off",
-        spellcheck: "false",
+        ...AS_TYPED,
         onchange: (/** @type {Event} */ event) => {
           // These would end the piece, or the item.
           const box = boxOf(event);

@@ -59,6 +59,9 @@ export const select = (label, options, value, choose, props = {}) =>
     options.map(([own, words = own]) => h("option", { value: own }, words)),
   );
 
+/** For a box whose text is no prose. */
+export const AS_TYPED = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+
 /** @type {(value: string, set: (value: string) => void, props: Tag["props"]) => Tag} */
 export const checkbox = (value, set, props) =>
   h("input", {

@@ -1,6 +1,6 @@
 // Draws the forms that the core describes.
 
-import { boxOf, button, checkbox, h, select, withCode } from "./dom.js";
+import { AS_TYPED, boxOf, button, checkbox, h, select, withCode } from "./dom.js";
 
 /** @typedef {import("./work.js").Work} Work */
 
@@ -75,9 +75,7 @@ function field(work, { label, help, kind, usual, options, suggest, spare, edit, 
     ...props,
     value,
     placeholder: usual,
-    autocomplete: "off",
-    autocapitalize: "off",
-    spellcheck: "false",
+    ...AS_TYPED,
     oninput: (/** @type {Event} */ event) => send(boxOf(event).value, true),
   };
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {

@@ -69,6 +69,7 @@ fn assert_near(found: f64, wanted: f64) {
 /// Serves a desk's folder `work`, until it is dropped.
 struct Server {
     process: Child,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only the browser's tests read it"))]
     address: String,
     port: u16,
     token: String,
