@@ -211,10 +211,7 @@ fn a_copy_and_a_link_carry_a_designers_scenario_as_data() {
     friend.sees("defender eliminated 16.7% 16.7%");
     for page in [&mut tester, &mut friend] {
         let found = page.0.eval("[document.querySelector('#answer h2').textContent, typeof hurt, document.images.length, localStorage['crtlab files'] ?? null]");
-        assert!(
-            found[0].as_str().unwrap().ends_with("</script> \" --> $&") || found[0] == "Two plans",
-            "{found}"
-        );
+        assert!(found[0].as_str().unwrap().ends_with("</script> \" --> $&"), "{found}");
         assert_eq!(found.as_array().unwrap()[1..], [json!("undefined"), json!(1), Value::Null]);
         assert_eq!(page.text("#answer .faults"), "");
         assert!(page.text("#answer .notice").contains("not your own: duel.csv, duel.toml"));
