@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use clap::parser::ValuesRef;
 use clap::{Arg, ArgMatches, Command, FromArgMatches};
 
 use super::console::{self, Exit};
@@ -105,25 +106,18 @@ struct Common {
     /// Let --save replace a file that is there
     #[arg(long, requires = "save")]
     overwrite: bool,
-    /// The words of a second plan.
-    #[arg(skip)]
-    versus: Vec<String>,
 }
 
 pub fn run(matches: &ArgMatches, own: Option<&Game>) -> Result<Exit, Error> {
     let (name, matches) = matches.subcommand().expect("a question is required");
     let (game, question) =
         questions(own).find(|(_, own)| own.name == name).expect("it is a game's");
-    let mut common = Common::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
-    if takes_versus(question) {
-        common.versus = matches.get_many(VERSUS).into_iter().flatten().cloned().collect();
-    }
+    let common = Common::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     common.engine.start()?;
     let reworded = |faults| odds::in_flags(faults, game, question);
     let first = flags::read(&inputs(question), matches);
-    let second = (!common.versus.is_empty())
-        .then(|| second_plan(question, &first, &common.versus))
-        .transpose()?;
+    let versus = takes_versus(question).then(|| matches.get_many(VERSUS)).flatten();
+    let second = versus.map(|words| second_plan(question, &first, words)).transpose()?;
     let asked = [first].into_iter().chain(second).map(|given| ask(game, question, given, &common));
     let asked = asked
         .collect::<Result<Vec<_>, _>>()
@@ -150,7 +144,7 @@ pub fn run(matches: &ArgMatches, own: Option<&Game>) -> Result<Exit, Error> {
 fn second_plan(
     question: &QuickQuestion,
     first: &Entries,
-    words: &[String],
+    words: ValuesRef<String>,
 ) -> Result<Entries, Error> {
     let inputs = inputs(question);
     let optional = flags::command(question, &inputs)
@@ -205,7 +199,8 @@ fn show(plans: Vec<Answered>, common: &Common) -> Result<(), Error> {
     let advice = plans.iter().map(|own| ("advice", own.advice.iter().map(odds::json).collect()));
     let (advice, mut runs): (Vec<_>, Vec<_>) =
         (advice.collect(), plans.into_iter().map(|own| own.results).collect());
-    for (run, name) in runs.iter_mut().zip(PLANS).filter(|_| !common.versus.is_empty()) {
+    let has_two = runs.len() > 1;
+    for (run, name) in runs.iter_mut().zip(PLANS).filter(|_| has_two) {
         (run.scenario, run.title) = (format!("plan {name}"), format!("Plan {name}: {}", run.title));
     }
     match common.format {

@@ -40,6 +40,10 @@ export function dialog(title, content) {
   });
 }
 
+/** Asks before `deed`, which cannot be undone. @type {(title: string, body: Child[], deed: string) => Promise<true | undefined>} */
+export const isConfirmed = (title, body, deed) =>
+  dialog(title, (answer) => ({ body, buttons: [button(deed, () => answer(true))] }));
+
 /** @type {(file: File) => Promise<{name: string, base64: string}>} */
 export async function upload(file) {
   // The core refuses a file that is this long, and says so.

@@ -48,6 +48,18 @@ export const withCode = (text) => text.split("`").map((piece, at) => (at % 2 ? h
 /** @type {(fault: Fault) => Child[]} */
 export const faultWords = ({ cause, cure }) => [h("b", {}, withCode(cause)), cure && h("span", {}, withCode(cure))];
 
+/** @type {(fault: Fault, place?: Child) => Tag} */
+export const faultItem = (fault, place = fault.place && h("small", {}, fault.place)) =>
+  h("li", { class: fault.isWarning ? "warning" : "error" }, faultWords(fault), place);
+
+/** @type {(names: string[]) => Tag} */
+export const bullets = (names) =>
+  h(
+    "ul",
+    {},
+    names.map((name) => h("li", {}, name)),
+  );
+
 /**
  * Each option is a value and its label.
  * @type {(label: string, options: string[][], value: string, choose: (value: string) => void, props?: Tag["props"]) => Tag}

@@ -1,6 +1,6 @@
 // A grid that is worked as a spreadsheet's is. One text box lies over the current cell, and takes every key and paste.
 
-import { boxOf, byId, h } from "./dom.js";
+import { AS_TYPED, boxOf, byId, h } from "./dom.js";
 
 /** @typedef {[number, number]} Place A row and a column. */
 
@@ -265,9 +265,7 @@ export class Grid {
       id: "cell",
       class: this.mode && "typing",
       inputmode: this.mode ? "text" : "none",
-      autocomplete: "off",
-      autocapitalize: "off",
-      spellcheck: "false",
+      ...AS_TYPED,
       "aria-label": `Column ${heading}, row ${this.lines[row][0].text || row + 1}`,
       "aria-description":
         fault ??

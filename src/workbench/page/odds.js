@@ -1,6 +1,6 @@
 // Draws the answer to a player's question.
 
-import { faultWords, h, standInMark, withCode } from "./dom.js";
+import { faultItem, h, standInMark, withCode } from "./dom.js";
 
 /** @type {(figure: Figure) => Tag} */
 const cell = ({ text, note, chance }) =>
@@ -38,9 +38,7 @@ export const faultList = (faults) =>
   h(
     "ul",
     { class: "faults" },
-    faults.map((own) =>
-      h("li", { class: own.isWarning ? "warning" : "error" }, faultWords(own), own.place && h("small", {}, own.place)),
-    ),
+    faults.map((own) => faultItem(own)),
   );
 
 /** Each table has it, since the notice is soon scrolled away. @type {(parts: Part[]) => Child} */
@@ -63,12 +61,6 @@ export function part(part, _, all) {
   if (part.kind === "sheet") return table(part, mark(all));
   const words = withCode(part.text);
   if (part.kind === "stand-in")
-    return h(
-      "p",
-      { class: "notice" },
-
-      words,
-      " If you own the game, type its tables into the workbench, or import them.",
-    );
+    return h("p", { class: "notice" }, words, " If you own the game, type its tables into the workbench, or import them.");
   return h({ title: "h2", heading: "h3", paragraph: "p", notice: "p" }[part.kind], { class: part.kind }, words);
 }

@@ -1,9 +1,8 @@
 // The results pane. It follows each edit, and shows only the answer to the last thing asked.
 
 import { toast } from "./dialogs.js";
-import { boxOf, button, byId, faultWords, h, select, tabs } from "./dom.js";
+import { boxOf, button, byId, faultItem, h, select, tabs } from "./dom.js";
 import { showPage } from "./frame.js";
-
 import { Unreached, ask, faultsOf } from "./core.js";
 import { Task } from "./task.js";
 import { downloadAnswer } from "./transfer.js";
@@ -187,13 +186,12 @@ export class Results {
 
   /** @type {(faults: Fault[]) => Tag} */
   #list(faults) {
-    const place = (/** @type {Fault} */ own) =>
-      own.place &&
-      (this.owner.canShow(own) ? button(own.place, () => this.owner.show(own), { class: "link" }) : h("small", {}, own.place));
+    const link = (/** @type {Fault} */ own) =>
+      own.place && this.owner.canShow(own) ? button(own.place, () => this.owner.show(own), { class: "link" }) : undefined;
     return h(
       "ul",
       { class: "faults" },
-      faults.map((own) => h("li", { class: own.isWarning ? "warning" : "error" }, faultWords(own), place(own))),
+      faults.map((own) => faultItem(own, link(own))),
     );
   }
 

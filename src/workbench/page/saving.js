@@ -1,7 +1,7 @@
 // Saves the open scenario to the folder.
 
 import { dialog, toast } from "./dialogs.js";
-import { button, byId, h } from "./dom.js";
+import { bullets, button, byId, h } from "./dom.js";
 import { isUnsaved } from "./kept.js";
 import { ask, faultsOf } from "./core.js";
 
@@ -28,11 +28,7 @@ const whichToKeep = (names) =>
   dialog("The folder has another version", (answer) => ({
     body: [
       h("p", {}, "Nothing was saved. These were written by something else since the workbench read them:"),
-      h(
-        "ul",
-        {},
-        names.map((name) => h("li", {}, name)),
-      ),
+      bullets(names),
       h("p", {}, "If you take the folder's, Undo brings yours back."),
     ],
     buttons: [

@@ -1,7 +1,7 @@
 // The first screen.
 
-import { dialog, readTable, tableBox } from "./dialogs.js";
-import { button, byId, faultWords, h, logo } from "./dom.js";
+import { isConfirmed, readTable, tableBox } from "./dialogs.js";
+import { button, byId, faultItem, h, logo } from "./dom.js";
 import { host } from "./host.js";
 import { transfer } from "./transfer.js";
 import { ask, faultsOf } from "./core.js";
@@ -55,12 +55,7 @@ export class Start {
   /** @param {string} path */
   async #discard(path) {
     const body = [h("p", {}, "What has been saved stays as it is.")];
-    if (
-      await dialog(`Discard the unsaved work on ${path}?`, (answer) => ({
-        body,
-        buttons: [button("Discard", () => answer(true))],
-      }))
-    ) {
+    if (await isConfirmed(`Discard the unsaved work on ${path}?`, body, "Discard")) {
       this.keeper.forget(path);
       this.owner.redraw();
     }
@@ -86,7 +81,7 @@ export class Start {
       h(
         "ul",
         { class: "faults", role: "alert" },
-        this.faults.map((own) => h("li", { class: "error" }, faultWords(own), own.place && h("small", {}, own.place))),
+        this.faults.map((own) => faultItem(own)),
       ),
     );
   }

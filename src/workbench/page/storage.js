@@ -16,7 +16,7 @@ export function stored(use) {
 const unkept = new Map();
 
 const PROBE = "crtlab probe";
-export const hasStorage = Boolean(stored((storage) => (storage.setItem(PROBE, ""), storage.removeItem(PROBE), true)));
+const hasStorage = Boolean(stored((storage) => (storage.setItem(PROBE, ""), storage.removeItem(PROBE), true)));
 
 export const isKeeping = () => hasStorage && unkept.size === 0;
 

@@ -1,8 +1,8 @@
 // Files to and from this device.
 
 import { ask, faultsOf } from "./core.js";
-import { dialog, tableBox, toast, upload } from "./dialogs.js";
-import { button, byId, fileButton, h } from "./dom.js";
+import { dialog, isConfirmed, tableBox, toast, upload } from "./dialogs.js";
+import { bullets, button, byId, fileButton, h } from "./dom.js";
 import { host } from "./host.js";
 import { recent, setRecent } from "./recent.js";
 
@@ -17,14 +17,6 @@ export function download(name, content) {
 export const downloadAnswer = ({ name, base64 }) =>
   download(name, new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]));
 
-/** @type {(names: string[]) => Tag} */
-const list = (names) =>
-  h(
-    "ul",
-    {},
-    names.map((name) => h("li", {}, name)),
-  );
-
 /**
  * Saves what is in `file`, and replaces nothing unasked. It gives nothing if nothing was saved.
  * @type {(file: File) => Promise<Answers["import"] | void>}
@@ -34,11 +26,8 @@ async function bringIn(file) {
     const found = await ask("import", await upload(file));
     const save = (/** @type {Texts} */ seen) => ask("save", { draft: { path: "", files: found.files }, seen });
     for (let { changed } = await save({}); Object.keys(changed).length > 0;) {
-      const isWanted = await dialog("Replace what you have?", (answer) => ({
-        body: [h("p", {}, "You have other files of these names:"), list(Object.keys(changed))],
-        buttons: [button("Replace", () => answer(true))],
-      }));
-      if (!isWanted) return;
+      const body = [h("p", {}, "You have other files of these names:"), bullets(Object.keys(changed))];
+      if (!(await isConfirmed("Replace what you have?", body, "Replace"))) return;
       ({ changed } = await save(Object.fromEntries(Object.entries(changed).map(([name, own]) => [name, own.digest]))));
     }
     setRecent([...recent(), ...found.setUps]);
@@ -68,7 +57,7 @@ async function showFiles(files, onChange) {
   });
   if (!path) return;
   const body = [h("p", {}, "Only an export can bring it back.")];
-  if (await dialog(`Remove ${path}?`, (answer) => ({ body, buttons: [button("Remove", () => answer(true))] }))) {
+  if (await isConfirmed(`Remove ${path}?`, body, "Remove")) {
     files.remove(path);
     onChange();
   }
@@ -94,7 +83,7 @@ export function transfer(onChange) {
     ];
     onChange();
     const body = [
-      list([...names, ...(setUps.length > 0 ? [`recent set-ups: ${setUps.length}`] : [])]),
+      bullets([...names, ...(setUps.length > 0 ? [`recent set-ups: ${setUps.length}`] : [])]),
       skipped.length > 0 && h("p", {}, `Left out, since they are not scenarios, rules or tables: ${skipped.join(", ")}.`),
     ];
     dialog("Imported", () => ({ body, buttons: [], leave: "Close" }));

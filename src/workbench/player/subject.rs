@@ -42,6 +42,7 @@ enum Asked {
 
 impl Subject {
     pub fn find(games: &'static Games, folder: &Source, set_up: &SetUp) -> Result<Subject, Error> {
+        // The empty layer on top makes `files_read` see the link's files too.
         let source =
             Source::memory([("", ""); 0]).over(&Source::memory(set_up.files.clone()).over(folder));
         let (mut name, mut path) = (set_up.question.clone(), PathBuf::from("odds"));
