@@ -1,4 +1,4 @@
-//! Plays any game: sampled, exact or replayed. Knows no game.
+//! Plays any game: sampled, exact or replayed; and finds its best choices. Knows no game.
 
 /// Compiles each function for AVX-512, for AVX2 and for any machine, and picks one at run time.
 macro_rules! vectorized {
@@ -11,9 +11,11 @@ macro_rules! vectorized {
     )*};
 }
 
+pub mod best;
 pub mod dice;
 pub mod exact;
 mod explore;
+mod groups;
 pub mod plain;
 pub mod possible;
 mod rows;

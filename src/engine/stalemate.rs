@@ -33,7 +33,13 @@ pub fn watch_for(program: &mut Program) {
 fn watch(until: &Until, count: Slot, program: &Program) -> Phase {
     let (gate, mut slots) = (until.gate, program.footprint_of(&until.body).inputs);
     slots.extend((!slots.contains(&gate)).then_some(gate));
-    let (reads, (program, own)) = (slots.clone(), program.excerpt(until));
+    let (reads, (mut program, own)) = (slots.clone(), program.excerpt(until));
+    // With each choice made by lot, a position is stuck only if no play could end the loop.
+    for phase in program.phases.iter_mut().filter(|phase| phase.chooses) {
+        *phase = phase.choosing(|_, options, dice| {
+            options[dice.roll(Die { role: 0, sides: options.len() as u8 }) as usize - 1]
+        });
+    }
     let known = Mutex::new(Known { positions: Rows::new(slots.len()), are_stuck: Vec::new() });
     let judge = Judge { program, until: own, slots, known };
     let rule = Arc::new(move |play: &mut Play| {
@@ -44,18 +50,8 @@ fn watch(until: &Until, count: Slot, program: &Program) -> Phase {
             play.add(count, 1);
         }
     });
-    let (changes, step) = (vec![gate, count], until.step);
-    Phase {
-        gate: Some(gate),
-        needs: vec![],
-        reads,
-        changes,
-        dice: vec![],
-        step,
-        cost: 5000,
-        is_watch: true,
-        rule,
-    }
+    let (gate, changes) = (Some(gate), vec![gate, count]);
+    Phase { gate, reads, changes, cost: 5000, is_watch: true, ..Phase::new(until.step, rule) }
 }
 
 struct Judge {

@@ -48,7 +48,7 @@ pub struct Advice {
 }
 
 /// A metric as one row shows it.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Item {
     pub label: String,
     pub metric: String,
@@ -137,7 +137,7 @@ impl Item {
 }
 
 /// Chosen figures, with a column for each variant, choice or plan.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sheet {
     pub names: Vec<String>,
     results: Vec<VariantResult>,
@@ -164,7 +164,18 @@ impl Sheet {
 
     /// Adds to the last part a row whose figures come from other `results`.
     pub fn add(&mut self, item: &Item, results: &[VariantResult]) {
-        self.parts.last_mut().expect("a row goes in a part").1.push(row(item, results));
+        let (item, figures) = row(item, results);
+        self.put(item, figures);
+    }
+
+    /// Adds to the last part a row of any figures.
+    pub fn put(
+        &mut self,
+        item: Item,
+        figures: impl IntoIterator<Item = impl Into<Option<Figure>>>,
+    ) {
+        let row = (item, figures.into_iter().map(Into::into).collect());
+        self.parts.last_mut().expect("a row goes in a part").1.push(row);
     }
 
     /// The rows that are shown, under each heading that has any.

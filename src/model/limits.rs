@@ -54,6 +54,10 @@ pub const NAMES: usize = 1_000;
 pub const FACES: usize = 255;
 /// Symbols on one of them.
 pub const MARKS: usize = 12;
+/// Options of one choice.
+pub const OPTIONS: usize = 255;
+/// Rows of the table `policy`. Past that it has the likeliest positions.
+pub const POLICY_ROWS: usize = 200_000;
 /// Entries in a force's list of units; or units, if the rules change their ratings.
 pub const STACKS: usize = 200;
 /// Sentences and values in a step, with each rule and each `for` written out.

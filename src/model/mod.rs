@@ -2,7 +2,9 @@
 
 mod answer;
 mod axis;
+mod best_play;
 mod counts;
+mod decision;
 mod digits;
 mod estimate;
 mod fault;
@@ -27,7 +29,9 @@ mod words;
 
 pub use answer::*;
 pub use axis::*;
+pub use best_play::*;
 pub use counts::*;
+pub use decision::*;
 pub use digits::Digits;
 pub use estimate::*;
 pub use fault::*;

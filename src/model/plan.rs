@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::decision::{Decision, DecisionId, Goal, Sight};
 use super::fault::Fault;
 use super::metric::{Gauge, Metric, MetricDef, Subject, Topic, chance};
+use super::name::same;
 use super::play::{Die, Phase, Play};
 use super::program::{Op, Program, Role, Until, mix_text};
 use super::ratio::Ratio;
@@ -47,6 +49,12 @@ pub struct Plan {
     pub odds: Option<Ratio>,
     /// Each question's slot, in order, with how low and how high its answer could be.
     pub answers: Vec<(Slot, Arc<Ends>)>,
+    pub decisions: Vec<Decision>,
+    pub goals: Vec<Goal>,
+    /// What players see besides the metrics.
+    pub sights: Vec<Sight>,
+    /// For a step with a loop, what a player calls one pass of it, unless that is "pass".
+    pub words_for_passes: Vec<(usize, &'static str)>,
 }
 
 /// From the least and the greatest value of each metric that it uses, to its own.
@@ -76,6 +84,13 @@ impl Plan {
 
     pub fn metric(&self, name: &str) -> Option<usize> {
         self.metrics.iter().position(|metric| metric.name == name)
+    }
+
+    /// The index of the goal for which a choice is made, if there is one.
+    pub fn goal_of(&self, decision: DecisionId) -> Option<usize> {
+        let Decision { player, side, .. } = &self.decisions[decision.0];
+        let find = |name: &str| self.goals.iter().position(|goal| same(goal.player.key(), name));
+        find(player.key()).or_else(|| find((*side)?))
     }
 
     /// The metrics that are not hidden.
@@ -162,10 +177,40 @@ impl Builder {
         Die { role: program.roles.len() as u32 - 1, sides }
     }
 
+    /// A choice of the current step's, for a rule to leave to its player. Its `name` is what follows the
+    /// step's id, if anything does.
+    pub fn decision(&mut self, mut decision: Decision) -> DecisionId {
+        decision.name = self.in_step(&decision.name);
+        let all = &mut self.plan.decisions;
+        let is_it =
+            |own: &Decision| own.name == decision.name && own.player.key() == decision.player.key();
+        DecisionId(all.iter().position(is_it).unwrap_or_else(|| {
+            all.push(decision);
+            all.len() - 1
+        }))
+    }
+
+    /// The current step's id, with `name` after a dot unless that is empty.
+    pub fn in_step(&self, name: &str) -> String {
+        let id = &self.plan.program.steps[self.step];
+        if name.is_empty() { id.clone() } else { format!("{id}.{name}") }
+    }
+
+    /// Lets advice speak of a slot of the current step's.
+    pub fn show<T>(&mut self, slot: Slot<T>, name: &str, label: &str) -> &mut Sight {
+        let sight = Sight::of(slot.raw(), self.in_step(name), label);
+        self.plan.sights.push_mut(sight)
+    }
+
+    /// Has advice speak of the current step's turns or rounds.
+    pub fn call_passes(&mut self, word: &'static str) {
+        self.plan.words_for_passes.push((self.step, word));
+    }
+
     /// Starts the next phase, which [`PhaseBuilder::rule`] completes.
     pub fn phase(&mut self) -> PhaseBuilder<'_> {
         let (needs, reads, changes, dice) = Default::default();
-        PhaseBuilder { builder: self, needs, reads, changes, dice, cost: 1000 }
+        PhaseBuilder { builder: self, needs, reads, changes, dice, cost: 1000, chooses: false }
     }
 
     /// The phases of `body` belong to the step `id`.
@@ -206,7 +251,7 @@ impl Builder {
     /// Plays `body` over and over, with fresh dice, while the current gate stays open.
     pub fn repeat(&mut self, times: u32, body: impl FnOnce(&mut Self)) {
         let body = self.inner(body);
-        self.plan.program.ops.push(Op::Loop { times, gate: self.gate, body });
+        self.plan.program.ops.push(Op::Loop { times, gate: self.gate, body, step: self.step });
     }
 
     /// Plays `body` over and over, with fresh dice, until it shuts `gate`. As [`Until`].
@@ -290,6 +335,7 @@ pub struct PhaseBuilder<'a> {
     changes: Vec<Slot>,
     dice: Vec<Die>,
     cost: usize,
+    chooses: bool,
 }
 
 impl PhaseBuilder<'_> {
@@ -327,6 +373,11 @@ impl PhaseBuilder<'_> {
         self
     }
 
+    /// Whether the rule may leave a choice to a player.
+    pub fn chooses(self, chooses: bool) -> Self {
+        PhaseBuilder { chooses, ..self }
+    }
+
     /// For a rule that takes much more or less than a microsecond.
     pub fn costs(self, nanoseconds: usize) -> Self {
         PhaseBuilder { cost: nanoseconds, ..self }
@@ -344,24 +395,15 @@ impl PhaseBuilder<'_> {
 
     /// Completes the phase, and gives its index.
     pub fn rule(self, rule: impl Fn(&mut Play) + Send + Sync + 'static) -> usize {
-        let PhaseBuilder { builder, needs, mut reads, mut changes, dice, cost } = self;
+        let PhaseBuilder { builder, needs, mut reads, mut changes, dice, cost, chooses } = self;
         for slots in [&mut reads, &mut changes] {
             slots.sort_unstable();
             slots.dedup();
         }
         let (gate, step, program) = (builder.gate, builder.step, &mut builder.plan.program);
         let index = program.phases.len();
-        program.phases.push(Phase {
-            gate,
-            needs,
-            reads,
-            changes,
-            dice,
-            step,
-            cost,
-            is_watch: false,
-            rule: Arc::new(rule),
-        });
+        let plain = Phase::new(step, Arc::new(rule));
+        program.phases.push(Phase { gate, needs, reads, changes, dice, cost, chooses, ..plain });
         program.ops.push(Op::Phase(index));
         index
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::decision::DecisionId;
 use super::slot::{Flag, Slot, Stored};
 
 /// A die with one purpose in one step.
@@ -23,7 +24,12 @@ pub trait Dice {
         band_of(self.roll(die), cuts)
     }
 
-    /// Takes a line of narration. Only a replay asks for the text.
+    /// One of several options.
+    fn choose(&mut self, _decision: DecisionId, options: &[i64]) -> i64 {
+        options[0]
+    }
+
+    /// Takes a line of narration. Only a replay asks for the text, and it leaves out an empty one.
     fn narrate(&mut self, _line: &dyn Fn() -> String) {}
 
     /// Likewise hears of a choice. Only advice asks what it was.
@@ -68,10 +74,32 @@ pub struct Phase {
     pub cost: usize,
     /// It only ends its loop at a stalemate.
     pub is_watch: bool,
+    /// Its rule may leave a choice to a player.
+    pub chooses: bool,
     pub rule: Rule,
 }
 
+/// Picks one of a decision's options. It has the dice, to draw lots.
+pub type Chooser<'a> = dyn FnMut(DecisionId, &[i64], &mut dyn Dice) -> i64 + 'a;
+
 impl Phase {
+    /// One that touches nothing.
+    pub fn new(step: usize, rule: Rule) -> Phase {
+        let (gate, needs, reads, changes, dice) = Default::default();
+        let (is_watch, chooses) = (false, false);
+        Phase { gate, needs, reads, changes, dice, step, cost: 1000, is_watch, chooses, rule }
+    }
+
+    /// The same phase, with its choice made by `chooser`.
+    pub fn choosing(
+        &self,
+        chooser: impl Fn(DecisionId, &[i64], &mut dyn Dice) -> i64 + Send + Sync + 'static,
+    ) -> Phase {
+        let rule = self.rule.clone();
+        let rule = Arc::new(move |play: &mut Play| play.choosing(&rule, &mut &chooser));
+        Phase { rule, ..self.clone() }
+    }
+
     pub fn applies(&self, value: impl Fn(Slot) -> i64) -> bool {
         self.gate.is_none_or(|gate| value(gate) != 0)
             && self.needs.iter().all(|group| group.iter().any(|&slot| value(slot) != 0))
@@ -93,12 +121,65 @@ pub struct Play<'a> {
     unrolled: std::slice::Iter<'a, Die>,
     /// The cells that the rule has looked up, if anyone asks.
     lookups: Option<Vec<Lookup>>,
+    /// It has neither rolled nor chosen.
+    may_choose: bool,
+}
+
+/// Dice, with choices made by another.
+struct Chosen<'a, 'b>(&'a mut dyn Dice, &'a mut Chooser<'b>);
+
+impl Dice for Chosen<'_, '_> {
+    fn roll(&mut self, die: Die) -> i64 {
+        self.0.roll(die)
+    }
+
+    fn band(&mut self, die: Die, cuts: &[i64]) -> usize {
+        self.0.band(die, cuts)
+    }
+
+    fn choose(&mut self, decision: DecisionId, options: &[i64]) -> i64 {
+        self.1(decision, options, self.0)
+    }
+
+    fn narrate(&mut self, line: &dyn Fn() -> String) {
+        self.0.narrate(line);
+    }
+
+    fn hear(&mut self, choice: &dyn Fn() -> Choice) {
+        self.0.hear(choice);
+    }
 }
 
 impl<'a> Play<'a> {
     /// Runs a phase's rule on `state`.
     pub fn run(phase: &'a Phase, state: &'a mut [i64], dice: &'a mut dyn Dice) {
-        (phase.rule)(&mut Play { state, dice, phase, unrolled: phase.dice.iter(), lookups: None });
+        let (unrolled, may_choose) = (phase.dice.iter(), phase.chooses);
+        (phase.rule)(&mut Play { state, dice, phase, unrolled, lookups: None, may_choose });
+    }
+
+    /// Runs `rule`, with its choice made by `chooser`.
+    pub fn choosing(&mut self, rule: &Rule, chooser: &mut Chooser) {
+        let (unrolled, lookups) = (self.unrolled.clone(), self.lookups.take());
+        let (phase, may_choose, dice) =
+            (self.phase, self.may_choose, &mut Chosen(self.dice, chooser));
+        let mut inner = Play { state: self.state, dice, phase, unrolled, lookups, may_choose };
+        rule(&mut inner);
+        self.lookups = inner.lookups;
+    }
+
+    /// Leaves it to a player to take one of some different `options`. The first is what the fixed rule
+    /// would take, and wins a tie. A phase can have one choice, before any die.
+    #[track_caller]
+    pub fn choose(&mut self, decision: DecisionId, options: &[i64]) -> i64 {
+        let may_choose = std::mem::take(&mut self.may_choose);
+        assert!(may_choose, "a rule has a choice that is undeclared, or follows a die or a choice");
+        if let [only] = options { *only } else { self.dice.choose(decision, options) }
+    }
+
+    /// As [`Play::choose`], between no and yes, if there is a `decision`; or else the `fixed` rule's answer.
+    #[track_caller]
+    pub fn choose_whether(&mut self, decision: Option<DecisionId>, fixed: bool) -> bool {
+        decision.map_or(fixed, |own| self.choose(own, &[fixed, !fixed].map(i64::from)) == 1)
     }
 
     #[track_caller]
@@ -155,6 +236,7 @@ impl<'a> Play<'a> {
 
     #[track_caller]
     fn take(&mut self, die: Die) {
+        self.may_choose = false;
         let is_due = self.unrolled.any(|&next| next == die);
         assert!(is_due, "a rule rolls a die that is undeclared, out of order, or rolled already");
     }

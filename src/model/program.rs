@@ -17,6 +17,8 @@ pub enum Op {
         times: u32,
         gate: Option<Slot>,
         body: Vec<Op>,
+        /// Index into the program's steps.
+        step: usize,
     },
     /// Phases that the exact engine plays as one move. All are passed over where `gate` is 0.
     Block {
@@ -136,6 +138,17 @@ pub enum Met<'a> {
 impl Program {
     pub fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
         (0..self.start.len()).map(Slot::at)
+    }
+
+    /// The slot that would be made after so many more.
+    pub fn slot_after(&self, more: usize) -> Slot {
+        Slot::at(self.start.len() + more)
+    }
+
+    /// Whether any phase in `op` may leave a choice to a player.
+    pub fn chooses(&self, op: &Op) -> bool {
+        matches!(*op, Op::Phase(index) if self.phases[index].chooses)
+            || op.body().iter().any(|op| self.chooses(op))
     }
 
     pub fn walk<'a>(&'a self, walker: &mut impl Walker<'a>) {
@@ -264,7 +277,7 @@ impl<'a, W: Walker<'a>> Walk<'_, W> {
             match op {
                 Op::Phase(index) => self.walker.phase(*index, &self.passes),
                 Op::Clear(slots) => self.walker.clear(slots),
-                Op::Loop { times, gate, body } => self.repeat(*times, *gate, body),
+                Op::Loop { times, gate, body, .. } => self.repeat(*times, *gate, body),
                 _ if self.walker.meets(Met::Part(op)) => {}
                 Op::Block { gate, body } if self.walker.is_open(*gate) => self.through(body),
                 Op::Block { .. } => {}

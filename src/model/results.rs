@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::axis::Axis;
+use super::best_play::BestPlay;
 use super::estimate::{Difference, Estimate, Share};
 use super::fault::Fault;
 use super::formats::Formats;
@@ -103,6 +104,8 @@ pub struct VariantResult {
     /// Those that are measured for the sake of others, such as how often a battle was fought, and
     /// are in no file.
     pub background: Vec<Arc<Measure>>,
+    /// If any choice that is left to a goal can come up. A pooled case has none.
+    pub best_play: Option<Arc<BestPlay>>,
 }
 
 impl VariantResult {

@@ -56,6 +56,11 @@ pub fn listed(names: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// `red's`, `prussians'`.
+pub fn possessive(name: &str) -> String {
+    format!("{name}'{}", if name.ends_with('s') { "" } else { "s" })
+}
+
 pub fn capitalized(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::manifest::Manifest;
 use super::rows::Rows;
-use super::{perturb, tables};
+use super::{choices, perturb, tables};
 use crate::model::Results;
 
 /// An object for one scenario, and an array of them for several. Each also has its own of `notes`, if there are any.
@@ -21,7 +21,7 @@ pub fn write(runs: &[Results], notes: &[(&str, Value)], out: &mut dyn Write) -> 
         write_object(
             results,
             notes.get(index..=index).unwrap_or_default(),
-            all.map(|table| table.of(&runs[index..=index])),
+            all.map(|table| table.of(&runs[index..=index])).chain(choices::rows(results)),
             out,
         )?;
     }
@@ -38,7 +38,8 @@ pub fn write_object<'a>(
     let manifest = serde_json::to_string_pretty(&Manifest::of(results))?;
     write!(out, "{{\n  \"manifest\": {}", manifest.replace('\n', "\n  "))?;
     let redrawn = results.perturbation.as_ref().map(|found| ("perturbation", perturb::json(found)));
-    for (name, note) in redrawn.iter().chain(notes) {
+    let best_play = choices::json(results).map(|found| ("best_play", found));
+    for (name, note) in redrawn.iter().chain(&best_play).chain(notes) {
         write!(out, ",\n  \"{name}\": {note}")?;
     }
     for table in tables {

@@ -1,5 +1,6 @@
 //! Results as documents, pages and rows. Nothing here reads or writes a file.
 
+mod choices;
 pub mod columns;
 pub mod comparison;
 pub mod document;
@@ -18,6 +19,7 @@ pub mod perverse;
 pub mod replay;
 pub mod rows;
 pub mod rules;
+pub mod sheet;
 pub mod tables;
 pub mod tune;
 pub mod why;

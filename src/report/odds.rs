@@ -2,19 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::comparison;
-use super::document::{Block, Cell, Document, Grid, Group, Line, code_pieces};
+use super::document::{Block, Document, code_pieces};
 use super::overview::{STAND_IN_CURE, method_line, stand_ins, stand_ins_notice};
-use crate::model::{Advice, Answered, Fault, Figure, Sheet, SheetRow, distinct};
+use super::sheet::{self, Part};
+use super::{choices, comparison};
+use crate::model::{Advice, Answered, Fault, Sheet, distinct};
 use crate::scenario::{Game, QuickQuestion, as_flag, flag_for};
 
 /// The names of two plans.
 pub const PLANS: [&str; 2] = ["A", "B"];
-
-pub enum Part {
-    Block(Block),
-    Sheet(Sheet),
-}
 
 /// One plan, or two side by side. The first sheet is the answer, and any others are advice.
 pub fn outline(plans: &[Answered]) -> Vec<Part> {
@@ -38,12 +34,17 @@ pub fn outline(plans: &[Answered]) -> Vec<Part> {
         Some(reasons.collect::<Vec<_>>()).filter(|own| !own.is_empty()).map(Block::Bullets),
     );
 
-    let mut parts: Vec<Part> = blocks.into_iter().map(Part::Block).chain(table(sheet)).collect();
+    let mut parts: Vec<Part> =
+        blocks.into_iter().map(Part::Block).chain(sheet::parts(sheet)).collect();
     for (at, plan) in plans.iter().enumerate() {
+        parts.extend(choices::parts(&plan.results, None).into_iter().map(|part| match part {
+            Part::Block(Block::Heading(text)) => Part::Block(Block::Heading(named(at, &text))),
+            part => part,
+        }));
         for Advice { heading, verdict, sheet, .. } in &plan.advice {
             parts.push(Part::Block(Block::Heading(named(at, heading))));
             parts.extend(verdict.clone().map(Block::Paragraph).map(Part::Block));
-            parts.extend(table(sheet.clone()));
+            parts.extend(sheet::parts(sheet.clone()));
         }
     }
     parts
@@ -107,55 +108,15 @@ fn side_by_side(plans: [&Answered; 2]) -> Sheet {
 }
 
 pub fn document(plans: &[Answered]) -> Document {
-    let block = |part| match part {
-        Part::Block(block) => block,
-        Part::Sheet(sheet) => Block::Grid(grid(&sheet)),
-    };
-    Document(outline(plans).into_iter().map(block).collect())
-}
-
-/// The sheet, unless it is empty, and a word on any figure that is not exact.
-fn table(sheet: Sheet) -> Vec<Part> {
-    let note =
-        sheet.figures().find(|figure| figure.trials.is_some()).map(|Figure { trials, .. }| {
-            let unseen = Figure { trials, ..Figure::exact(0.0, true) };
-            format!("This table has sampled figures. What was {unseen} may still be possible.")
-        });
-    let sheet = (sheet.parts().count() > 0).then_some(Part::Sheet(sheet));
-    sheet.into_iter().chain(note.map(Block::Paragraph).map(Part::Block)).collect()
-}
-
-fn grid(sheet: &Sheet) -> Grid {
-    let digits = sheet.digits();
-    let line = |(item, figures): &SheetRow| {
-        let cells = figures.iter().map(|&figure| Cell::from(item.text(figure, digits))).collect();
-        Line { label: item.label.clone(), indented: item.indented, cells }
-    };
-    let groups = sheet.parts().map(|(heading, rows)| Group {
-        heading: heading.into(),
-        lines: rows.into_iter().map(line).collect(),
-    });
-    let header = [String::new()].into_iter().chain(sheet.names.clone()).collect();
-    Grid { header, repeated: 0, groups: groups.collect(), is_dense: false }
+    Document(outline(plans).into_iter().map(Part::into_block).collect())
 }
 
 pub fn json(Advice { topic, variant, heading, verdict, best, sheet }: &Advice) -> Value {
-    let rows = sheet.parts().flat_map(|(part, rows)| rows.into_iter().map(move |row| (part, row)));
-    let rows = rows.map(|(part, (item, figures))| {
-        let each = |of: fn(Figure) -> Option<f64>| -> Value {
-            figures.iter().map(|figure| figure.and_then(of)).collect()
-        };
-        json!({
-            "part": part, "label": item.label, "metric": item.metric,
-            "means": each(|figure| Some(figure.value)),
-            "std_errors": each(|figure| figure.std_error),
-        })
-    });
     json!({
         "topic": topic, "variant": variant, "heading": heading, "verdict": verdict,
         "best": best.map(|column| &sheet.names[column]),
         "columns": sheet.names,
-        "rows": rows.collect::<Value>(),
+        "rows": sheet::json_rows(sheet),
     })
 }
 

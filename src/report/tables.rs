@@ -5,14 +5,14 @@ use std::io;
 use super::overview::verdict_word;
 use super::rows::Type::{Integer, Number, Text};
 use super::rows::{Keys, ResultTable, RowSink, Rows, Value, ends, stand_ins};
-use super::{perturb, perverse};
+use super::{choices, perturb, perverse};
 use crate::model::{CaseResult, Measure, Results, VariantResult};
 
 /// The tables that are written as files.
 pub fn of_files(results: &Results) -> Vec<Rows<'_>> {
     let rows = |table: ResultTable| table.of(std::slice::from_ref(results));
     let usual = [rows(SUMMARY), wide(results), rows(COMPARISON), rows(DISTRIBUTION)];
-    usual.into_iter().chain(of_studies(results).map(rows)).collect()
+    usual.into_iter().chain(of_studies(results).map(rows)).chain(choices::rows(results)).collect()
 }
 
 /// The tables that only some runs have.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::assign::find_step;
 use super::draft::{Entries, entry};
 use super::filter::Filter;
+use super::goals::GOALS;
 use super::node::Node;
 use super::variant::SET;
 use super::{Scenario, Situation};
@@ -12,7 +13,7 @@ use crate::model::{Error, Method, Place};
 
 impl Scenario {
     /// An exact scenario of just the step `id`, as a variant has it in a situation. `edit` may change the step's keys.
-    /// The questions that are about that step stay.
+    /// The goals and questions that are about that step stay.
     pub(crate) fn alone(
         &self,
         situation: &Situation,
@@ -35,12 +36,7 @@ impl Scenario {
         step.value = Entries(keys).into();
         script.edit(&self.game, &entry("steps", vec![step], &Place::Nowhere))?;
 
-        let questions = script
-            .written
-            .get("questions")
-            .and_then(|own| own.written_entries().ok())
-            .unwrap_or_default()
-            .to_vec();
+        let written = script.written.clone();
         let mut alone = Scenario {
             script,
             variants: vec![variant],
@@ -50,21 +46,23 @@ impl Scenario {
             expectations: Vec::new(),
             ..self.clone()
         };
-        let mut kept = Vec::new();
-        let ask = |alone: &mut Scenario, all: &[Node]| {
-            alone
-                .script
-                .edit(&self.game, &entry("questions", Entries(all.to_vec()), &Place::Nowhere))
+        let put = |alone: &mut Scenario, section: &str, all: &[Node]| {
+            alone.script.edit(&self.game, &entry(section, Entries(all.to_vec()), &Place::Nowhere))
         };
-        for question in questions {
-            kept.push(question);
-            ask(&mut alone, &kept)?;
-            if alone.plan(&alone.situation(0)?, &alone.variants[0]).is_err() {
-                kept.pop();
+        let sections = [GOALS, "questions"].map(|name| Some((name, written.get(name)?)));
+        sections.iter().flatten().try_for_each(|(name, _)| put(&mut alone, name, &[]))?;
+        for (name, section) in sections.into_iter().flatten() {
+            let mut kept = Vec::new();
+            for own in section.written_entries().unwrap_or_default() {
+                kept.push(own.clone());
+                put(&mut alone, name, &kept)?;
+                if alone.write_plan(&alone.situation(0)?, &alone.variants[0]).is_err() {
+                    kept.pop();
+                }
             }
+            put(&mut alone, name, &kept)?;
         }
-        ask(&mut alone, &kept)?;
-        let plan = alone.plan(&alone.situation(0)?, &alone.variants[0])?;
+        let plan = alone.write_plan(&alone.situation(0)?, &alone.variants[0])?;
         alone.metrics = plan.reported().cloned().collect();
         Ok(alone)
     }

@@ -9,6 +9,21 @@ use crate::model::{Fault, Place, canonical, same, suggest};
 /// The keys of a step that hold further steps.
 pub const BODIES: [&str; 3] = ["steps", "then", "else"];
 
+/// The key of a `choose` that has a list of steps for each option.
+pub const OPTIONS: &str = "options";
+
+fn has_options(step: &Node) -> bool {
+    step.get("do").is_some_and(|kind| same(&kind.to_string(), "choose"))
+        && step.get(OPTIONS).is_some_and(Node::is_table)
+}
+
+/// The lists of steps in a step.
+pub fn bodies(step: &Node) -> impl Iterator<Item = &Node> {
+    let options = step.get(OPTIONS).filter(|_| has_options(step));
+    let options = options.and_then(|all| all.written_entries().ok()).unwrap_or_default();
+    BODIES.iter().filter_map(|key| step.get(key)).chain(options)
+}
+
 /// The entries of a `set` or `[sweep]` table, each under its whole dotted key. TOML reads
 /// `forces.red.strength = 3`, without quotes, as tables inside tables; this undoes that.
 /// `is_value` tells a table that is a value, given its dotted key's standard spelling.
@@ -90,7 +105,7 @@ pub fn apply(root: &mut Node, change: &Node) -> Result<Vec<String>, Fault> {
     }
     let key = node.key.clone();
     *node = renamed(change, &key);
-    if BODIES.contains(&key.canonical.as_str()) {
+    if BODIES.contains(&key.canonical.as_str()) || rest.iter().any(|part| same(part, OPTIONS)) {
         name_steps(root);
     }
     Ok(path.into_iter().map(canonical).collect())
@@ -144,11 +159,17 @@ pub fn renamed(node: &Node, key: &Arc<Key>) -> Node {
     Node { key: key.clone(), place: node.place.clone(), value }
 }
 
-/// The steps directly inside the scenario, a `repeat` or an `if`.
+/// The steps directly inside the scenario, a `repeat`, an `if` or a `choose`.
 fn inner_steps(node: &mut Node) -> Vec<&mut Node> {
+    let has_options = has_options(node);
     let Value::Table(entries) = &mut node.value else { return Vec::new() };
+    let bodies = Arc::make_mut(entries).iter_mut().flat_map(|entry| match entry.name() {
+        OPTIONS if has_options => entry.inside(),
+        name if BODIES.contains(&name) => std::slice::from_mut(entry),
+        _ => &mut [],
+    });
     let mut steps = Vec::new();
-    for body in Arc::make_mut(entries).iter_mut().filter(|entry| BODIES.contains(&entry.name())) {
+    for body in bodies {
         if body.is_table() {
             steps.push(body);
         } else if let Value::List(items) = &mut body.value {

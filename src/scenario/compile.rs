@@ -1,16 +1,16 @@
 //! One situation under one variant to a [`Plan`]: the game's steps inside the scenario's
-//! control flow, and then its questions.
+//! control flow, and then its goals and questions.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::formulas::{Effect, Formulas};
 use super::game::{Ids, Setup, Step, World, ran};
-use super::node::{Node, Value};
+use super::node::Value;
 use super::outline::{Body, Item, Times};
 use super::script::Script;
 use super::variant::Variant;
-use super::{Scenario, questions};
+use super::{Scenario, choosing, goals, questions};
 use crate::model::{
     Builder, Fault, Faults, Flag, Gauge, Op, Plan, Program, Slot, Stretch, Subject, counted,
     grouped, limits,
@@ -43,6 +43,7 @@ pub fn compile(
     for (id, place) in outline.ids.iter() {
         faults.keep(ids.claim(id, place));
     }
+    faults.keep(root.get(goals::GOALS).map_or(Ok(()), |all| ids.claim(all.name(), &all.key.place)));
     let things = plan.plan.metrics.len();
     let room = limits::PHASES / scenario.variants.len().max(1);
     let mut flow = Flow {
@@ -65,7 +66,7 @@ pub fn compile(
     plan.plan.gauges.rotate_left(things);
     flow.world.finish(&mut plan);
     formulas.read_all(&mut plan, faults);
-    questions::ask(root, faults, &mut plan);
+    goals::write(root, faults, &mut plan, |plan| questions::ask(root, faults, plan));
     Some((plan.plan, flow.world))
 }
 
@@ -104,6 +105,7 @@ enum Gate {
     When,
     Otherwise,
     Going,
+    Option(usize),
 }
 
 impl<'a> Flow<'a> {
@@ -114,7 +116,7 @@ impl<'a> Flow<'a> {
                 return;
             }
             self.depth += 1;
-            plan.step(&item.id, |plan| self.item(item, in_branch, plan));
+            plan.step(item.id.key(), |plan| self.item(item, in_branch, plan));
             self.depth -= 1;
         }
     }
@@ -147,22 +149,40 @@ impl<'a> Flow<'a> {
         match &item.body {
             Body::Game(index) => self.step(&self.steps[*index], in_branch, plan),
             Body::If { then, .. } => self.items(then, true, plan),
-            Body::Repeat { times: Times { most, formula: None }, items, until: None } => {
+            Body::Choose { by, options } => {
+                let gates = (0..options.len()).map(|at| self.gate(Gate::Option(at), plan));
+                let gates: Vec<Flag> = gates.collect();
+                choosing::write_choice(item, by, options, &gates, plan);
+                for (option, gate) in options.iter().zip(gates) {
+                    plan.gated(gate, |plan| self.items(&option.items, true, plan));
+                }
+            }
+            Body::Repeat {
+                times: Times { most, formula: None },
+                items,
+                until: None,
+                stop: None,
+            } => {
                 plan.repeat(*most, |plan| self.items(items, in_branch, plan));
             }
-            Body::Repeat { times, items, until } => {
+            Body::Repeat { times, items, until, stop } => {
                 let going = self.gate(Gate::Going, plan);
-                let left = times.formula.as_ref().map(|node| self.passes(node, times.most, plan));
+                let stop = stop.as_ref().map(|by| (by, choosing::count_runs(item, by, plan)));
+                // After the last pass there is nothing to choose, so a `stop` needs the count too.
+                let left =
+                    (times.formula.is_some() || stop.is_some()).then(|| self.passes(times, plan));
                 plan.phase().reads(left).changes([going]).rule(move |play| {
                     play.fill(going, left.is_none_or(|left| play.get(left) > 0));
                 });
                 plan.gated(going, |plan| {
                     plan.repeat(times.most, |plan| {
-                        self.items(items, in_branch || left.is_some(), plan);
+                        self.items(items, in_branch || times.formula.is_some(), plan);
                         if let Some(until) = until {
                             self.formulas.write(until, Effect::Shuts(going), plan);
                         }
                         left.into_iter().for_each(|left| count_down(left, going, plan));
+                        stop.into_iter()
+                            .for_each(|(by, stops)| choosing::write_stop(by, going, stops, plan));
                     });
                 });
             }
@@ -170,10 +190,15 @@ impl<'a> Flow<'a> {
     }
 
     /// The slot in which a `repeat` finds the value of its `times`.
-    fn passes(&self, times: &Node, most: u32, plan: &mut Builder) -> Slot {
+    fn passes(&self, times: &Times, plan: &mut Builder) -> Slot {
+        let (left, most) = (plan.scratch(), times.most);
+        let Some(times) = &times.formula else {
+            plan.phase().changes([left]).rule(move |play| play.add(left, most));
+            return left;
+        };
+        plan.show(left, "passes_left", "passes left");
         let cause = format!("in some trials this asks for more than {}", counted(most, "pass"));
         let fault = times.fault(cause, "give the step an `at_most` of as many as it can ask for");
-        let left = plan.scratch();
         self.formulas.write(times, Effect::Adds(left, -limits::ANSWER..=most.into(), fault), plan);
         left
     }

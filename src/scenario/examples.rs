@@ -30,6 +30,7 @@ pub const EXAMPLES: &[Example] = examples! {
     "empty-fortress";
     "leader-risk";
     "campaign-1757";
+    "attack-or-wait";
     "crt-comparison";
     "historical-battles";
     "cavalry-charge";
@@ -40,6 +41,7 @@ pub const EXAMPLES: &[Example] = examples! {
     "axis-allies";
     "blocks";
     "starships", "rules/starships.rules";
+    "eclipse", "rules/eclipse.rules";
     "trenches", "rules/trenches.rules", "tables/army-fire.csv", "tables/corps-fire.csv";
 };
 

@@ -14,8 +14,8 @@ use super::quick::QuickQuestion;
 use super::variant::Variant;
 use crate::model::limits::MODIFIER;
 use crate::model::{
-    Builder, Error, Fault, Faults, Gauge, Id, Kind, Metric, MetricDef, Place, Slot, SourceText,
-    Subject, Text, chance, grouped, nearest,
+    Builder, Decision, DecisionId, Error, Fault, Faults, Gauge, Id, Kind, Metric, MetricDef, Place,
+    Slot, SourceText, Speller, Subject, Text, chance, grouped, nearest,
 };
 use crate::table::{self, Aid, Board, BuiltIn, Library, Loaded, Table};
 
@@ -303,14 +303,20 @@ impl Step<'_> {
     ) -> Counters {
         let (id, noun) = (self.id.clone(), self.def.name.clone());
         let subject = Subject { id, noun, caption, is_step: true, sides };
-        let first = plan.plan.metrics.len();
-        let mut counters =
-            Counters { subject: Arc::new(subject), once: self.passes <= 1, first, slots: vec![] };
-        for def in std::iter::once(&ran()).chain(&self.def.metrics) {
-            let (slot, _) = counters.extra(plan, def);
-            counters.slots.push((def.name.clone(), slot));
-        }
-        counters
+        Counters::new(Arc::new(subject), self.passes, &self.def.metrics, plan)
+    }
+
+    /// A choice that the step's `key` has left to a player's goal.
+    pub fn decision(
+        &self,
+        key: &str,
+        player: &Id,
+        side: Option<&'static str>,
+        spell: Speller,
+        plan: &mut Builder,
+    ) -> DecisionId {
+        let place = self.keys.get(key).unwrap_or(self.keys.node).place.clone();
+        plan.decision(Decision { name: key.into(), player: player.clone(), side, place, spell })
     }
 }
 
@@ -323,6 +329,22 @@ pub struct Counters {
 }
 
 impl Counters {
+    /// Declares [`ran`] and `defs` for a step that can run so many times.
+    pub(super) fn new(
+        subject: Arc<Subject>,
+        passes: u64,
+        defs: &[MetricDef],
+        plan: &mut Builder,
+    ) -> Self {
+        let first = plan.plan.metrics.len();
+        let mut counters = Counters { subject, once: passes <= 1, first, slots: vec![] };
+        for def in std::iter::once(&ran()).chain(defs) {
+            let (slot, _) = counters.extra(plan, def);
+            counters.slots.push((def.name.clone(), slot));
+        }
+        counters
+    }
+
     /// A further metric of the step, which the caller may rename.
     pub fn extra<'b>(&self, plan: &'b mut Builder, def: &MetricDef) -> (Slot, &'b mut Metric) {
         let slot = plan.slot(0);

@@ -7,6 +7,9 @@ use super::node::{Node, Value};
 use crate::model::limits::MODIFIER;
 use crate::model::{Fault, Text, same, texts};
 
+/// The value of a key that leaves its choice to the player's goal.
+pub const GOAL: &str = "goal";
+
 #[derive(Clone, Debug)]
 pub struct KeyDef {
     pub name: Text,
@@ -14,6 +17,8 @@ pub struct KeyDef {
     pub values: Values,
     /// What else it may be, in words. Text, or a table, is then left for the game to read.
     pub also: Option<Text>,
+    /// A word that may stand in place of a number.
+    pub word: Option<&'static str>,
     pub default: Option<Value>,
     pub required: bool,
     /// For a switch: the rule's number or document.
@@ -57,6 +62,7 @@ pub fn key(name: impl Into<Text>, meaning: impl Into<Text>) -> KeyDef {
         meaning,
         values,
         also: None,
+        word: None,
         default: None,
         required: false,
         source: "".into(),
@@ -108,6 +114,11 @@ impl KeyDef {
         KeyDef { also: Some(forms.into()), ..self }
     }
 
+    /// For a number: it may be this word instead.
+    pub fn or_word(self, word: &'static str) -> Self {
+        KeyDef { word: Some(word), ..self }
+    }
+
     /// It is the id of a thing in `section`.
     pub fn names(self, section: &'static str) -> Self {
         KeyDef { offers: Offers::Thing(section), ..self }
@@ -135,6 +146,11 @@ impl KeyDef {
             (Values::Integer(_), Value::Text(_)) => node.whole().is_none(),
             _ => node.is_table(),
         };
+        if let Some(word) = self.word.filter(|_| is_other) {
+            let cure = format!("write a whole number, or \"{word}\"");
+            let fault = || node.fault(format!("`{}` cannot be `{node}`", self.name), cure);
+            return same(&node.to_string(), word).then(|| word.into()).ok_or_else(fault);
+        }
         Ok(match &self.values {
             _ if is_other && self.also.is_some() => node.value.clone(),
             Values::Flag => node.flag()?.into(),

@@ -165,6 +165,7 @@ impl Scenario {
             library: Arc::new(library),
             warnings,
             metrics: Vec::new(),
+            has_choices: false,
             names: if asked.is_empty() { listed } else { asked },
             variants: Vec::new(),
             script: Script::read(game, root.clone()),

@@ -2,8 +2,10 @@
 
 mod alone;
 mod assign;
+mod breaking_off;
 mod cases;
 pub mod cells;
+mod choosing;
 mod compile;
 mod control;
 mod copy;
@@ -15,6 +17,7 @@ mod filter;
 mod formulas;
 mod game;
 mod games;
+mod goals;
 mod joint;
 mod key_def;
 mod keys;
@@ -32,7 +35,8 @@ mod tuning;
 mod twins;
 mod variant;
 
-pub use assign::{BODIES, apply, changes, is_whole_change, name_steps};
+pub use assign::{BODIES, OPTIONS, apply, bodies, changes, is_whole_change, name_steps};
+pub use breaking_off::BreakingOff;
 pub use cases::{Case, is_range};
 pub use control::{Control, Inputs, Line, Piece};
 pub use copy::Tables;
@@ -45,7 +49,8 @@ pub use game::{
     check_id, preset, ran, thing,
 };
 pub use games::Games;
-pub use key_def::{Checked, KeyDef, Offers, Values, key};
+pub use goals::GOALS;
+pub use key_def::{Checked, GOAL, KeyDef, Offers, Values, key};
 pub use keys::{Keys, Record};
 pub use load::{Options, trial_count};
 pub use node::{Key, Node, Value};
@@ -94,6 +99,8 @@ pub struct Scenario {
     pub(crate) warnings: Vec<Fault>,
     /// The metrics of any variant, whatever the filter keeps.
     pub(crate) metrics: Vec<Metric>,
+    /// Some choice is left to a goal, so a plan may take long to prepare.
+    pub(crate) has_choices: bool,
     /// The variants to run, the baseline first, as they are unless a case changes `rules`.
     pub(crate) variants: Vec<Variant>,
 
@@ -208,6 +215,11 @@ impl Scenario {
     /// What its paths start from.
     pub(crate) fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// Whether the step `id` lies in an option of a `choose`.
+    pub(crate) fn is_optional(&self, id: &str) -> bool {
+        self.script.outline.steps.iter().any(|step| step.is_optional && step.id.key() == id)
     }
 
     /// Where the step `id` is written.

@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::game::{Game, StepDef};
+use super::assign::OPTIONS;
+use super::game::{Game, RAN, StepDef, check_id};
+use super::goals::{self, GOALS};
 use super::key_def::{Checked, KeyDef, key};
 use super::keys::{Keys, Record};
 use super::node::Node;
@@ -18,7 +20,7 @@ pub static COMMON_KEYS: LazyLock<[KeyDef; 3]> = LazyLock::new(|| {
 });
 
 /// The steps that every game has.
-pub static FLOW: LazyLock<[StepDef; 2]> = LazyLock::new(|| {
+pub static FLOW: LazyLock<[StepDef; 3]> = LazyLock::new(|| {
     [
         StepDef {
             name: "repeat".into(),
@@ -36,6 +38,11 @@ pub static FLOW: LazyLock<[StepDef; 2]> = LazyLock::new(|| {
                 key("at_most", "the most that an expression in `times` may come to; 100")
                     .integer(1..=limits::STEPS as i64)
                     .or(100),
+                key(
+                    "stop",
+                    "a player who may end it after any pass; the metric `stopped` counts that",
+                )
+                .names(GOALS),
             ],
             metrics: vec![],
         },
@@ -48,11 +55,24 @@ pub static FLOW: LazyLock<[StepDef; 2]> = LazyLock::new(|| {
             ],
             metrics: vec![],
         },
+        StepDef {
+            name: "choose".into(),
+            meaning: "a player takes the option that is best for his goal. Each option is a metric"
+                .into(),
+            keys: vec![
+                key("by", "the player, as `[goals]` names him").names(GOALS).required(),
+                key(OPTIONS, "the steps of each option, under its name; a tie goes to the first")
+                    .required(),
+            ],
+            metrics: vec![],
+        },
     ]
 });
 
 pub struct Item {
-    pub id: String,
+    pub id: Id,
+    /// The most times that it can run in a trial.
+    pub passes: u64,
     pub when: Option<Node>,
     pub body: Body,
 }
@@ -63,12 +83,29 @@ pub enum Body {
     Repeat {
         times: Times,
         until: Option<Node>,
+        stop: Option<Player>,
         items: Vec<Item>,
+    },
+    Choose {
+        by: Player,
+        options: Vec<Branch>,
     },
     If {
         then: Vec<Item>,
         otherwise: Vec<Item>,
     },
+}
+
+/// Who has a choice, and where that is said.
+pub struct Player {
+    pub id: Id,
+    pub place: Place,
+}
+
+/// An option of a `choose`.
+pub struct Branch {
+    pub name: Id,
+    pub items: Vec<Item>,
 }
 
 /// How often a `repeat` is played.
@@ -86,6 +123,8 @@ pub struct GameStep {
     pub record: Record,
     /// The most times that it can run in a trial.
     pub passes: u64,
+    /// It lies in an option of a `choose`.
+    pub is_optional: bool,
 }
 
 #[derive(Clone, Default)]
@@ -100,7 +139,8 @@ pub struct Outline {
 impl Outline {
     pub fn read(game: &Game, root: &Node) -> Outline {
         let faults = &Faults::default();
-        let mut reader = Reader { game, faults, steps: vec![], ids: vec![], played: 0 };
+        let mut reader =
+            Reader { game, root, faults, steps: vec![], ids: vec![], played: 0, in_option: false };
         let nodes = root.get("steps").map_or(&[][..], Node::items);
         if nodes.is_empty() {
             let cure = format!("add one: [[steps]] with do = \"{}\"", game.steps[0].name);
@@ -117,10 +157,12 @@ pub fn record(node: &Node, def: &StepDef) -> Record {
 
 struct Reader<'a> {
     game: &'a Game,
+    root: &'a Node,
     faults: &'a Faults,
     steps: Vec<Arc<GameStep>>,
     ids: Vec<(String, Place)>,
     played: u64,
+    in_option: bool,
 }
 
 impl Reader<'_> {
@@ -141,22 +183,23 @@ impl Reader<'_> {
         let kind = faults.keep(kind.choice("step", &kinds))?;
         let (record, named) = (record(node, defs[kind]), node.get("id")?);
         let name = Id::new(&faults.keep(named.text())?);
-        let id = name.key().to_owned();
-        self.ids.push((id.clone(), named.place.clone()));
+        self.ids.push((name.key().to_owned(), named.place.clone()));
         let body = if kind < self.game.steps.len() {
             self.count(node, self.played + passes)?;
             self.played += passes;
-            self.steps.push(Arc::new(GameStep { id: name, kind, record, passes }));
+            let (id, is_optional) = (name.clone(), self.in_option);
+            self.steps.push(Arc::new(GameStep { id, kind, record, passes, is_optional }));
             Body::Game(self.steps.len() - 1)
         } else {
             self.flow(kinds[kind], record.open(faults), passes, depth)?
         };
-        Some(Item { id, when: node.get("when").cloned(), body })
+        Some(Item { id: name, passes, when: node.get("when").cloned(), body })
     }
 
     fn flow(&mut self, kind: &str, keys: Keys, passes: u64, depth: usize) -> Option<Body> {
         if depth == limits::NESTING {
-            let cause = format!("`repeat` and `if` are nested over the limit of {depth} deep");
+            let cause =
+                format!("`repeat`, `if` and `choose` are nested over the limit of {depth} deep");
             keys.refuse("do", cause, "join two of them into one");
             return None;
         } else if kind == "if" {
@@ -164,6 +207,9 @@ impl Reader<'_> {
             let [then, otherwise] =
                 ["then", "else"].map(|key| self.items(keys.items(key), passes, depth + 1));
             return Some(Body::If { then, otherwise });
+        } else if kind == "choose" {
+            let options = self.options(keys, passes, depth + 1);
+            return Some(Body::Choose { by: self.player(keys, "by")?, options: options? });
         }
         let formula = keys.get("times").filter(|_| keys.is_other_form("times"));
         if let (Some(node), None) = (keys.get("at_most"), formula)
@@ -178,7 +224,40 @@ impl Reader<'_> {
         let most = most.unwrap_or(1);
         let items = self.items(keys.items("steps"), passes * most, depth + 1);
         let times = Times { most: most as u32, formula: formula.cloned() };
-        Some(Body::Repeat { times, until: keys.get("until").cloned(), items })
+        let (until, stop) = (keys.get("until").cloned(), self.player(keys, "stop"));
+        Some(Body::Repeat { times, until, stop, items })
+    }
+
+    fn player(&self, keys: Keys, key: &str) -> Option<Player> {
+        keys.read(key, |node| {
+            Ok(Player { id: goals::player(self.root, node)?, place: node.place.clone() })
+        })
+    }
+
+    fn options(&mut self, keys: Keys, passes: u64, depth: usize) -> Option<Vec<Branch>> {
+        const CURE: &str =
+            "write each as `options.NAME = [STEPS]`, or `options.wait = []` for none";
+        let all = keys.get(OPTIONS)?;
+        let nodes = if all.is_table() { self.faults.keep(all.entries())? } else { &[] };
+        if !(1..=limits::OPTIONS).contains(&nodes.len()) {
+            let cause =
+                format!("a `choose` needs from 1 to {} options, each with a name", limits::OPTIONS);
+            self.faults.add(all.fault(cause, CURE));
+            return None;
+        }
+        let outer = std::mem::replace(&mut self.in_option, true);
+        let branch = |node: &Node| {
+            self.faults.keep(check_id(node.name(), &node.key.place));
+            if node.name() == RAN {
+                self.faults.add(
+                    node.key_fault("every step measures `ran` for itself", "choose another name"),
+                );
+            }
+            Branch { name: node.id(), items: self.items(node.items(), passes, depth) }
+        };
+        let options = nodes.iter().map(branch).collect();
+        self.in_option = outer;
+        Some(options)
     }
 
     /// Refuses a trial of `steps` steps if that is too many.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::expression::Guarded;
 use super::game::{check_id, thing};
+use super::goals::GOALS;
 use super::keys::Keys;
 use super::node::Node;
 use crate::model::{
@@ -84,21 +85,22 @@ fn ratio(
     Some(())
 }
 
-fn declare<'a>(
+pub fn declare<'a>(
     name: &str,
     label: String,
     def: MetricDef,
     gauge: Gauge,
     plan: &'a mut Builder,
 ) -> &'a Metric {
-    let subject = thing(&Id::new("questions"), "questions");
+    let id = if name.starts_with("goals.") { GOALS } else { "questions" };
+    let subject = thing(&Id::new(id), id);
     let metric = plan.metric(&subject, &def.topic(Topic::Question), gauge);
     (metric.name, metric.label) = (name.into(), label.into());
     metric
 }
 
 /// Writes the phase that puts the value of `ask` in a slot, where `given` holds.
-fn answer(
+pub fn answer(
     ask: Guarded,
     given: Option<Guarded>,
     scale: Scale,

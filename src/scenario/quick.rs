@@ -5,7 +5,7 @@ use super::Scenario;
 use super::control::{Control, Inputs};
 use super::document::argument;
 use super::draft::{Draft, Entries, entry};
-use super::key_def::{KeyDef, Values, key};
+use super::key_def::{GOAL, KeyDef, Values, key};
 use super::keys::Keys;
 use super::node::{Node, Value};
 use super::variant::Variant;
@@ -107,7 +107,12 @@ impl Input {
         meaning: &'static str,
     ) -> Self {
         let key = keys.iter().find(|key| key.name == name).expect("the key is declared");
-        KeyDef { meaning: meaning.into(), ..key.clone() }.input(placeholder)
+        let mut key = KeyDef { meaning: meaning.into(), word: None, ..key.clone() };
+        // A quick question has no `[goals]`.
+        if let Values::Words(words) = &mut key.values {
+            words.retain(|word| word != GOAL);
+        }
+        key.input(placeholder)
     }
 
     pub fn required(self) -> Self {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::assign::{self, BODIES};
 use super::game::{Form, Game, SectionDef};
+use super::goals::GOALS;
 use super::keys::{Keys, Record};
 use super::node::Node;
 use super::outline::{self, GameStep, Outline};
@@ -53,6 +54,9 @@ impl Script {
                     && path.get(1).is_some_and(|id| id != record.node.name())
             });
             self.sections[at] = Arc::new(Section::read(&game.sections[at], &self.written, &kept));
+        } else if path[0] == GOALS {
+            // Steps name their players.
+            self.outline = Outline::read(game, &self.written);
         } else {
             let faults = Faults::default();
             top_level(&self.written, game, &faults);
@@ -97,7 +101,7 @@ impl Section {
     }
 }
 
-const COMMON_KEYS: [&str; 17] = [
+const COMMON_KEYS: [&str; 18] = [
     "title",
     "note",
     "game",
@@ -110,6 +114,7 @@ const COMMON_KEYS: [&str; 17] = [
     "rules",
     "steps",
     "questions",
+    GOALS,
     "expect",
     "check",
     "cases",

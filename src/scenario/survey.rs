@@ -17,6 +17,7 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], allows_unused: bool, fau
     let mut unused: Option<Vec<Fault>> = None;
     // Each list of metrics, to look targets up in: by variant, and by case if that has its own.
     let mut samples: Vec<((String, String), Vec<Metric>)> = Vec::new();
+    let mut has_choices = false;
     let mut whole = !scenario.variants.is_empty();
     if !whole && !scenario.game.variants.is_empty() {
         // No variant could be read. The rest of the file may have faults of its own.
@@ -35,6 +36,7 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], allows_unused: bool, fau
                 continue;
             };
             narrow(&mut unused, &plan);
+            has_choices |= !plan.decisions.is_empty();
             warnings.extend(overridden(scenario, &situation.case, variant));
             warnings.append(&mut plan.warnings);
             metrics.extend(plan.reported().filter(|m| seen.insert(m.name.clone())).cloned());
@@ -50,7 +52,7 @@ pub fn survey(scenario: &mut Scenario, others: &[Node], allows_unused: bool, fau
         }
         warnings = distinct(warnings);
     }
-    scenario.warnings = warnings;
+    (scenario.warnings, scenario.has_choices) = (warnings, has_choices);
     if !whole {
         return;
     }

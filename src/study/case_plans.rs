@@ -1,8 +1,11 @@
 //! One case with a plan for each variant, ready for an engine.
 
-use super::perverse;
-use crate::engine::stalemate;
-use crate::model::{Error, Metric, Plan, RuleSet, Topic};
+use std::sync::Arc;
+
+use super::{choices, perverse};
+use crate::engine::best::{self, Solution};
+use crate::engine::{Control, stalemate};
+use crate::model::{BestPlay, Error, Metric, Plan, RuleSet, Topic};
 use crate::scenario::{Case, RAN, Scenario, Situation, Variant};
 
 pub struct CasePlans {
@@ -10,28 +13,52 @@ pub struct CasePlans {
     /// The baseline's first. They measure what the scenario reports, and what explains that.
     pub plans: Vec<Plan>,
     pub rules: Vec<RuleSet>,
+    pub advice: Vec<Option<Arc<BestPlay>>>,
 }
 
 impl Scenario {
     /// The plan of a situation under any variant of the game, ready to play.
     pub(crate) fn plan(&self, situation: &Situation, variant: &Variant) -> Result<Plan, Error> {
         let mut plan = self.write_plan(situation, variant)?;
+        self.prepare(&mut plan, variant, Control::NONE).map(|_| plan)
+    }
+
+    /// Makes a plan that has just been written ready to play, and gives its best play if it has choices.
+    pub(crate) fn prepare(
+        &self,
+        plan: &mut Plan,
+        variant: &Variant,
+        control: Control,
+    ) -> Result<Option<Solution>, Error> {
         stalemate::watch_for(&mut plan.program);
-        Ok(plan)
+        let solved = (!plan.decisions.is_empty()).then(|| best::solve(plan, control));
+        solved.transpose().map_err(|why| choices::refusal(self, plan, &variant.name, why))
     }
 }
 
 impl CasePlans {
     pub fn of(scenario: &Scenario, case: usize) -> Result<CasePlans, Error> {
+        CasePlans::with(scenario, case, false, Control::NONE)
+    }
+
+    pub fn with(
+        scenario: &Scenario,
+        case: usize,
+        advises: bool,
+        control: Control,
+    ) -> Result<CasePlans, Error> {
         let situation = scenario.situation(case)?;
-        let (mut plans, mut rules) = (Vec::new(), Vec::new());
+        let (mut plans, mut rules, mut advice) = (Vec::new(), Vec::new(), Vec::new());
         for variant in situation.variants.iter() {
-            let mut plan = scenario.plan(&situation, variant)?;
+            let mut plan = scenario.write_plan(&situation, variant)?;
+            let solution = scenario.prepare(&mut plan, variant, control)?.filter(|_| advises);
+            let advised = solution.map(|own| choices::advise(scenario, &plan, &own, control));
+            advice.push(advised.transpose()?.flatten().map(Arc::new));
             narrow(&mut plan, scenario);
             rules.push(rule_set(variant, &plan));
             plans.push(plan);
         }
-        Ok(CasePlans { case: situation.case, plans, rules })
+        Ok(CasePlans { case: situation.case, plans, rules, advice })
     }
 }
 

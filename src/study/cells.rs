@@ -41,7 +41,8 @@ impl Listener {
 /// The columns and rolls that a variant can read in any case, if that is found at once.
 pub fn in_play(scenario: &Scenario, variant: usize) -> Option<BTreeSet<Lookup>> {
     const MOST_CASES: usize = 16;
-    let cases = Some(scenario.cases.count()).filter(|&count| count <= MOST_CASES)?;
+    let cases = Some(scenario.cases.count())
+        .filter(|&count| count <= MOST_CASES && !scenario.has_choices)?;
     let budget = Budget { bytes: 4 << 20, work: 5_000_000 / cases as u64, is_for_all: true };
     let mut all = BTreeSet::new();
     for case in 0..cases {

@@ -52,7 +52,7 @@ pub fn by_column(scenario: &Scenario, modifier: i64) -> Result<Vec<ByColumn>, Er
     let mut all = Vec::new();
     for (at, variant) in situation.variants.iter().enumerate() {
         let Some(board) = scenario.board(&situation, variant)? else { continue };
-        let plan = scenario.plan(&situation, variant)?;
+        let plan = scenario.write_plan(&situation, variant)?;
         let mut fights: Vec<_> = plan
             .metrics
             .iter()

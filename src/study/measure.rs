@@ -10,8 +10,8 @@ use super::case_plans::{CasePlans, is_reported};
 use super::shelf::Shelf;
 use crate::engine::exact::Odds;
 use crate::model::{
-    CaseResult, Fault, Histogram, Kind, Measure, Metric, Pairing, Plan, Possible, Ratio, Remark,
-    RuleSet, Scale, Share, VariantResult,
+    BestPlay, CaseResult, Fault, Histogram, Kind, Measure, Metric, Pairing, Plan, Possible, Ratio,
+    Remark, RuleSet, Scale, Share, VariantResult,
 };
 use crate::scenario::Scenario;
 use crate::stats;
@@ -22,6 +22,7 @@ pub struct Described {
     point: Vec<usize>,
     odds: Option<Ratio>,
     variants: Vec<(Arc<RuleSet>, Arc<Metrics>)>,
+    advice: Vec<Option<Arc<BestPlay>>>,
     /// Metrics that are measured, and not reported.
     pub unreported: Arc<BTreeSet<String>>,
 }
@@ -93,6 +94,7 @@ impl Catalog {
             point: case.case.point.clone(),
             odds: agreed(case.plans.iter().map(|plan| plan.odds)),
             variants: variants.collect(),
+            advice: case.advice.clone(),
             unreported: self.unreported.share(Cow::Owned(unreported.collect())),
         }
     }
@@ -142,7 +144,8 @@ impl Described {
                 measures
                     .push(Measure { occasions, ..measure(variant, index, metric.clone()) }.into());
             }
-            VariantResult { rules: rules.clone(), measures, background: Vec::new() }
+            let best_play = self.advice[variant].clone();
+            VariantResult { rules: rules.clone(), measures, background: Vec::new(), best_play }
         });
         CaseResult {
             name: self.name.clone(),

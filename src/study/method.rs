@@ -47,7 +47,9 @@ pub fn is_instant(scenario: &Scenario) -> bool {
         let solve = |plan: &Plan| exact::solve(plan, budget, Control::NONE).is_ok();
         CasePlans::of(scenario, case).is_ok_and(|case| case.plans.iter().all(solve))
     };
-    plans(scenario) <= MOST_PLANS && (0..scenario.cases.count()).all(is_solved)
+    !scenario.has_choices
+        && plans(scenario) <= MOST_PLANS
+        && (0..scenario.cases.count()).all(is_solved)
 }
 
 fn plans(scenario: &Scenario) -> u64 {

@@ -2,6 +2,7 @@
 
 mod case_plans;
 mod cells;
+mod choices;
 pub mod columns;
 pub mod drift;
 mod measure;

@@ -16,6 +16,7 @@ use crate::table::Library;
 const QUICK: Effort = Effort {
     precision: None,
     finds_ends: true,
+    advises: true,
     budget: Budget { bytes: 24 << 20, work: 400_000_000, ..Budget::FULL },
 };
 /// Enough to give a chance within a third of a point, and few enough to give it at once.
@@ -118,7 +119,7 @@ impl Played for AnsweredQuestion<'_> {
         // Even where the answer was sampled, noise should not decide a choice.
         let mut results = exactly_if_quick(|method| {
             scenario.method = method;
-            (self.run)(&scenario, QUICK)
+            (self.run)(&scenario, Effort { advises: false, ..QUICK })
         })?;
         Ok(results.cases.swap_remove(0).variants)
     }
@@ -149,7 +150,7 @@ impl Referee for Listener {
     }
 
     fn narrate(&mut self, _: Moment, line: &dyn Fn() -> String) {
-        self.opening.lines.extend((!self.has_rolled).then(line));
+        self.opening.lines.extend((!self.has_rolled).then(line).filter(|own| !own.is_empty()));
     }
 
     fn hear(&mut self, choice: &dyn Fn() -> Choice) {

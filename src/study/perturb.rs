@@ -49,7 +49,12 @@ fn redraw(
         (scenario.method, scenario.library, scenario.trials) = (method, library, trials);
         run(
             &scenario,
-            Effort { budget: Budget::CHEAP, finds_ends: false, ..Effort::default() },
+            Effort {
+                budget: Budget::CHEAP,
+                finds_ends: false,
+                advises: false,
+                ..Effort::default()
+            },
             quiet,
         )
     };

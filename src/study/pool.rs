@@ -35,6 +35,7 @@ pub fn pool(cases: &[CaseResult], weights: &[f64]) -> CaseResult {
             rules: all_rules(results().map(|result| &result.rules)),
             measures,
             background: Vec::new(),
+            best_play: None,
         });
     }
     let odds = agreed(cases.iter().map(|case| case.odds));

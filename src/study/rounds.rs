@@ -25,6 +25,7 @@ type Tallies = Vec<Vec<Arc<Tallied>>>;
 
 pub struct Rounds<'a> {
     scenario: &'a Scenario,
+    advises: bool,
     control: Control<'a>,
     describe: &'a Describe<'a>,
     /// Each case, with its tallies; empty before the first round.
@@ -44,9 +45,15 @@ struct Round {
 }
 
 impl<'a> Rounds<'a> {
-    pub fn new(scenario: &'a Scenario, control: Control<'a>, describe: &'a Describe<'a>) -> Self {
+    pub fn new(
+        scenario: &'a Scenario,
+        advises: bool,
+        control: Control<'a>,
+        describe: &'a Describe<'a>,
+    ) -> Self {
         Rounds {
             scenario,
+            advises,
             control,
             describe,
             cases: Vec::new(),
@@ -128,7 +135,11 @@ impl<'a> Rounds<'a> {
         if self.control.is_stopped() {
             return Ok(None);
         }
-        let case = CasePlans::of(self.scenario, index)?;
+        let advises = self.advises && self.cases.is_empty();
+        let case = match CasePlans::with(self.scenario, index, advises, self.control) {
+            Err(_) if self.control.is_stopped() => return Ok(None),
+            case => case?,
+        };
         if self.cases.is_empty() {
             case.plans.iter().try_for_each(|plan| try_one(plan, self.scenario.seed))?;
         }

@@ -32,11 +32,13 @@ pub struct Effort {
     pub budget: Budget,
     /// Find how far each amount could go, which only its intervals need.
     pub finds_ends: bool,
+    /// Put best play into advice, which only a report of the run needs.
+    pub advises: bool,
 }
 
 impl Default for Effort {
     fn default() -> Self {
-        Effort { precision: None, budget: Budget::FULL, finds_ends: true }
+        Effort { precision: None, budget: Budget::FULL, finds_ends: true, advises: true }
     }
 }
 
@@ -63,8 +65,11 @@ pub(super) fn unsolved(scenario: &Scenario, variant: &str, why: Unsolved) -> Err
 pub fn validate(scenario: &Scenario) -> Result<(), Error> {
     check_rows(foreseen_rows(scenario))?;
     let cases = (0..scenario.cases.count()).into_par_iter();
-    let errors: Vec<Error> =
-        cases.filter_map(|case| CasePlans::of(scenario, case).err()).take_any(1000).collect();
+    let check = |case| {
+        let situation = scenario.situation(case)?;
+        situation.variants.iter().try_for_each(|own| scenario.write_plan(&situation, own).map(drop))
+    };
+    let errors: Vec<Error> = cases.filter_map(|case| check(case).err()).take_any(1000).collect();
     let faults = Faults::default();
     errors.into_iter().for_each(|error| faults.add(error));
     faults.check()
@@ -106,7 +111,7 @@ fn play(
     let (rows, refusal, failed) = Default::default();
     let study = Study { scenario, catalog: Catalog::default(), rows, refusal, failed };
     if method == Method::Exact {
-        return study.results(|case| study.solve(case, effort.budget, control), None);
+        return study.results(|case| study.solve(case, effort, control), None);
     }
     const FIRST_CHECK: u64 = 65_536;
     let describe = |case: &CasePlans| {
@@ -117,7 +122,7 @@ fn play(
         let possible = case.plans.par_iter().map(of_plan).collect::<Option<_>>()?;
         Some((study.catalog.describe(scenario, case), possible))
     };
-    let mut rounds = Rounds::new(scenario, control, &describe);
+    let mut rounds = Rounds::new(scenario, effort.advises, control, &describe);
     let mut goal = if effort.precision.is_some() { FIRST_CHECK } else { scenario.trials };
     loop {
         goal = goal.min(scenario.trials);
@@ -220,10 +225,10 @@ impl Study<'_> {
     fn solve(
         &self,
         case: usize,
-        budget: Budget,
+        Effort { budget, advises, .. }: Effort,
         control: Control,
     ) -> Result<(CaseResult, Unreported), Error> {
-        let case = CasePlans::of(self.scenario, case)?;
+        let case = CasePlans::with(self.scenario, case, advises, control)?;
         let solve = |variant: usize| {
             let control = Control { failed: &self.failed, ..control };
             exact::solve(&case.plans[variant], budget, control).map_err(|why| {
@@ -343,6 +348,8 @@ impl Study<'_> {
             ran.map(|measure| measure.metric.subject.id.key()).collect();
         let idle =
             runs().map(|measure| measure.metric.subject.id.key()).filter(|id| passed.insert(id));
+        // The advice tells of an option that is never taken.
+        let idle = idle.filter(|id| !self.scenario.is_optional(id));
         let warning = |id| {
             let cure =
                 "check its `when`, and what makes such a step be skipped: `crtlab replay` tells";

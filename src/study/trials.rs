@@ -53,7 +53,7 @@ pub fn metrics(scenario: &Scenario, control: Control) -> Result<Vec<String>, Err
 /// Samples some trials of a case, and hands them to `keep`.
 pub(super) fn play(
     scenario: &Scenario,
-    CasePlans { case, plans, rules }: &CasePlans,
+    CasePlans { case, plans, rules, .. }: &CasePlans,
     trials: Range<u64>,
     control: Control,
     keep: &mut Keep,

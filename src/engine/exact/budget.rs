@@ -17,6 +17,11 @@ impl Budget {
         Budget { bytes: limits::EXACT_BYTES, work: limits::EXACT_WORK, is_for_all: false };
     /// About what sampling would cost a study that plays many times over.
     pub const CHEAP: Budget = Budget { work: 20_000_000, ..Budget::FULL };
+
+    /// With no more room than any number of threads may each take at once.
+    pub fn small(self) -> Budget {
+        Budget { bytes: self.bytes.min(24 << 20), ..self }
+    }
 }
 
 /// What is left of a budget.

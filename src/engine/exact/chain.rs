@@ -1,15 +1,14 @@
 //! A loop as a Markov chain: each position that it can reach, worked out once, and where chance
 //! carries play from there.
 
-use std::ops::Range;
-
 use super::budget::Meter;
 use super::run::Run;
+use crate::engine::groups::Groups;
 use crate::engine::rows::Rows;
 use crate::model::limits;
 
 /// What may be dropped of a loop that has no last pass. A count of rounds loses under 1e-15.
-const TAIL: f64 = 1e-18;
+pub const TAIL: f64 = 1e-18;
 
 #[derive(Clone, Copy)]
 struct Edge {
@@ -24,10 +23,7 @@ pub struct Chain {
     edges: Vec<Edge>,
     /// Where the edges of each position that has been played from begin, and last where they end.
     starts: Vec<usize>,
-    /// The positions, in groups whose members lead to one another. No group leads to a later one.
-    order: Vec<u32>,
-    groups: Vec<Range<usize>>,
-    group_of: Vec<u32>,
+    groups: Groups,
 }
 
 /// Takes a way on from a position: its chance, the next position, and a number for what else it does.
@@ -46,8 +42,8 @@ impl Chain {
         meter: &mut Meter,
         pass: &mut Pass,
     ) -> Option<Chain> {
-        let (edges, order, groups, group_of) = Default::default();
-        let mut chain = Chain { positions, edges, starts: vec![0], order, groups, group_of };
+        let (edges, groups) = Default::default();
+        let mut chain = Chain { positions, edges, starts: vec![0], groups };
         let (mut position, mut next_look) = (Vec::new(), 16);
         for passes in 0..limits::PASSES {
             let fresh = chain.played()..chain.positions.len();
@@ -98,13 +94,12 @@ impl Chain {
 
     /// The positions from which play goes on for ever, and can always come back.
     pub fn traps(&self) -> impl Iterator<Item = usize> {
-        let groups = self.groups.iter().map(|members| &self.order[members.clone()]);
         let is_shut = |members: &&[u32]| {
             let mut edges = members.iter().flat_map(|&member| self.edges_of(member)).peekable();
-            let group = self.group_of[members[0] as usize];
-            edges.peek().is_some() && edges.all(|edge| self.group_of[edge.to as usize] == group)
+            edges.peek().is_some()
+                && edges.all(|edge| self.groups.are_together(members[0], edge.to))
         };
-        groups.filter(is_shut).flatten().map(|&member| member as usize)
+        self.groups.each().filter(is_shut).flatten().map(|&member| member as usize)
     }
 
     /// Each position where play ends, with its run. Those that were cut are left out.
@@ -130,9 +125,8 @@ impl Chain {
         runs.resize(self.positions.len(), Run::default());
         let mut flow = Flow { runs, room: meter.left.bytes.checked_sub(self.bytes())? / 8, added };
         let mut inner = Vec::new();
-        for (group, members) in self.groups.iter().enumerate().rev() {
-            let members = &self.order[members.clone()];
-            let is_inner = |edge: &&Edge| self.group_of[edge.to as usize] == group as u32;
+        for members in self.groups.each().rev() {
+            let is_inner = |edge: &&Edge| self.groups.are_together(members[0], edge.to);
             let mut leaving = 0.0;
             inner.clear();
             for &from in members {
@@ -162,42 +156,8 @@ impl Chain {
         Some(flow.runs)
     }
 
-    /// Tarjan's algorithm, with a stack of its own: a chain may be many thousands deep.
     fn group(&mut self) {
-        const NONE: u32 = u32::MAX;
-        let count = self.positions.len();
-        let (mut found, mut lowest) = (vec![NONE; count], vec![0; count]);
-        let (mut order, mut groups, mut group_of) = (vec![], vec![], vec![NONE; count]);
-        let (mut open, mut path, mut visits) = (Vec::new(), Vec::new(), 0);
-        for root in 0..count as u32 {
-            path.extend((found[root as usize] == NONE).then_some((root, 0)));
-            while let Some((at, edge)) = path.pop() {
-                let own = at as usize;
-                if found[own] == NONE {
-                    (found[own], lowest[own], visits) = (visits, visits, visits + 1);
-                    open.push(at);
-                }
-                let mut ways = self.edges_of(at).iter().enumerate().skip(edge);
-                let unseen = ways.find(|(_, Edge { to, .. })| {
-                    let (to, is_seen) = (*to as usize, found[*to as usize] != NONE);
-                    if is_seen && group_of[to] == NONE {
-                        lowest[own] = lowest[own].min(lowest[to]);
-                    }
-                    !is_seen
-                });
-                if let Some((edge, way)) = unseen {
-                    path.extend([(at, edge), (way.to, 0)]);
-                } else if lowest[own] == found[own] {
-                    let first = open.iter().rposition(|&member| member == at).expect("it is open");
-                    open[first..]
-                        .iter()
-                        .for_each(|&own| group_of[own as usize] = groups.len() as u32);
-                    groups.push(order.len()..order.len() + open.len() - first);
-                    order.extend(open.drain(first..));
-                }
-            }
-        }
-        (self.order, self.groups, self.group_of) = (order, groups, group_of);
+        self.groups = Groups::of(self.positions.len(), |from| self.edges_of(from), |edge| edge.to);
     }
 }
 

@@ -28,16 +28,14 @@ use slice::{Schedule, Slice};
 
 pub(super) use budget::Meter;
 pub use budget::{Budget, Unsolved};
+pub(super) use chain::TAIL;
 pub(super) use part::Part;
 
 /// A metric's values with their chances, in rising order. The chances add up to 1, or for a
 /// question with `given` to the chance of that.
 pub type Odds = Vec<(i64, f64)>;
 
-/// What any number of threads may hold at once.
-const SMALL_BYTES: usize = 24 << 20;
-
-/// The long loops that may be paused at once, each holding up to [`SMALL_BYTES`].
+/// The long loops that may be paused at once, each within [`Budget::small`].
 const MOST_WAITING: usize = 4;
 
 /// The odds of each of the plan's metrics.
@@ -88,22 +86,25 @@ fn solve_each<'a>(
     Ok(())
 }
 
-/// Only two large problems are worked on at once, however many threads there are.
 fn run(
     solver: &mut Solver,
     budget: Budget,
     may_pause: bool,
     control: Control,
 ) -> Result<bool, Unsolved> {
-    static BENCHES: [Mutex<()>; 2] = [Mutex::new(()), Mutex::new(())];
-
-    let small = Budget { bytes: budget.bytes.min(SMALL_BYTES), ..budget };
+    let small = budget.small();
     match solver.run(small, may_pause, control) {
         Err(Unsolved::TooLarge { states: Some(_), .. }) if small.bytes < budget.bytes => {
-            let bench = &BENCHES[rayon::current_thread_index().unwrap_or(0) % BENCHES.len()];
-            let _held = bench.lock().unwrap_or_else(PoisonError::into_inner);
-            solver.run(budget, false, control)
+            in_turn(|| solver.run(budget, false, control))
         }
         outcome => outcome,
     }
+}
+
+/// Only two large problems are worked on at once, however many threads there are.
+pub(super) fn in_turn<T>(work: impl FnOnce() -> T) -> T {
+    static BENCHES: [Mutex<()>; 2] = [Mutex::new(()), Mutex::new(())];
+    let bench = &BENCHES[rayon::current_thread_index().unwrap_or(0) % BENCHES.len()];
+    let _held = bench.lock().unwrap_or_else(PoisonError::into_inner);
+    work()
 }

@@ -84,6 +84,16 @@ impl<'a> Part<'a> {
         Some(part)
     }
 
+    /// As [`Part::of`], for several in a row, none of which is an [`Op::Clear`].
+    pub fn run(program: &'a Program, ops: &'a [Op], matters: &mut [bool]) -> Option<Self> {
+        if let [op] = ops {
+            return Part::of(program, op, matters);
+        }
+        let mut outputs = program.footprint_of(ops).changes;
+        outputs.retain(|slot| matters[slot.index()]);
+        (!outputs.is_empty()).then(|| Part::scope(program, None, ops, outputs, matters))
+    }
+
     /// One pass of a loop.
     pub fn pass(program: &'a Program, gate: Slot, body: &'a [Op], matters: &mut [bool]) -> Self {
         let footprint = program.footprint_of(body);

@@ -164,15 +164,18 @@ fn name(who: Who) -> &'static str {
     }
 }
 
-fn words(meaning: &Meaning, marks: &Marks) -> String {
-    let all = |effects: &Effects| {
-        let of_side = |own: &[(Who, Effect)]| {
-            let deeds: Vec<_> = own.iter().map(|(_, effect)| deed(effect, marks)).collect();
-            format!("{} {}", name(own[0].0), listed(&deeds))
-        };
-        let sides: Vec<_> = effects.chunk_by(|a, b| a.0 == b.0).map(of_side).collect();
-        if sides.is_empty() { "no effect".into() } else { sides.join("; ") }
+/// `the attacker loses 1; the defender retreats 2 hexes`
+pub fn effects_in_words(effects: &Effects, marks: &Marks) -> String {
+    let of_side = |own: &[(Who, Effect)]| {
+        let deeds: Vec<_> = own.iter().map(|(_, effect)| deed(effect, marks)).collect();
+        format!("{} {}", name(own[0].0), listed(&deeds))
     };
+    let sides: Vec<_> = effects.chunk_by(|a, b| a.0 == b.0).map(of_side).collect();
+    if sides.is_empty() { "no effect".into() } else { sides.join("; ") }
+}
+
+fn words(meaning: &Meaning, marks: &Marks) -> String {
+    let all = |effects: &Effects| effects_in_words(effects, marks);
     let part = |Part { first, other }: &Part| match other {
         Some(other) => Some(format!("{}, or by choice {}", all(first), all(other))),
         None => (!first.is_empty()).then(|| all(first)),

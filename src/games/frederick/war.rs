@@ -5,7 +5,8 @@ use super::cast::{Cast, ForceEntry, FortressEntry, LeaderEntry, Ratings};
 use super::nation::{Nation, Side};
 use super::switches::Rules;
 use super::tables::Tables;
-use crate::model::{Builder, Flag, Id, Slot, Stored};
+use crate::model::{Builder, DecisionId, Flag, Id, Slot, Speller, Stored};
+use crate::scenario::Step;
 
 pub struct War {
     pub rules: Rules,
@@ -112,6 +113,17 @@ pub struct Fortress {
 }
 
 impl Force {
+    /// A choice of its own, which the step's `key` has left to its goal, or else its side's.
+    pub fn decision(
+        &self,
+        step: &Step,
+        key: &str,
+        spell: Speller,
+        plan: &mut Builder,
+    ) -> DecisionId {
+        step.decision(key, &self.id, Some(self.side.name()), spell, plan)
+    }
+
     pub fn post(&self) -> Post {
         Post::Force(self.index)
     }

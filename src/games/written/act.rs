@@ -1,6 +1,6 @@
 //! What a step comes to once its forces, switches and rules are known: changes to slots, and dice.
 
-use crate::model::{Die, Slot};
+use crate::model::{DecisionId, Die, Sight, Slot, Speller};
 use crate::scenario::expression::Expression;
 
 /// Names a block or a loop, for [`Act::Stop`].
@@ -15,6 +15,7 @@ pub enum Act {
     Change(How, Slot, Expression, Option<Alarm>),
     /// Begins a variable with the face; or if there are cuts, with how many of them it is above.
     Roll(Die, Slot, Vec<Expression>),
+    Choose(Choose),
     If(Expression, Vec<Act>, Vec<Act>),
     Block(Label, Vec<Act>),
     Repeat(Repeat),
@@ -47,11 +48,23 @@ pub struct Repeat {
     pub stalemates: Option<Slot>,
 }
 
+/// Begins a variable with the option that a player takes; or with 0, if there is none.
+#[derive(Clone)]
+pub struct Choose {
+    pub decision: DecisionId,
+    pub slot: Slot,
+    /// Each number from the first of a pair up to the second is an option.
+    pub offers: Vec<[Expression; 2]>,
+    /// For passing the limit on options.
+    pub alarm: Alarm,
+    pub sights: Vec<Sight>,
+}
+
 #[derive(Clone)]
 pub enum Piece {
     Text(String),
     /// With what puts it into words.
-    Value(Expression, std::sync::Arc<dyn Fn(i64) -> String + Send + Sync>),
+    Value(Expression, Speller),
 }
 
 /// How an act names a slot.
@@ -106,6 +119,10 @@ impl Act {
                 }
                 Act::Roll(_, slot, cuts) => {
                     cuts.iter().for_each(|cut| read(cut, Use::Reads));
+                    visit(*slot, Use::Begins);
+                }
+                Act::Choose(Choose { slot, offers, .. }) => {
+                    offers.iter().flatten().for_each(|end| read(end, Use::Reads));
                     visit(*slot, Use::Begins);
                 }
                 Act::If(condition, ..) => read(condition, Use::Reads),

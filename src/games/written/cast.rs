@@ -23,6 +23,8 @@ pub struct Force {
     pub holdings: Vec<Held>,
     /// Indexes into the cast's stacks, in their order of loss.
     pub stacks: Vec<usize>,
+    /// Adds up what the rules say that it `wants`.
+    pub goal: Slot,
 }
 
 /// Units that are alike. Where the rules change ratings, each unit is a stack of its own.
@@ -80,8 +82,8 @@ impl Cast {
         Cast { decks: decks.collect(), ..Cast::default() }
     }
 
-    pub fn add_force(&mut self, id: Id, holdings: Vec<Held>) {
-        self.forces.push(Force { id, holdings, stacks: Vec::new() });
+    pub fn add_force(&mut self, id: Id, holdings: Vec<Held>, plan: &mut Builder) {
+        self.forces.push(Force { id, holdings, stacks: Vec::new(), goal: plan.slot(0) });
     }
 
     /// To the force that was added last.

@@ -55,6 +55,7 @@ fn metrics(rules: &Rules, step: usize) -> Result<Vec<MetricDef>, Fault> {
             cast.add_force(
                 Id::new(&setting.key.name),
                 hold(&rules.holdings, &holdings, &changed, plan),
+                plan,
             );
             let own = rules.changed_by([step].into_iter());
             cast.add_stack(Id::new("unit"), 1, hold(&rules.ratings, &ratings, &own, plan), plan);

@@ -133,6 +133,7 @@ pub fn read(
         cast.add_force(
             keys.node.id(),
             hold(&rules.holdings, &values.collect::<Vec<_>>(), &ever_changed, plan),
+            plan,
         );
         if let Some(units) = keys.get(UNITS).filter(|_| rules.has_units) {
             setup.faults.keep(muster.enlist(units, &mut cast, plan));

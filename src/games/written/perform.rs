@@ -1,6 +1,6 @@
 //! Plays the acts of one phase. This is the one function that every engine runs for a rules file.
 
-use super::act::{Act, Alarm, How, Label, Piece, Repeat};
+use super::act::{Act, Alarm, Choose, How, Label, Piece, Repeat};
 use crate::model::{Play, Slot, limits};
 use crate::scenario::expression::Expression;
 
@@ -87,6 +87,7 @@ impl Run<'_, '_> {
                 };
                 self.change(How::Let, *slot, face);
             }
+            Act::Choose(choice) => self.choose(choice),
             Act::If(condition, then, otherwise) => {
                 self.all(if self.value(condition) != 0 { then } else { otherwise })?
             }
@@ -98,6 +99,22 @@ impl Run<'_, '_> {
             Act::Later(_) => unreachable!("the compiler has filled these in"),
         }
         Ok(())
+    }
+
+    fn choose(&mut self, choice: &Choose) {
+        let ranges =
+            choice.offers.iter().map(|ends| ends.each_ref().map(|end| self.value(end) as i64));
+        let mut options = Vec::new();
+        for option in ranges.flat_map(|[from, to]| (from..=to).take(limits::OPTIONS + 1)) {
+            options.extend((!options.contains(&option)).then_some(option));
+        }
+        if options.len() > limits::OPTIONS {
+            self.refuse(choice.alarm);
+            options.clear();
+        }
+        let taken =
+            if options.is_empty() { 0 } else { self.play.choose(choice.decision, &options) };
+        self.change(How::Let, choice.slot, taken);
     }
 
     fn repeat(&mut self, repeat: &Repeat) -> Result<(), Label> {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::act::{Act, How, Label, Repeat, Use};
 use super::perform::Script;
 
-use crate::model::{Builder, Die, Slot};
+use crate::model::{Builder, Die, Sight, Slot};
 use crate::scenario::expression::{Expression, Operator};
 
 /// `alarm` holds the first alarm of the trial.
@@ -66,7 +66,12 @@ struct Group {
 
 /// Whether an act cannot be played inside one phase.
 fn needs_phases(act: &Act) -> bool {
-    act.any(&|act| matches!(act, Act::Roll(..) | Act::Repeat(Repeat { stalemates: Some(_), .. })))
+    act.any(&|act| {
+        matches!(
+            act,
+            Act::Roll(..) | Act::Choose(_) | Act::Repeat(Repeat { stalemates: Some(_), .. })
+        )
+    })
 }
 
 impl Cutter {
@@ -74,6 +79,11 @@ impl Cutter {
         for act in acts {
             match act {
                 Act::Roll(..) => self.gather(act, plan),
+                Act::Choose(_) => {
+                    self.finish(plan);
+                    self.gather(act, plan);
+                    self.finish(plan);
+                }
                 _ if !needs_phases(&act) => self.gather(act, plan),
                 Act::If(condition, then, otherwise) => {
                     self.branch(condition, then, otherwise, plan)
@@ -221,12 +231,20 @@ impl Cutter {
                     cost += 2000;
                     updates.push(self.alarm);
                 }
-                Act::Change(.., Some(_)) | Act::Refuse(_) => updates.push(self.alarm),
+                Act::Change(.., Some(_)) | Act::Choose(_) | Act::Refuse(_) => {
+                    updates.push(self.alarm)
+                }
                 _ => {}
             });
         }
+        let sights = match &mut acts[..] {
+            [Act::Choose(choice)] => Some(std::mem::take(&mut choice.sights)),
+            _ => None,
+        };
         let script = Script { acts, own, exits, alarm: self.alarm };
         let phase = plan.phase().reads(reads).changes(changes).updates::<i64>(updates);
-        phase.rolls(die).costs(cost).rule(move |play| script.perform(play));
+        let phase = phase.rolls(die).costs(cost).chooses(sights.is_some());
+        let phase = Some(phase.rule(move |play| script.perform(play)));
+        plan.plan.sights.extend(sights.into_iter().flatten().map(|own| Sight { phase, ..own }));
     }
 }

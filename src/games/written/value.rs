@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::number::{self, call, ends, times};
-use crate::model::canonical;
+use crate::model::{Speller, canonical};
 use crate::scenario::expression::Expression;
 
 #[derive(Clone)]
@@ -206,7 +206,7 @@ impl Lexicon {
     }
 
     /// What puts a value into words, for a replay.
-    pub fn speller(&self, sort: Sort) -> Arc<dyn Fn(i64) -> String + Send + Sync> {
+    pub fn speller(&self, sort: Sort) -> Speller {
         let words = if sort.is_numeric() { Vec::new() } else { self.all() };
         Arc::new(move |value| match sort {
             Sort::Number => value.to_string(),

@@ -7,7 +7,7 @@ pub use grids::one_case;
 
 use super::document::{Block, Cell, Document};
 use super::overview::{self, Finding, LUCK, Overview};
-use super::{perturb, perverse};
+use super::{choices, perturb, perverse};
 use crate::model::{CaseResult, Figure, POOLED, Results, capitalized, counted, listed};
 
 /// The most findings for a variant, where there is room.
@@ -32,6 +32,7 @@ pub fn of(results: &Results) -> Document {
     let notes = notes(&overview, &document);
     document.0.extend((!notes.is_empty()).then(|| Block::Paragraph(notes.join(" "))));
     document.0.extend(findings(&overview, &found, headlines_each(&overview)).into_iter().flatten());
+    document.0.extend(choices::blocks(results));
     document.0.extend(perverse::blocks(&overview, perverse::EXAMPLES));
     document.0.extend(perturb::blocks(&overview));
     document

@@ -4,7 +4,7 @@ use super::{findings, grids, headlines_each, notes, opening};
 use crate::model::{CaseResult, POOLED, counted};
 use crate::report::document::{Block, Document};
 use crate::report::overview::{Finding, Overview, Row};
-use crate::report::{perturb, perverse};
+use crate::report::{choices, perturb, perverse};
 
 /// Lines. Many variants or targets can pass it, since each is told of.
 const SCREEN: usize = 50;
@@ -20,6 +20,7 @@ pub fn of(overview: &Overview, found: &[Vec<Finding>]) -> Document {
     let words = |headlines: usize| {
         let mut document = opening(overview.results);
         document.0.extend(findings(overview, found, headlines).into_iter().flatten());
+        document.0.extend(choices::blocks(overview.results));
         document.0.extend(perverse::blocks(overview, headlines.min(perverse::EXAMPLES)));
         document.0.extend(perturb::blocks(overview));
         document

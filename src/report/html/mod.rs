@@ -24,7 +24,7 @@ use sha2::{Digest, Sha256};
 
 use super::document::{Block, Document, html};
 use super::overview::{self, Finding, Overview, Row};
-use super::{comparison, perturb, perverse};
+use super::{choices, comparison, perturb, perverse};
 use crate::model::{CaseResult, POOLED, Results};
 use crate::scenario::Scenario;
 use card::{Section, left_out};
@@ -183,6 +183,8 @@ fn sections(overview: &Overview, found: &[Vec<Finding>], played: [Section; 3]) -
     };
 
     let mut sections = vec![Section::of_blocks(sentences)];
+    sections
+        .extend(chapters(choices::blocks(overview.results)).into_iter().map(Section::of_blocks));
     sections.extend(sweep::section(overview, focus));
     sections.push(Section::of_blocks(perverse::blocks(overview, perverse::EXAMPLES)));
     sections.extend(closer_look(view, focus.is_some()));

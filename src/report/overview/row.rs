@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::survey::Survey;
 use crate::model::{CaseResult, Difference, Figure, Kind, Measure, Metric, Topic, plural, settled};
+use crate::scenario::GOALS;
 use crate::stats::Rate;
 
 #[derive(Clone, Debug)]
@@ -96,6 +97,7 @@ impl Row {
     /// Over a chart or a table: `leuthen: attacker wins`.
     pub fn title(&self) -> String {
         match self.metric.topic {
+            Topic::Question if self.metric.subject.noun == GOALS => self.label(),
             Topic::Question => format!("question: {}", self.label()),
             _ => format!("{}: {}", self.metric.subject.id, self.label()),
         }

@@ -95,6 +95,8 @@ fn unknown(name: &str, plan: &Plan) -> (usize, String, String) {
     }
     let cure = if canonical(name).starts_with("questions.") {
         "questions are judged at the end, in order, so only a later question can use one".into()
+    } else if canonical(name).starts_with("goals.") && plan.goals.is_empty() {
+        "goals are judged at the end, so a step cannot use one".into()
     } else {
         suggest_metric(name, &plan.metric_names())
     };

@@ -91,8 +91,9 @@ impl Referee for Recorder<'_> {
     }
 
     fn narrate(&mut self, at: Moment, line: &dyn Fn() -> String) {
-        if self.wants.is_none() {
-            self.write(at, || Event::Said(line()));
+        let line = if self.wants.is_none() && !self.is_cut { line() } else { String::new() };
+        if !line.is_empty() {
+            self.write(at, || Event::Said(line));
         }
     }
 

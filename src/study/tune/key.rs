@@ -40,7 +40,10 @@ impl Key {
             (Faults::default(), values.map_or_else(|| scenario.any_value(key), Ok)?);
         let play = |value: &Node| {
             let situation = scenario.situation_with(0, std::slice::from_ref(value))?;
-            situation.variants.iter().try_for_each(|own| scenario.plan(&situation, own).map(drop))
+            situation
+                .variants
+                .iter()
+                .try_for_each(|own| scenario.write_plan(&situation, own).map(drop))
         };
         let (def, now) = scenario.key(key);
         let (played, refused): (Vec<_>, Vec<_>) = values

@@ -81,7 +81,7 @@ impl<'a> Referee<'a> {
         for ((case, variant), names) in wanted {
             let situation = scenario.situation(case)?;
             let (plan, mut metrics) =
-                (scenario.plan(&situation, &situation.variants[variant])?, Vec::new());
+                (scenario.write_plan(&situation, &situation.variants[variant])?, Vec::new());
             for metric in
                 plan.metrics.iter().chain(&plan.ratios).filter(|own| names.contains(&*own.name))
             {
@@ -151,18 +151,20 @@ impl<'a> Referee<'a> {
         let variant = &situation.variants[bout.variant];
         let cells = self.space.cells.as_ref().filter(|cells| cells.heirs[bout.variant]);
         let mut plan = match cells {
-            Some(cells) => self.scenario.plan(situation, &cells.edited(variant, table))?,
-            None => self.scenario.plan(situation, variant)?,
+            Some(cells) => self.scenario.write_plan(situation, &cells.edited(variant, table))?,
+            None => self.scenario.write_plan(situation, variant)?,
         };
-        plan.retain(|metric| bout.metrics.contains(&metric.name));
+        // Best play weighs the cells of options that it does not take too.
         let listening = cells.map(|cells| (cells, Listener::to(&mut plan)));
+        self.scenario.prepare(&mut plan, variant, self.control)?;
+        plan.retain(|metric| bout.metrics.contains(&metric.name));
         let odds = self.odds(&plan, &variant.name)?;
 
         let mut reading = Reading {
             figures: Vec::new(),
             spreads: Vec::new(),
             cells: BTreeSet::new(),
-            reads_once: true,
+            reads_once: plan.decisions.is_empty(),
         };
         for name in &bout.metrics {
             let gone =

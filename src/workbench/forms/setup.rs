@@ -3,8 +3,8 @@
 use super::{Adder, Button, CARDS, Card, Field, Forms, Keys, Kind};
 use crate::model::{Method, capitalized};
 use crate::scenario::{
-    BODIES, COMMON_KEYS, Entries, FLOW, Form, KeyDef, Node, Offers, SectionDef, StepDef, key,
-    name_steps, node,
+    BODIES, COMMON_KEYS, Entries, FLOW, Form, GOALS, KeyDef, Node, OPTIONS, Offers, SectionDef,
+    StepDef, key, name_steps, node,
 };
 use crate::workbench::edit::{Edit, Shape};
 use crate::workbench::tree::Spot;
@@ -28,7 +28,7 @@ impl Forms<'_> {
         );
         let section = |def: &&SectionDef| self.section(def);
         let all = first.iter().map(section).chain([steps]).chain(rest.iter().map(section));
-        all.chain([self.questions(), self.settings()]).collect()
+        all.chain([self.questions(), self.goals(), self.settings()]).collect()
     }
 
     pub(super) fn legend(&self) -> Option<Card> {
@@ -109,6 +109,16 @@ impl Forms<'_> {
         card
     }
 
+    /// As [`Forms::steps`], for each option of a `choose`.
+    fn options(&self, card: Card, spot: &Spot, named: Option<&Node>) -> Card {
+        let option = |(node, own): (&Node, Spot)| {
+            let steps = named.and_then(|all| all.get(node.name()));
+            self.steps(Card::new(&node.key.written, ""), &own, steps)
+                .removable(&own, spot.path.len())
+        };
+        card.holding(spot.entries(), option).naming("Add an option", "", spot, "[]")
+    }
+
     /// It takes the first things that there are.
     fn new_step(&self, def: &StepDef) -> Entries {
         let (mut step, mut taken) = (Entries::of("do", &*def.name), Vec::new());
@@ -134,34 +144,48 @@ impl Forms<'_> {
                 .removable(spot, spot.path.len());
         };
         let id = named.get("id").map(Node::to_string).unwrap_or_default();
+        let has_options = FLOW.iter().any(|own| std::ptr::eq(own, def))
+            && def.keys.iter().any(|key| key.name == OPTIONS);
         let (bodies, mut keys): (Vec<KeyDef>, Vec<_>) =
-            def.keys.iter().cloned().partition(|key| BODIES.contains(&&*key.name));
+            def.keys.iter().cloned().partition(|key| {
+                BODIES.contains(&&*key.name) || has_options && key.name == OPTIONS
+            });
         keys.extend(COMMON_KEYS[1..].iter().cloned());
         let title = if id == def.name {
             capitalized(&id)
         } else {
             format!("{}: {id}", capitalized(&def.name))
         };
-        let others = [&["do"][..], &BODIES].concat();
+        let others = [&["do"][..], &BODIES, if has_options { &[OPTIONS] } else { &[] }].concat();
         let shown = SHOWN.min(keys.len() - 2);
         let mut card =
             self.card(&title, spot, Keys::of(&keys, shown).called(format!("steps.{id}")), &others);
         for body in bodies {
             let inner = Card::new("", &body.meaning.replace('`', ""));
-            card.cards.push(self.steps(inner, &spot.key(&body.name), named.get(&body.name)));
+            let fill = if has_options { Self::options } else { Self::steps };
+            card.cards.push(fill(self, inner, &spot.key(&body.name), named.get(&body.name)));
         }
         card.removable(spot, spot.path.len())
     }
 
     fn questions(&self) -> Card {
         let note = "conditions or sums of your own. The box offers the metrics; join them with `and`, `or`, `+`, `<=` and the like";
-        let (mut card, spot) = (Card::new("Questions", note), self.root.key("questions"));
+        self.expressions("questions", note, "Add a question, by name")
+    }
+
+    fn goals(&self) -> Card {
+        let note = "for choices that are played well: what each player wants the highest mean of, as a sum of metrics";
+        self.expressions(GOALS, note, "Add a goal, by its player")
+    }
+
+    fn expressions(&self, section: &str, note: &str, add: &str) -> Card {
+        let (mut card, spot) = (Card::new(&capitalized(section), note), self.root.key(section));
         let entries = spot.entries().into_iter().take(CARDS);
         card.fields.extend(entries.map(|(node, own)| Field {
             suggest: "metrics",
             ..self.entry(&node.key.written, &own, 0)
         }));
-        card.naming("Add a question, by name", "", &spot, "")
+        card.naming(add, "", &spot, "")
     }
 
     fn settings(&self) -> Card {

@@ -56,9 +56,20 @@ export function brief({ brief, parts, faults }) {
   return table({ ...brief, parts: brief.parts.map((own) => ({ ...own, heading: "" })) }, corner);
 }
 
+/** The best option in each position. @type {(rows: string[][]) => Tag} */
+function chart([head = [], ...rows]) {
+  const marks = [...new Set(rows.flatMap((row) => row.slice(1)))].filter(Boolean).sort();
+  /** @type {(text: string) => Tag} */
+  const mark = (text) => h("td", { class: marks.indexOf(text) % 2 === 1 && "other" }, text);
+  const top = head.map((text) => h("th", { scope: "col" }, text));
+  const body = rows.map(([label = "", ...cells]) => h("tr", {}, h("th", { scope: "row" }, label), cells.map(mark)));
+  return h("div", { class: "chart", tabindex: 0 }, h("table", {}, h("thead", {}, h("tr", {}, top)), h("tbody", {}, body)));
+}
+
 /** @type {(part: Part, at: number, all: Part[]) => Tag} */
 export function part(part, _, all) {
   if (part.kind === "sheet") return table(part, mark(all));
+  if (part.kind === "chart") return chart(part.rows);
   const words = withCode(part.text);
   if (part.kind === "stand-in")
     return h("p", { class: "notice" }, words, " If you own the game, type its tables into the workbench, or import them.");

@@ -93,7 +93,10 @@ interface Figures {
   columns: string[];
   parts: { heading: string; rows: { label: string; isIndented: boolean; cells: Figure[] }[] }[];
 }
-type Part = Figures | { kind: "title" | "heading" | "paragraph" | "notice" | "stand-in"; text: string };
+type Part =
+  | Figures
+  | { kind: "chart"; rows: string[][] }
+  | { kind: "title" | "heading" | "paragraph" | "notice" | "stand-in"; text: string };
 
 /** The answer to each `ask`. */
 interface Answers {

@@ -6,8 +6,9 @@ use super::controls::{control, label, text, usable};
 use super::subject::{Subject, VARIANT};
 use crate::model::{Answered, Error, Fault, Figure, Sheet, SheetRow, distinct};
 use crate::report::document::{Block, code_pieces};
-use crate::report::odds::{self, PLANS, Part};
+use crate::report::odds::{self, PLANS};
 use crate::report::overview::STAND_IN_CURE;
+use crate::report::sheet::Part;
 use crate::scenario::{Entries, Input, Inputs, Options, Scenario, flag_for, typed};
 use crate::study::odds::Asker;
 use crate::workbench::{faults, watch::Watch};
@@ -169,6 +170,7 @@ fn part_json(subject: &Subject, part: &Part) -> Vec<Value> {
             lines.iter().map(|own| words("paragraph", own)).collect()
         }
         Part::Block(Block::Paragraph(text) | Block::Help(text)) => vec![words("paragraph", text)],
+        Part::Block(Block::Printed(rows)) => vec![json!({ "kind": "chart", "rows": rows })],
         Part::Block(other) => unreachable!("odds have no {other:?}"),
     }
 }

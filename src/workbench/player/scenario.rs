@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use crate::model::{Error, Source, Text, capitalized, limits};
 use crate::scenario::{
-    self, BODIES, Control, Draft, Entries, FLOW, Form, Game, Games, Input, KeyDef, Keys, Line,
-    Node, Options, QuickQuestion, Scenario, SectionDef, Value, Values, entry, headlines,
-    name_steps,
+    self, Control, Draft, Entries, FLOW, Form, Game, Games, Input, KeyDef, Keys, Line, Node,
+    Options, QuickQuestion, Scenario, SectionDef, Value, Values, entry, headlines, name_steps,
 };
 use crate::workbench::edit::Shape;
 use crate::workbench::variants;
@@ -123,7 +122,7 @@ impl Found {
             {
                 self.add("steps", &id.to_string(), step, &defs[at].keys);
             }
-            BODIES.iter().for_each(|body| self.add_steps(game, step.get(body)));
+            scenario::bodies(step).for_each(|body| self.add_steps(game, Some(body)));
         }
     }
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::shot::whose;
-use super::{Battle, SIDES};
+use super::{Battle, SIDES, choices};
 use crate::games::crt::column::whole;
 use crate::games::crt::dice::Percentile;
 use crate::games::crt::results::{Effect, Meaning};
-use crate::model::{Builder, Play, Slot, counted};
+use crate::model::{Builder, Flag, Play, Slot, counted};
+use crate::scenario::Step;
 use crate::table::{Fraction, approximate};
 
 /// One side's result, with the dice for a fraction of a loss to the attacker and to the defender.
@@ -15,6 +16,8 @@ struct Hit {
     side: usize,
     cell: Slot<usize>,
     dice: [Percentile; 2],
+    /// For each `or` in the cell, in order: a player has taken the other choice for his goal.
+    others: Vec<Flag>,
 }
 
 impl Hit {
@@ -28,6 +31,7 @@ impl Hit {
 pub fn write(
     battle: &Arc<Battle>,
     cells: impl Iterator<Item = (usize, Slot<usize>)>,
+    step: &Step,
     plan: &mut Builder,
 ) {
     let fractions: Vec<Fraction> = battle.orders.chart.fractions().collect();
@@ -41,13 +45,14 @@ pub fn write(
                 plan,
             ),
         });
-        Hit { side, cell, dice }
+        Hit { side, cell, dice, others: choices::write_ors(battle, side, cell, step, plan) }
     };
     let hits: Vec<Hit> = cells.map(hit).collect();
     let troops = battle.forces().map(|force| force.slots()).concat();
     let marks = battle.forces().map(|force| force.marks.clone()).concat();
     let dice = hits.iter().flat_map(|hit| &hit.dice).flat_map(|dice| dice.0.clone());
     let phase = plan.phase().reads(hits.iter().map(|hit| hit.cell)).updates(troops).updates(marks);
+    let phase = phase.reads(hits.iter().flat_map(|hit| hit.others.clone()));
     let phase = phase.changes(battle.fates.concat()).changes([battle.going]).rolls(dice);
     phase.rule_on(battle, move |battle, play| apply(battle, &hits, play));
 }
@@ -94,10 +99,12 @@ fn effects(battle: &Battle, hit: &Hit, play: &mut Play) -> [Vec<Effect>; 2] {
     let mut effects = [Vec::new(), Vec::new()];
     let Some(meaning) = hit.meaning(battle, play) else { return effects };
     let strengths = battle.facing(hit.side).map(|force| force.strength(play));
+    let mut chosen = hit.others.iter();
     for part in &meaning.parts {
         let other = part.other.as_ref().filter(|_| {
             let chooser = part.chooser(strengths) ^ hit.side;
-            let takes_other = battle.orders.takes_other[chooser];
+            let was_chosen = chosen.next().is_some_and(|&flag| play.is(flag));
+            let takes_other = battle.orders.takes_other[chooser].unwrap_or(was_chosen);
             let which = if takes_other { "other" } else { "first" };
             play.say(|| format!("{} takes the {which} choice", battle.forces()[chooser].id));
             takes_other

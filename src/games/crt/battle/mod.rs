@@ -1,6 +1,7 @@
 //! `battle`: its keys and metrics, and the order of its phases.
 
 mod aim;
+mod choices;
 mod effects;
 mod orders;
 mod shot;
@@ -12,7 +13,8 @@ use std::sync::Arc;
 use super::forces::Force;
 use super::{Theater, switches};
 use crate::model::{Builder, Flag, Harm, Kind, MetricDef, Slot, Topic, amount, chance};
-use crate::scenario::{Counters, Step, StepDef, key};
+use crate::scenario::{Counters, GOAL, Step, StepDef, key};
+use choices::BreakingOff;
 
 const MOST_ROUNDS: i64 = 10_000;
 
@@ -40,11 +42,17 @@ pub fn def() -> StepDef {
             .or(1),
         key(
             "choose",
-            "which side of a result's `or` is taken: `first` (the default), `other`, \
+            "which side of a result's `or` is taken: `first` (the default), `other`, `goal`, \
             or `{ attacker = \"first\", defender = \"other\" }`",
         )
-        .words(&["first", "other"])
+        .words(&["first", "other", GOAL])
         .also(EACH),
+        key(
+            "break_off",
+            "`never` (the default); or `goal`, to let the attacker leave after any round. The metric \
+            `broken_off` counts that",
+        )
+        .words(&["never", GOAL]),
         key("fire", "who rolls: `attacker` (the default), `both` at once, or `defender-first`")
             .words(&["attacker", "both", "defender-first"]),
         key(
@@ -208,8 +216,15 @@ pub fn write(orders: &Arc<Orders>, theater: &Arc<Theater>, step: &Step, plan: &m
         play.add(ran, 1);
         play.fill(going, true);
     });
-    // Even one round is a loop, so that it has the dice of a longer battle's first.
-    plan.gated(going, |plan| plan.repeat(battle.orders.rounds, |plan| round(&battle, step, plan)));
+    plan.gated(going, |plan| {
+        plan.call_passes("round");
+        let breaking_off = BreakingOff::new(&battle, step, plan);
+        // Even one round is a loop, so that it has the dice of a longer battle's first.
+        plan.repeat(battle.orders.rounds, |plan| {
+            round(&battle, step, plan);
+            breaking_off.into_iter().for_each(|own| own.write(going, plan));
+        });
+    });
 }
 
 fn round(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) {
@@ -220,6 +235,6 @@ fn round(battle: &Arc<Battle>, step: &Step, plan: &mut Builder) {
     for volley in &volleys {
         volley.iter().for_each(|shot| shot::write_column(shot, plan));
         volley.iter().for_each(|shot| shot::write_roll(shot, plan));
-        effects::write(battle, volley.iter().map(|shot| (shot.side(), shot.cell)), plan);
+        effects::write(battle, volley.iter().map(|shot| (shot.side(), shot.cell)), step, plan);
     }
 }

@@ -13,7 +13,7 @@ use crate::games::crt::forces::Force;
 use crate::games::crt::results::Who;
 use crate::games::crt::switches::Settings;
 use crate::model::{Builder, Id, Ratio};
-use crate::scenario::{Checked, Keys, Node, Setup, Step};
+use crate::scenario::{Checked, GOAL, Keys, Node, Setup, Step};
 
 pub struct Orders {
     pub id: Id,
@@ -23,8 +23,8 @@ pub struct Orders {
     /// A round's, in order. The shots of a volley take effect together.
     pub volleys: Vec<Vec<Shot>>,
     pub rounds: u32,
-    /// For each side, whether it takes the `or` of a result.
-    pub takes_other: [bool; 2],
+    /// For each side, whether it takes the `or` of a result; `None` if that is left to its goal.
+    pub takes_other: [Option<bool>; 2],
 }
 
 /// One side's roll on the table. To the table, that side is the attacker.
@@ -71,8 +71,8 @@ impl Orders {
             keys.refuse("defender", "a force cannot attack itself", "name another force");
         }
         let takes_other = by_side(keys, "choose", [true; 2]).map(|node| {
-            node.and_then(|node| faults.keep(node.word(&[("first", false), ("other", true)])))
-                == Some(true)
+            let words = [("first", Some(false)), ("other", Some(true)), (GOAL, None)];
+            node.and_then(|node| faults.keep(node.word(&words))).unwrap_or(Some(false))
         });
         let [modifiers, shifts] =
             ["modifier", "shift"].map(|key| by_side(keys, key, [true, false]));

@@ -1,5 +1,6 @@
 //! The results in the table's order, and the losses where those are known.
 
+use super::BREAKING_OFF;
 use super::codes::Codes;
 use crate::games::crt::battle::SIDES;
 use crate::games::crt::column::Measure;
@@ -52,13 +53,17 @@ pub fn answer(inputs: Keys, played: &dyn Played) -> Result<Answer, Error> {
     let fates = SIDES.iter().flat_map(|side| {
         ["losses", "eliminated", "retreats"].map(|fate| metric(&format!("battle.{side}_{fate}")))
     });
-    let fates: Vec<Item> = fates.flatten().map(|metric| item(&metric.label, metric)).collect();
+    let fates: Vec<Item> = fates
+        .chain([metric("battle.broken_off")])
+        .flatten()
+        .map(|metric| item(&metric.label, metric))
+        .collect();
     if knows_losses {
         let results = played.what_if(scenario.variants.clone(), &fates)?;
         sheet.part("Losses", &[]);
         fates.iter().for_each(|fate| sheet.add(fate, &results));
     }
-    Ok(Answer { reasons, sheet, ..Answer::default() })
+    Ok(Answer { preface: BREAKING_OFF.preface(inputs, 0)?, reasons, sheet, ..Answer::default() })
 }
 
 /// The cells down the column that each table is rolled on, which the metric `column` tells, and

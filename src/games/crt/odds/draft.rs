@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::BREAKING_OFF;
 use super::codes::Codes;
 use crate::games::crt::battle::SIDES;
 use crate::games::crt::charts::result_code;
@@ -67,11 +68,20 @@ pub fn draft(inputs: Keys, library: &Library) -> Result<Draft, Error> {
     if knows_losses(inputs, &tables)? {
         metrics.extend(["battle.*_losses", "battle.*_eliminated", "battle.*_retreats"]);
     }
+    let [break_off, goals] = BREAKING_OFF.entries(inputs, 0)?;
+    if BREAKING_OFF.is_asked(inputs) {
+        if inputs.integer("rounds") == 1 {
+            let cure = "give the most rounds that may be fought, as `--rounds 5`";
+            return Err(Fault::general("a battle of one round cannot be broken off", cure).into());
+        }
+        metrics.extend(["battle.broken_off", "goals.*"]);
+    }
     let body = Entries::of("game", "crt")
         .with("metrics", list(metrics))
         .with("rules", rules)
         .with("forces", forces)
-        .with("steps", list([battle(inputs)?]));
+        .and(goals)
+        .with("steps", list([battle(inputs)?.and(break_off)]));
     let comments = &[(
         "metrics",
         "For all losses, define each code under [results], and remove `metrics` and `undefined`.",

@@ -7,7 +7,19 @@ mod draft;
 
 use super::{battle, switches};
 use crate::model::limits;
-use crate::scenario::{Count, Input, QuickQuestion, example, key};
+use crate::scenario::{BreakingOff, Count, Input, QuickQuestion, example, key};
+
+const BREAKING_OFF: BreakingOff = BreakingOff {
+    player: "attacker",
+    pass: ["round", "battle.rounds"],
+    prize: ["the defender's hex", "battle.defender_eliminated or battle.defender_retreats"],
+    losses: [
+        "plus the defender's losses, minus his own",
+        "battle.defender_losses - battle.attacker_losses",
+    ],
+    unit: "losses",
+    usual_worth: "0",
+};
 
 pub fn question() -> QuickQuestion {
     let keys = [switches::all(), battle::def().keys].concat();
@@ -93,7 +105,8 @@ pub fn question() -> QuickQuestion {
         |heading: &'static str| move |input| Input { heading: Some(heading.into()), ..input };
     let inputs = (usual.into_iter())
         .chain(reading.into_iter().map(under("How the table is read")))
-        .chain(longer.into_iter().map(under("The battle and its losses")));
+        .chain(longer.into_iter().map(under("The battle and its losses")))
+        .chain(BREAKING_OFF.inputs());
     QuickQuestion {
         name: "crt".into(),
         meaning: "The chance of each result on any game's combat table, with no definitions needed"

@@ -6,8 +6,8 @@ use super::items::captures;
 use crate::games::frederick::{cast, steps};
 use crate::model::{Answer, Error, Fault, Item, Sheet, same};
 use crate::scenario::{
-    Count, Draft, Entries, Input, Keys, Node, Played, QuickQuestion, argument, assignment, example,
-    flag_for, key, list,
+    BreakingOff, Checked, Count, Draft, Entries, Input, Keys, Node, Played, QuickQuestion,
+    argument, assignment, example, flag_for, key, list,
 };
 use crate::table::Library;
 
@@ -17,6 +17,15 @@ const FORCES: [Role; 3] = [
     ("garrison", "garrison", Some(false)),
     ("occupier", "garrison_with", Some(true)),
 ];
+
+const BREAKING_OFF: BreakingOff = BreakingOff {
+    player: "besieger",
+    pass: ["turn", "siege.turns"],
+    prize: ["the fortress", "fortress.falls"],
+    losses: ["minus the SP that he loses", "-siege.besieger_losses"],
+    unit: "SP",
+    usual_worth: "its --points",
+};
 
 pub fn question() -> QuickQuestion {
     let mut keys = steps::siege::def().keys;
@@ -75,7 +84,7 @@ pub fn question() -> QuickQuestion {
             ("points", "10"),
             ("turns", "4"),
         ]),
-        inputs: inputs.into_iter().chain(honors).collect(),
+        inputs: inputs.into_iter().chain(BREAKING_OFF.inputs()).chain(honors).collect(),
         draft: Box::new(draft),
         answer,
         advice: vec![],
@@ -88,14 +97,18 @@ fn draft(inputs: Keys, library: &Library) -> Result<Draft, Error> {
         let cause = "--besieger has no SP, so there is no siege";
         return Err(Fault::general(cause, "give it at least 1 SP").into());
     }
+    let [break_off, goals] = BREAKING_OFF.entries(inputs, inputs.integer("points"))?;
     let siege = Entries::step("siege", "siege")
         .with("besieger", "besieger")
         .with("fortress", "fortress")
         .given(inputs, &["turns", "depot", "terms", "refuse", "cuts_supply", "other_garrisons"])
-        .naming(inputs, "garrison_with", "occupier");
-    let holds_out = "not (siege.breached or siege.unopposed or siege.lifted)";
+        .naming(inputs, "garrison_with", "occupier")
+        .and(break_off);
+    let left = if BREAKING_OFF.is_asked(inputs) { " or siege.broken_off" } else { "" };
+    let holds_out = &*format!("not (siege.breached or siege.unopposed or siege.lifted{left})");
     let body = (Entries::default().section("war", war(inputs)?).and(armies.sections))
         .and(fortress(Entries::default().given(inputs, &["country", "points"])))
+        .and(goals)
         .with("steps", list([siege]))
         .with("questions", Entries::of("holds_out", holds_out));
     let title = format!("{} besiege {}", armies.captions[0], armies.captions[1]);
@@ -131,7 +144,7 @@ fn numbers(inputs: Keys, key: &str, example: &str) -> Result<Entries, Fault> {
     Ok(entries)
 }
 
-fn answer(_: Keys, played: &dyn Played) -> Result<Answer, Error> {
+fn answer(inputs: Keys, played: &dyn Played) -> Result<Answer, Error> {
     let ending = |label: &str, name: &str| Item::chance(label, format!("siege.{name}")).if_ever();
     let toll = |label: &str, name: &str| Item::amount(label, format!("siege.{name}"));
     let mut sheet = Sheet::of(played.results());
@@ -144,6 +157,7 @@ fn answer(_: Keys, played: &dyn Played) -> Result<Answer, Error> {
         Item::chance("it still holds when the turns run out", "questions.holds_out"),
         ending("the besieger is repulsed", "repulsed"),
         ending("the siege is lifted", "lifted"),
+        ending("the besieger breaks off", "broken_off").in_brief("he breaks off"),
         toll("expected turns spent", "turns").in_brief("expected turns spent"),
     ];
     sheet.part("Result", &results);
@@ -156,5 +170,6 @@ fn answer(_: Keys, played: &dyn Played) -> Result<Answer, Error> {
     ];
     sheet.part("Expected losses", &losses);
     sheet.part("Leaders captured", &captures(played, ["besieger", "garrison"]));
-    Ok(Answer { sheet, ..Answer::default() })
+    let preface = BREAKING_OFF.preface(inputs, inputs.integer("points"))?;
+    Ok(Answer { preface, sheet, ..Answer::default() })
 }

@@ -6,8 +6,8 @@ use super::Orders;
 use super::attrition::{Wear, suffer};
 use super::transfer::{capture_if_alone, merge};
 use crate::games::frederick::{Cast, Force, Move, Season, War};
-use crate::model::{Builder, Choice, Die, Flag, Play, Topic, amount, chance, limits};
-use crate::scenario::{Checked, Counters, Step, StepDef, key};
+use crate::model::{Builder, Choice, DecisionId, Die, Flag, Play, Topic, amount, chance, limits};
+use crate::scenario::{Checked, Counters, GOAL, Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {
@@ -20,8 +20,8 @@ pub fn def() -> StepDef {
         key("leaves_enemy", "it starts in an enemy-occupied hex; false").flag(),
         key(
             "initiative",
-            "with `reduce_initiative`, what he declares; by default the least that guarantees arrival",
-        ).integer(0..=limits::MODIFIER),
+            "with `reduce_initiative`, what he declares, or `goal`; by default the least that guarantees arrival",
+        ).integer(0..=limits::MODIFIER).or_word(GOAL),
         key("must_reach_supply", "he may not declare less than guarantees arrival; false").flag(),
         key("enters", "an enemy force found on arrival, with no friendly SP there").names("forces"),
         key("picks_up", "a friendly force that joins on arrival").names("forces"),
@@ -61,7 +61,9 @@ impl March {
             distance: keys.integer("distance"),
             forced: keys.flag("forced"),
             leaves_enemy: keys.flag("leaves_enemy"),
-            declared: keys.given("initiative"),
+            declared: (!keys.is_other_form("initiative"))
+                .then(|| keys.given("initiative"))
+                .flatten(),
             must_reach_supply: keys.flag("must_reach_supply"),
             to: cast.fortress(keys, "to"),
             enters: cast.entered(keys, force?),
@@ -88,6 +90,8 @@ struct MarchInPlay {
     owing: Flag,
     /// It has arrived, and has not been captured.
     there: Flag,
+    /// Of the initiative to declare, if that is left to the goal.
+    decision: Option<DecisionId>,
 }
 
 impl Orders for March {
@@ -97,14 +101,25 @@ impl Orders for March {
         let counters = step.counters(plan, format!("{} {pace} {}", force.id, self.distance));
         let [worn, owing, there] = [(); 3].map(|()| plan.scratch());
         let losses = counters["losses"];
-        let march =
-            Arc::new(MarchInPlay { war: war.clone(), orders: *self, counters, worn, owing, there });
+        let decision = step.keys.is_other_form("initiative").then(|| {
+            force.decision(step, "initiative", Arc::new(|value| format!("declare {value}")), plan)
+        });
+        let march = Arc::new(MarchInPlay {
+            war: war.clone(),
+            orders: *self,
+            counters,
+            worn,
+            owing,
+            there,
+            decision,
+        });
 
         let die = plan.die(6, format!("march of {}", force.id.key()));
         (plan.phase().reads(war.initiative_slots(force)).reads([war.season]).rolls([die]))
             .reads(force.strength_slots().filter(|_| march.passes_on_attrition()))
             .changes(["ran", "arrived", "movement"].map(|name| march.counters[name]))
             .changes([worn, owing, there])
+            .chooses(decision.is_some())
             .rule_on(&march, move |march, play| march.set_out(play, die));
         if self.forced {
             let wear = Wear { force: self.force, due: Some(worn), losses, purpose: "attrition" };
@@ -184,8 +199,12 @@ impl MarchInPlay {
         }
         let guarantee = if cost <= FARTHEST { enough.clamp(0, has) } else { has };
         let least = if self.orders.must_reach_supply { guarantee } else { 0 };
-        let declared =
-            self.orders.declared.map_or(guarantee, |declared| declared.clamp(least, has));
+        let fixed = self.orders.declared.map_or(guarantee, |declared| declared.clamp(least, has));
+        // No march is longer, so more could only add attrition.
+        let others = (least..=has.min(FARTHEST)).filter(|&own| own != fixed);
+        let declared = (self.decision).map_or(fixed, |own| {
+            play.choose(own, &Vec::from_iter([fixed].into_iter().chain(others)))
+        });
         let (by, words) =
             (&self.force().id, || format!("{declared} of his initiative of {has} (5.2)"));
         play.say(|| format!("declares {}", words()));

@@ -21,13 +21,16 @@ pub struct Lot {
 }
 
 /// A range that is known beforehand, and no longer than this, is written out.
-const SHORT: i64 = 100;
+pub const SHORT: i64 = 100;
 
 impl<'a> Compiler<'a> {
     pub fn for_each(&mut self, over: &Over, body: &mut Body<'_, 'a>) -> Done {
         let things = self.value(&over.things)?;
         self.for_each_of(things, over, &mut |own, lot| match lot.count.clone() {
-            Some(count) => own.repeat(Some(count), |own, _| own.with(over, &lot, body)),
+            Some(count) => own.repeat(Some(count), |own, _| {
+                own.name_countdown(&format!("each_such_{}", over.names[0].text));
+                own.with(over, &lot, body)
+            }),
             None => own.with(over, &lot, body),
         })
     }

@@ -4,6 +4,7 @@
 
 mod at_once;
 mod cards;
+mod choices;
 mod dice;
 mod each;
 mod functions;

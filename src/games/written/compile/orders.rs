@@ -42,6 +42,8 @@ impl Compiler<'_> {
             }),
             Order::AtOnce(body) => self.at_once(false, |own| own.orders(body)),
             Order::Loses { force, count, choosing } => self.loses(force, count, choosing),
+            Order::Chooses(force, over) => self.chooses(force, over),
+            Order::Wants(force, value) => self.wants(force, value),
             Order::Remove(units) => self.remove(units),
             Order::Shuffle(deck) => self.shuffle(deck),
             Order::Report { name, value, label } => {
@@ -81,7 +83,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn name_value(&mut self, name: &Name, syntax: &Syntax) -> Done {
+    pub fn check_is_new(&self, name: &Name) -> Done {
         if self.binding(&name.text).is_some() {
             let cure = format!(
                 "to change it, leave out `let`: `{} = ...`; or choose another name",
@@ -89,6 +91,11 @@ impl Compiler<'_> {
             );
             return self.fail(&name.span, format!("`{}` has a value already", name.text), cure);
         }
+        Ok(())
+    }
+
+    fn name_value(&mut self, name: &Name, syntax: &Syntax) -> Done {
+        self.check_is_new(name)?;
         self.purposes.push(name.text.replace('_', " "));
         let value = self.value(syntax)?;
         self.bind(name, value)?;
@@ -237,6 +244,9 @@ impl Compiler<'_> {
         let round = (self.is_in_step() && self.loops == 0).then(|| self.variable(ZERO));
         let written = self.acts.len();
         self.repeat(count, |own, label| {
+            if times.is_some() {
+                own.name_countdown("passes_left");
+            }
             if let Some(until) = until {
                 let is_over = own.condition(until)?;
                 own.when(is_over, |own| own.stop(label))?;
@@ -319,16 +329,9 @@ impl Compiler<'_> {
             let cast = self.game.cast;
             pieces.push(match self.value(syntax)? {
                 Value::Force(force) => Piece::Text(cast.forces[force].id.to_string()),
-                Value::Unit(unit) => {
-                    let names: Vec<_> =
-                        unit.among.iter().map(|&own| (own as i64 + 1, cast.called(own))).collect();
-                    let called = move |which| {
-                        names
-                            .iter()
-                            .find(|own| own.0 == which)
-                            .map_or("no unit".into(), |own| own.1.clone())
-                    };
-                    Piece::Value(unit.which, std::sync::Arc::new(called))
+                unit @ Value::Unit(_) => {
+                    let (which, called) = self.seen(&unit).expect("a unit has a name");
+                    Piece::Value(which, called)
                 }
                 value => {
                     let value = self.scalar_of(value, &syntax.span)?;

@@ -223,6 +223,22 @@ impl<'a> Compiler<'a> {
         Ok(values.into_iter().map(Expression::Number).zip(counts).collect())
     }
 
+    /// Each face with how many dice show it, as far as the rules have had those counted.
+    pub fn known_faces(&self, pool: &Pool) -> impl Iterator<Item = (String, Expression)> {
+        let throw = if let [Share::Thrown(throw)] = pool.parts[..] {
+            Some(&self.throws[throw])
+        } else {
+            None
+        };
+        let (faces, spell) = (
+            throw.into_iter().flat_map(|own| own.values.iter().flatten().rev()),
+            self.game.lexicon.speller(pool.sort),
+        );
+        faces
+            .map(move |&face| spell(face))
+            .zip(throw.and_then(|own| own.counts.clone()).unwrap_or_default())
+    }
+
     pub fn sorted(&mut self, pool: &Pool, span: &Span) -> Done<Listing> {
         let parts = pool.parts.iter().map(|part| self.listing(part, span));
         let mut all = parts.collect::<Done<Vec<_>>>()?.concat();

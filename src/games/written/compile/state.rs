@@ -56,6 +56,8 @@ pub struct Compiler<'a> {
     pub frozen: HashSet<Slot>,
     /// Loops around here, in any frame.
     pub loops: usize,
+    /// The gate of each loop around here, and what advice calls the passes that it counts down.
+    pub countdowns: Vec<(Slot, Option<String>)>,
     labels: Label,
     depth: usize,
     size: usize,
@@ -135,6 +137,7 @@ impl<'a> Compiler<'a> {
             moments,
             frozen,
             loops,
+            countdowns: Vec::new(),
             labels,
             depth,
             size,

@@ -149,7 +149,9 @@ impl Compiler<'_> {
         let (label, is_counted) = (self.label(), count.is_some());
         let gate = self.variable(count.map_or(ONE, number::not_negative));
         self.loops += 1;
+        self.countdowns.push((gate, None));
         let (mut body, ()) = self.apart(|own| body(own, label))?;
+        self.countdowns.pop();
         self.loops -= 1;
         body.extend(is_counted.then_some(Act::Change(
             How::Add,
@@ -166,6 +168,11 @@ impl Compiler<'_> {
             stalemates: None,
         }));
         Ok(())
+    }
+
+    /// Of the innermost loop.
+    pub fn name_countdown(&mut self, name: &str) {
+        self.countdowns.last_mut().expect("it is in a loop").1 = Some(name.into());
     }
 
     pub fn stop(&mut self, label: Label) -> Done {

@@ -43,6 +43,9 @@ pub fn read(source: Arc<SourceText>) -> Result<Rules, Fault> {
         let cure = "add one: `step battle(attacker: force, defender: force)`, its lines, and `end`";
         return Err(Fault::new(Place::file(&source.name), "the rules have no step", cure));
     }
+    for word in file.reader.options {
+        file.rules.words.extend((!file.rules.words.contains(&word)).then_some(word));
+    }
     Ok(file.rules)
 }
 

@@ -123,6 +123,8 @@ pub enum Order {
         count: Syntax,
         choosing: Choosing,
     },
+    Chooses(Syntax, Over),
+    Wants(Syntax, Syntax),
     Remove(Syntax),
     Shuffle(Syntax),
     /// With no value it is `count`.

@@ -19,6 +19,8 @@ pub struct Reader<'a> {
     pub place: &'a Place,
     /// Of the routine being read.
     pub uses: Uses,
+    /// The names that stand in lists of options. Any that names nothing else is a word.
+    pub options: Vec<String>,
     depth: usize,
     /// The first block of the routine whose `end` stands further left than it does.
     suspect: Option<Span>,
@@ -27,7 +29,15 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, place: &'a Place, tokens: Vec<(Token, Span)>) -> Self {
         let words = Words::new(text, place, tokens, VALUE);
-        Reader { words, text, place, uses: Uses::default(), depth: 0, suspect: None }
+        Reader {
+            words,
+            text,
+            place,
+            uses: Uses::default(),
+            options: Vec::new(),
+            depth: 0,
+            suspect: None,
+        }
     }
 
     pub fn take_uses(&mut self) -> Uses {
@@ -245,6 +255,21 @@ impl<'a> Reader<'a> {
         Ok(Order::Say(pieces))
     }
 
+    fn choice(&mut self, force: Syntax) -> Result<Order, Fault> {
+        if !self.words.is_ahead(1, "in") && !self.words.is_ahead(1, ",") {
+            let cure = "write it as `attacker chooses plan in [stay, leave]`";
+            return Err(self.words.fault("a choice needs a name, `in`, and its options", cure));
+        }
+        let over = self.words.over()?;
+        if let Phrase::List(items) = &over.things.phrase {
+            for item in items {
+                let Phrase::Name(name) = &item.phrase else { continue };
+                self.options.push(name.clone());
+            }
+        }
+        Ok(Order::Chooses(force, over))
+    }
+
     /// One that begins with what it concerns.
     fn plain_order(&mut self) -> Result<Order, Fault> {
         let target = self.words.value()?;
@@ -262,6 +287,10 @@ impl<'a> Reader<'a> {
         } else if self.words.take("loses") {
             let count = self.words.plain()?;
             return Ok(Order::Loses { force: target, count, choosing: self.words.choosing()? });
+        } else if self.words.take("wants") {
+            return Ok(Order::Wants(target, self.words.plain()?));
+        } else if self.words.take("chooses") {
+            return self.choice(target);
         }
         match target {
             Syntax { phrase: Phrase::Call(name, values), .. } if !self.words.is_at_name() => {
@@ -275,13 +304,13 @@ impl<'a> Reader<'a> {
                     "break" => Some("stop".into()),
                     "otherwise" => Some("else".into()),
                     "elif" | "elseif" => Some("else if".into()),
-                    _ if nearest(&self.text[next], &["loses"]).is_some() => Some("loses".into()),
-                    word => nearest(word, &VERBS),
+                    word => nearest(&self.text[next], &["loses", "chooses", "wants"])
+                        .or_else(|| nearest(word, &VERBS)),
                 };
                 let cure = meant.map_or_else(
                     || {
                         format!(
-                            "follow it with `=`, `+=`, `-=` or `loses`; or begin with one of: {}",
+                            "follow it with `=`, `+=`, `-=`, `loses`, `chooses` or `wants`; or begin with one of: {}",
                             VERBS.join(", ")
                         )
                     },

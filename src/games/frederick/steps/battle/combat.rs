@@ -20,7 +20,7 @@ pub fn write_odds(battle: &Arc<BattleInPlay>, plan: &mut Builder) {
 pub fn write_roll(battle: &Arc<BattleInPlay>, plan: &mut Builder) {
     let (war, die) = (&battle.war, plan.die(6, "combat"));
     let phase = plan.phase().reads([battle.column]).reads([battle.reversed]);
-    let mut phase = phase.changes([battle.lead]).rolls([die]);
+    let mut phase = phase.changes([battle.lead]).rolls([die]).chooses(battle.shifts[0].is_some());
     for (index, army) in battle.armies.iter().enumerate() {
         let force = battle.force(index);
         phase = phase
@@ -196,9 +196,9 @@ impl BattleInPlay {
             Shift::Best => way * self.promise(play, shifted) > way * self.promise(play, line),
             shift => shift == Shift::Always,
         };
-        let (who, heading) =
-            (&self.force(order[usize::from(way < 0)]).id, self.table().heading(column));
-        if !takes {
+        let army = order[usize::from(way < 0)];
+        let (who, heading) = (&self.force(army).id, self.table().heading(column));
+        if !play.choose_whether(self.shifts[army], takes) {
             play.say(|| format!("{who}: the shift to column {heading} is declined (9.23)"));
             return line;
         }

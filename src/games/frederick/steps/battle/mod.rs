@@ -9,8 +9,10 @@ use std::sync::Arc;
 use super::Orders;
 use super::attrition::use_loss_table;
 use crate::games::frederick::{Cast, Force, War};
-use crate::model::{Builder, Flag, Harm, MetricDef, Ratio, Remark, Slot, Topic, amount, chance};
-use crate::scenario::{Checked, Counters, Step, StepDef, key};
+use crate::model::{
+    Builder, DecisionId, Flag, Harm, MetricDef, Ratio, Remark, Slot, Topic, amount, chance, spelled,
+};
+use crate::scenario::{Checked, Counters, GOAL, Step, StepDef, key};
 
 pub fn def() -> StepDef {
     StepDef {
@@ -26,9 +28,9 @@ pub fn def() -> StepDef {
             key("modifier", "added to the roll; 0").modifier(),
             key(
                 "shift",
-                "with `column_shift`, when to take it: `best` (the default), `always`, `never`",
+                "with `column_shift`, when to take it: `best` (the default), `always`, `never`, `goal`",
             )
-            .words(&["best", "always", "never"]),
+            .words(&["best", "always", "never", GOAL]),
             key("counter", "with `counterattack`, whether the defender takes his chance; true")
                 .flag()
                 .or(true),
@@ -132,6 +134,8 @@ struct BattleInPlay {
     column: Slot<usize>,
     /// The first army's score minus the second's.
     lead: Slot,
+    /// Each army's choice of the column shift, if that is left to its goal.
+    shifts: [Option<DecisionId>; 2],
 }
 
 /// What one phase tells the next about an army.
@@ -216,6 +220,12 @@ impl Orders for Battle {
             reversed: plan.scratch(),
             column: plan.scratch(),
             lead: plan.scratch(),
+            shifts: self.forces.map(|force| {
+                let is_left = war.rules.column_shift && step.keys.word("shift") == GOAL;
+                is_left.then(|| {
+                    war.forces[force].decision(step, "shift", spelled(["no shift", "shift"]), plan)
+                })
+            }),
         });
         combat::write_odds(&battle, plan);
         plan.gated(battle.joined, |plan| {

@@ -11,7 +11,11 @@ use crate::model::{Builder, Play, Slot};
 pub fn write_terms(siege: &Arc<SiegeInPlay>, plan: &mut Builder) {
     let war = &siege.war;
     let die = war.rules.honors_by_dice.then(|| plan.die(6, "honors"));
-    let mut phase = plan.phase().changes([siege.granted, siege.summoned]).rolls(die);
+    let mut phase = plan
+        .phase()
+        .changes([siege.granted, siege.summoned])
+        .rolls(die)
+        .chooses(siege.terms.is_some());
     if die.is_some() {
         phase = (phase.reads(siege.standing_slots()).reads(war.points))
             .reads(siege.haven_slots().filter(|_| !siege.orders.other_garrisons));
@@ -22,7 +26,7 @@ pub fn write_terms(siege: &Arc<SiegeInPlay>, plan: &mut Builder) {
                 let modifiers = siege.grant_modifiers(play, garrison);
                 reaches(play, die, &modifiers, siege.war.rules.grant_at, "honors are granted")
             }
-            _ => siege.orders.offers_honors,
+            _ => play.choose_whether(siege.terms, siege.orders.offers_honors),
         };
         play.say(|| {
             if granted { "honors of war are granted" } else { "surrender is demanded" }.into()

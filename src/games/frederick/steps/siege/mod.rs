@@ -10,9 +10,10 @@ use super::Orders;
 use super::end_turn::write_turn_end;
 use crate::games::frederick::{Cast, Force, Fortress, Move, Side, War};
 use crate::model::{
-    Builder, Die, Flag, Harm, MetricDef, Play, Slot, Topic, amount, chance, limits,
+    Builder, DecisionId, Die, Flag, Harm, MetricDef, Play, Slot, Topic, amount, chance, limits,
+    spelled,
 };
-use crate::scenario::{Checked, Counters, Step, StepDef, key};
+use crate::scenario::{Checked, Counters, GOAL, Step, StepDef, key};
 
 fn ending(name: &'static str, label: &'static str, meaning: &'static str) -> MetricDef {
     chance(name, label, meaning).headline(Topic::Outcome)
@@ -31,8 +32,9 @@ pub fn def() -> StepDef {
         key("fortress", "what it besieges").names("fortresses").required(),
         key("turns", "at most this many; 6").integer(1..=limits::STEPS as i64).or(6),
         key("depot", "a depot is ready; true").flag().or(true),
-        key("terms", "with `honors = choice`: `demand` (the default) or `honors`").words(&["demand", "honors"]),
-        key("refuse", "with `honors = choice`: `if-it-holds` (the default), `always`, `never`").words(&["if-it-holds", "always", "never"]),
+        key("terms", "with `honors = choice`: `demand` (the default), `honors`, `goal`").words(&["demand", "honors", GOAL]),
+        key("refuse", "with `honors = choice`: `if-it-holds` (the default), `always`, `never`, `goal`").words(&["if-it-holds", "always", "never", GOAL]),
+        key("break_off", "`never` (the default); or `goal`, to let the besieger leave after any turn. The metric `broken_off` counts that").words(&["never", GOAL]),
         key("cuts_supply", "losing it puts other friendly units out of supply; false").flag(),
         key("other_garrisons", "the defender has garrisons that the scenario leaves out; true").flag().or(true),
         key(
@@ -150,6 +152,10 @@ struct SiegeInPlay {
     summoned: Flag,
     /// The fortress changes hands, and any leaders still in it are captured.
     falls: Flag,
+    /// The besieger's choice of terms, if that is left to his goal.
+    terms: Option<DecisionId>,
+    /// Likewise whether to refuse, for each force that can be the garrison.
+    refusals: Vec<(usize, DecisionId)>,
 }
 
 impl Orders for Siege {
@@ -161,6 +167,16 @@ impl Orders for Siege {
         let counters =
             step.counters_of_fight(plan, format!("{besieger} besiege {fortress}"), sides);
         let [open, breached, granted, summoned, falls] = [(); 5].map(|()| plan.scratch());
+        let is_left = |key| step.keys.word(key) == GOAL && !war.rules.honors_by_dice;
+        let army = &war.forces[self.besieger];
+        let terms = is_left("terms").then(|| {
+            army.decision(step, "terms", spelled(["demand surrender", "grant honors"]), plan)
+        });
+        let garrisons = war.garrisons(&war.fortresses[self.fortress], army.side.enemy());
+        let refusals = garrisons.filter(|_| is_left("refuse")).map(|own| {
+            (own.index, own.decision(step, "refuse", spelled(["surrender", "refuse"]), plan))
+        });
+        let refusals = refusals.collect();
         let siege = Arc::new(SiegeInPlay {
             war: war.clone(),
             orders: *self,
@@ -171,13 +187,25 @@ impl Orders for Siege {
             granted,
             summoned,
             falls,
+            terms,
+            refusals,
         });
         let die = plan.die(6, "siege");
+        let breaking_off = (step.keys.word("break_off") == GOAL).then(|| {
+            plan.call_passes("turn");
+            plan.show(siege.work, "depot", "turns of work for a depot");
+            let (count, _) =
+                siege.counters.extra(plan, &ending("broken_off", "besieger breaks off", ""));
+            (army.decision(step, "break_off", spelled(["go on", "break off"]), plan), count)
+        });
 
         trenches::write_opening(&siege, plan);
         plan.gated(open, |plan| {
             trenches::write_turn(&siege, die, plan);
             plan.repeat(self.turns - 1, |plan| {
+                breaking_off
+                    .into_iter()
+                    .for_each(|own| trenches::write_breaking_off(&siege, own, plan));
                 write_turn_end(war, plan);
                 trenches::write_turn(&siege, die, plan);
             });

@@ -18,6 +18,7 @@ pub fn write_summons(siege: &Arc<SiegeInPlay>, plan: &mut Builder) {
         .changes(siege.counted(["surrendered", "stormed", "repulsed", "garrison_captured"]))
         .changes([siege.falls])
         .rolls(die)
+        .chooses(!siege.refusals.is_empty())
         .rule_on(siege, move |siege, play| siege.summon(play, die));
 }
 
@@ -47,8 +48,9 @@ impl SiegeInPlay {
     fn refuses(&self, play: &mut Play, garrison: &Force, die: Option<Die>) -> bool {
         let holds = garrison.strength(play) >= self.besieger().strength(play);
         let Some(die) = die else {
+            let decision = self.refusals.iter().find(|own| own.0 == garrison.index);
             return match self.orders.refuse {
-                Refuse::IfItHolds => holds,
+                Refuse::IfItHolds => play.choose_whether(decision.map(|own| own.1), holds),
                 Refuse::Always => true,
                 Refuse::Never => false,
             };

@@ -1,0 +1,80 @@
+//! Lays a policy out by the fewest features that settle it.
+
+use std::collections::BTreeMap;
+
+use crate::model::{Chart, Panel, Policy, Position};
+
+const PANELS: usize = 3;
+/// Values down the side, and along the top.
+const SIDE: usize = 20;
+
+/// What positions that agree in some features have in common.
+#[derive(Default)]
+struct Cell {
+    best: Vec<usize>,
+    positions: usize,
+    visits: f64,
+}
+
+fn cells(positions: &[Position], features: &[usize]) -> BTreeMap<Vec<Option<i64>>, Cell> {
+    let mut cells = BTreeMap::new();
+    for position in positions {
+        let key = features.iter().map(|&at| position.seen[at]).collect();
+        let cell = cells
+            .entry(key)
+            .or_insert_with(|| Cell { best: position.best.clone(), ..Cell::default() });
+        cell.best.retain(|own| position.best.contains(own));
+        cell.positions += 1;
+        cell.visits += position.visits;
+    }
+    cells
+}
+
+/// The `most` likeliest values of some features.
+fn likeliest(positions: &[Position], features: &[usize], most: usize) -> Vec<Vec<Option<i64>>> {
+    let mut all = Vec::from_iter(cells(positions, features));
+    all.sort_by(|a, b| b.1.visits.total_cmp(&a.1.visits));
+    all.into_iter().take(most).map(|own| own.0).collect()
+}
+
+/// Of the positions that best play reaches, if it reaches any. `None` if no feature helps.
+pub fn draw(policy: &Policy) -> Option<Chart> {
+    let reached = policy.positions.partition_point(|own| own.visits > 0.0);
+    let positions = if reached > 0 { &policy.positions[..reached] } else { &policy.positions };
+    let unsettled = |features: &[usize]| -> usize {
+        cells(positions, features)
+            .values()
+            .filter(|own| own.best.is_empty())
+            .map(|own| own.positions)
+            .sum()
+    };
+    let mut features: Vec<usize> = (0..policy.features.len()).collect();
+    let least = unsettled(&features);
+    for feature in features.clone().into_iter().rev() {
+        let others: Vec<usize> = features.iter().copied().filter(|&own| own != feature).collect();
+        if unsettled(&others) == least {
+            features = others;
+        }
+    }
+    features.sort_by_cached_key(|&own| cells(positions, &[own]).len());
+    let mut axes = features.split_off(features.len().saturating_sub(2));
+    axes.sort_unstable();
+    let (across, down) = (*axes.last()?, axes.first().copied().filter(|_| axes.len() > 1));
+
+    let mut shown = 0;
+    let panel = |values: Vec<Option<i64>>| {
+        let given: Vec<_> = features.iter().copied().zip(values).collect();
+        let is_in = |own: &&Position| given.iter().all(|&(at, value)| own.seen[at] == value);
+        let mut own: Vec<Position> = positions.iter().filter(is_in).cloned().collect();
+        for &axis in &axes {
+            let values = likeliest(&own, &[axis], SIDE);
+            own.retain(|position| values.contains(&vec![position.seen[axis]]));
+        }
+        shown += own.len();
+        let cell =
+            |(key, cell): (Vec<_>, Cell)| ([down.and(key[0]), key[key.len() - 1]], cell.best);
+        Panel { given, cells: cells(&own, &axes).into_iter().map(cell).collect() }
+    };
+    let panels = likeliest(positions, &features, PANELS).into_iter().map(panel).collect();
+    Some(Chart { down, across, panels, is_cut: shown < positions.len() })
+}
