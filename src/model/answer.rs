@@ -31,6 +31,8 @@ pub struct Answer {
     pub sheet: Sheet,
     /// Inputs that the rules did not take as they were given.
     pub warnings: Vec<Fault>,
+    /// The scenario's goals have only whole numbers, so they count so many parts for each of the player's units.
+    pub goal_parts: Option<i64>,
 }
 
 /// A choice that the rules offer, weighed by playing it each way.
@@ -176,6 +178,11 @@ impl Sheet {
     ) {
         let row = (item, figures.into_iter().map(Into::into).collect());
         self.parts.last_mut().expect("a row goes in a part").1.push(row);
+    }
+
+    pub fn divide_first_row(&mut self, by: f64) {
+        let row = self.parts.iter_mut().flat_map(|part| &mut part.1).take(1);
+        row.flat_map(|row| &mut row.1).flatten().for_each(|figure| figure.value /= by);
     }
 
     /// The rows that are shown, under each heading that has any.

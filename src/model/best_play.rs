@@ -18,6 +18,7 @@ pub struct BestPlay {
 #[derive(Clone, Debug)]
 pub struct Gain {
     pub player: Id,
+    pub is_chance: bool,
     pub best: f64,
     /// If he kept to the fixed rule, against any others' best play. `None` if that need never end.
     pub fixed: Option<f64>,
@@ -32,6 +33,7 @@ pub struct FirstChoice {
     pub chance: f64,
     /// The column of the sheet that is best, unless that depends on dice before it.
     pub best: Option<usize>,
+    /// Its first row is the goal.
     pub sheet: Sheet,
 }
 

@@ -180,6 +180,8 @@ impl Builder {
     /// A choice of the current step's, for a rule to leave to its player. Its `name` is what follows the
     /// step's id, if anything does.
     pub fn decision(&mut self, mut decision: Decision) -> DecisionId {
+        let spell = decision.spell;
+        decision.spell = Arc::new(move |option| spell(option).replace('_', " "));
         decision.name = self.in_step(&decision.name);
         let all = &mut self.plan.decisions;
         let is_it =

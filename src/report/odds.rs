@@ -37,7 +37,7 @@ pub fn outline(plans: &[Answered]) -> Vec<Part> {
     let mut parts: Vec<Part> =
         blocks.into_iter().map(Part::Block).chain(sheet::parts(sheet)).collect();
     for (at, plan) in plans.iter().enumerate() {
-        parts.extend(choices::parts(&plan.results, None).into_iter().map(|part| match part {
+        parts.extend(choices::of_answer(plan).into_iter().map(|part| match part {
             Part::Block(Block::Heading(text)) => Part::Block(Block::Heading(named(at, &text))),
             part => part,
         }));

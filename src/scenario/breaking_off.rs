@@ -5,7 +5,7 @@ use super::goals::GOALS;
 use super::key_def::{Checked, GOAL, key};
 use super::keys::Keys;
 use super::quick::{Input, flag_for};
-use crate::model::{Fault, limits};
+use crate::model::{Answer, Fault, limits};
 
 /// How one game asks it. Its step has the key `break_off`.
 pub struct BreakingOff {
@@ -96,22 +96,20 @@ impl BreakingOff {
         ])
     }
 
-    /// What the answer takes for granted, if it is asked.
-    pub fn preface(&self, inputs: Keys, usual_worth: i64) -> Result<Option<String>, Fault> {
+    /// An answer that says what the goal is, if it is asked.
+    pub fn answer(&self, inputs: Keys, usual_worth: i64) -> Result<Answer, Fault> {
         let BreakingOff { player, pass: [pass, _], prize: [prize, _], losses: [losses, _], .. } =
             self;
         let [parts, cost, worth] = self.amounts(inputs, usual_worth)?;
         let [cost, worth] = [cost, worth].map(|own| own as f64 / parts as f64);
-        let counted = match parts {
-            1 => "",
-            10 => " Figures for his goal are in tenths.",
-            _ => " Figures for his goal are in hundredths.",
-        };
-        Ok(self.is_asked(inputs).then(|| {
-            format!(
-                "The {player} breaks off when that is best for his goal: {worth} for {prize}, {losses}, \
-                 minus {cost} for each {pass}.{counted}"
-            )
-        }))
+        let preface = format!(
+            "The {player} breaks off when that is best for his goal: {worth} for {prize}, {losses}, \
+             minus {cost} for each {pass}."
+        );
+        Ok(Answer {
+            preface: self.is_asked(inputs).then_some(preface),
+            goal_parts: Some(parts),
+            ..Answer::default()
+        })
     }
 }

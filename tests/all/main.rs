@@ -11,6 +11,7 @@ mod bundled;
 mod cases;
 mod check;
 mod check_files;
+mod choices;
 #[cfg(unix)]
 mod chromium;
 mod copies;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Adviser, Run, policy};
-use crate::model::{Policy, Position, counted};
+use crate::model::{Policy, Position, capitalized, counted};
 
 /// A position that two policies have, and in which none of one's best options is the other's.
 struct Change<'a> {
@@ -63,11 +63,11 @@ pub fn lines(adviser: &Adviser, choice: &Policy) -> Vec<String> {
         let likeliest =
             changed.iter().rev().max_by(|a, b| a.position.visits.total_cmp(&b.position.visits));
         let Some(Change { run, before, policy, position }) = likeliest else { continue };
-        let mut places =
-            vec![policy::position(&policy.features, position.seen.iter().copied().enumerate())];
-        places
-            .insert(0, if adviser.is_one_case() { String::new() } else { adviser.case(run.case) });
-        places.retain(|own| !own.is_empty());
+        let seen = policy::position(&policy.features, position.seen.iter().copied().enumerate());
+        let case = (!adviser.is_one_case()).then(|| format!("in {}", adviser.case(run.case)));
+        let places = Vec::from_iter(
+            case.into_iter().chain((!seen.is_empty()).then(|| format!("where {seen}"))),
+        );
         let cases =
             BTreeSet::from_iter(changed.iter().map(|own| std::ptr::from_ref(own.run.case))).len();
         let how_often = match shared {
@@ -82,12 +82,12 @@ pub fn lines(adviser: &Adviser, choice: &Policy) -> Vec<String> {
         let example = if places.is_empty() {
             ": it is".into()
         } else {
-            format!(". Where {}, it is", places.join(", and "))
+            format!(". {}, it is", capitalized(&places.join(", ")))
         };
         let now = &policy.options[position.best[0]].option;
         lines.push(format!("The variant {} changes the best choice{how_often}{example} \"{now}\", not \"{before}\".", run.variant()));
     }
-    if adviser.has_variants() && is_compared && lines.is_empty() {
+    if is_compared && lines.is_empty() {
         lines.push(format!(
             "No variant changes the best choice in a position that it shares with {}.",
             variants[0].rules.label

@@ -2,6 +2,7 @@
 //! what each variant changes.
 
 mod contrast;
+mod gains;
 mod policy;
 mod table;
 
@@ -10,14 +11,16 @@ pub use table::{json, rows};
 use super::document::Block;
 use super::sheet::{self, Part};
 use crate::model::{
-    BestPlay, CaseResult, Figure, FirstChoice, Item, Policy, Results, Sheet, capitalized, counted,
-    listed,
+    Answered, BestPlay, CaseResult, Figure, FirstChoice, POOLED, Policy, Results, capitalized,
+    counted, listed, settled,
 };
 
 /// The most variants whose first choice, or whose chart, is shown.
 const SHOWN: usize = 3;
-/// The most rules of thumb for one choice, and the most names after one.
+/// The most rules of thumb for one choice.
 const LISTED: usize = 6;
+/// The most cases that are named before one.
+const NAMED: usize = 3;
 
 /// One case under one variant, in which there is a choice.
 #[derive(Clone, Copy)]
@@ -32,25 +35,30 @@ struct Adviser<'a> {
     runs: Vec<Run<'a>>,
     /// Where all the positions are, if the run writes them.
     file: Option<String>,
+    /// As [`Answer::goal_parts`](crate::model::Answer::goal_parts).
+    goal_parts: f64,
 }
 
-/// For a run whose files are written.
+/// For a run whose files are written. Empty unless some choice can come up.
 pub fn blocks(results: &Results) -> Vec<Block> {
-    parts(results, Some(results.formats.table(table::NAME)))
-        .into_iter()
-        .map(Part::into_block)
-        .collect()
+    let file = Some(results.formats.table(table::NAME));
+    parts(results, file, None).into_iter().map(Part::into_block).collect()
 }
 
-/// Empty unless some choice can come up.
-pub fn parts(results: &Results, file: Option<String>) -> Vec<Part> {
-    let adviser = Adviser { results, runs: runs(results).collect(), file };
+/// For a quick question.
+pub fn of_answer(answered: &Answered) -> Vec<Part> {
+    parts(&answered.results, None, answered.answer.goal_parts)
+}
+
+fn parts(results: &Results, file: Option<String>, goal_parts: Option<i64>) -> Vec<Part> {
+    let goal_parts = goal_parts.unwrap_or(1) as f64;
+    let adviser = Adviser { results, runs: runs(results).collect(), file, goal_parts };
     let mut choices: Vec<&Policy> = Vec::new();
     for policy in adviser.runs.iter().flat_map(|run| &run.play.choices) {
         choices.extend(choices.iter().all(|own| !own.is_of(policy)).then_some(policy));
     }
     let advice = choices.into_iter().flat_map(|choice| adviser.choice(choice));
-    advice.chain(adviser.gains()).collect()
+    advice.chain(gains::parts(&adviser)).collect()
 }
 
 fn runs(results: &Results) -> impl Iterator<Item = Run<'_>> {
@@ -88,190 +96,109 @@ fn grouped<K: PartialEq, T>(all: impl Iterator<Item = (K, T)>) -> Vec<(K, Vec<T>
     groups
 }
 
-impl<'a> Adviser<'a> {
+impl Adviser<'_> {
     fn is_one_case(&self) -> bool {
         self.results.cases.len() == 1
     }
 
-    fn has_variants(&self) -> bool {
-        self.results.cases[0].variants.len() > 1
-    }
-
+    /// `the case forces.red.strength = 7`
     fn case(&self, case: &CaseResult) -> String {
         let axes = self.results.axes.iter().zip(&case.point);
         let settings = axes.map(|(axis, &at)| format!("{} = {}", axis.label, axis.values[at]));
         let name = self.results.named_cases.then(|| case.name.clone());
-        name.into_iter().chain(settings).collect::<Vec<_>>().join(", ")
+        format!("the case {}", Vec::from_iter(name.into_iter().chain(settings)).join(", "))
     }
 
-    /// The sentence, with the variants and cases of which it holds unless those are all.
+    /// The sentence, after the variants and cases of which it holds unless those are all.
     fn under(&self, sentence: &str, runs: &[Run]) -> String {
-        let cases = self
-            .results
-            .cases
-            .iter()
-            .filter(|case| self.runs.iter().any(|run| std::ptr::eq(run.case, *case)))
-            .count();
-        let by_variant = grouped(runs.iter().map(|run| (run.variant(), run.case)));
+        let Results { cases, named_cases, .. } = self.results;
+        let played = cases.iter().filter(|case| !named_cases || case.name != POOLED).count();
         let place = |own: &[&CaseResult]| match own.len() {
-            count if count == cases => String::new(),
-            count if count > LISTED => format!("in {count} of {cases} cases"),
-            _ => format!(
+            count if count == played => None,
+            count if count > NAMED => Some(format!("in {count} of {played} cases")),
+            _ => Some(format!(
                 "in {}",
-                listed(&Vec::from_iter(
-                    own.iter().map(|own| format!("the case {}", self.case(own)))
-                ))
-            ),
+                listed(&Vec::from_iter(own.iter().map(|own| self.case(own))))
+            )),
+        };
+        let by_variant = grouped(runs.iter().map(|run| (run.variant(), run.case)));
+        let scope = |(place, variants): (Option<String>, Vec<&str>)| {
+            let is_some = variants.len() < cases[0].variants.len();
+            let under = is_some.then(|| format!("under {}", listed(&variants)));
+            Vec::from_iter(under.into_iter().chain(place)).join(", ")
         };
         let scopes = grouped(by_variant.iter().map(|(variant, cases)| (place(cases), *variant)));
-        let scope = |(place, variants): (String, Vec<&str>)| {
-            let is_all = variants.len() == self.results.cases[0].variants.len();
-            format!(
-                "{} {place}",
-                if is_all { String::new() } else { format!("under {}", listed(&variants)) }
-            )
-            .trim()
-            .to_owned()
-        };
-        match scopes.into_iter().map(scope).collect::<Vec<_>>().join("; ") {
+        match Vec::from_iter(scopes.into_iter().map(scope)).join("; ") {
             scope if scope.is_empty() => capitalized(sentence),
             scope => format!("{}: {sentence}", capitalized(&scope)),
         }
     }
 
     fn choice(&self, choice: &Policy) -> Vec<Part> {
-        let runs = || self.runs.iter().filter_map(|run| Some((*run, run.policy(choice)?)));
-        let heading = format!(
-            "Best play for {}: {}",
-            choice.player,
-            choice.name.replace('.', ", ").replace('_', " ")
-        );
-        let mut parts = vec![Part::Block(Block::Heading(heading))];
+        let runs: Vec<_> =
+            self.runs.iter().filter_map(|run| Some((*run, run.policy(choice)?))).collect();
+        let name = Vec::from_iter(choice.name.rsplit('.')).join(" in ").replace('_', " ");
+        let mut parts =
+            vec![Part::Block(Block::Heading(format!("Best play for {}: {name}", choice.player)))];
         for (run, first) in
-            runs().filter_map(|(run, _)| Some((run, run.first(choice)?))).take(SHOWN)
+            runs.iter().filter_map(|(run, _)| Some((*run, run.first(choice)?))).take(SHOWN)
         {
             parts.push(Part::Block(Block::Paragraph(self.under(&verdict(first), &[run]))));
-            parts.extend(sheet::parts(first.sheet.clone()));
+            let mut sheet = first.sheet.clone();
+            sheet.divide_first_row(self.goal_parts);
+            parts.extend(sheet::parts(sheet));
         }
+        let lines = [self.thumbs(choice, &runs), self.merits(&runs), contrast::lines(self, choice)]
+            .concat();
+        parts.extend((!lines.is_empty()).then_some(Part::Block(Block::Bullets(lines))));
 
+        let charts =
+            grouped(runs.iter().filter_map(|(run, policy)| Some((policy::chart(policy)?, *run))));
+        for (chart, runs) in charts.iter().take(SHOWN) {
+            parts.push(Part::Block(Block::Paragraph(self.under(&chart.key, runs))));
+            for (caption, rows) in chart.panels.iter().cloned() {
+                parts.extend([Block::Paragraph(caption), Block::Printed(rows)].map(Part::Block));
+            }
+        }
+        let is_cut = runs.iter().any(|(_, policy)| policy.left_out > 0);
+        let which = if is_cut { "the likeliest positions" } else { "every position" };
+        let file = self.file.iter().map(|file| Block::Paragraph(format!("{file} has {which}.")));
+        parts.extend(file.map(Part::Block));
+        parts
+    }
+
+    fn thumbs(&self, choice: &Policy, runs: &[(Run, &Policy)]) -> Vec<String> {
         // Where the first choice is the only one, its verdict has said all.
-        let is_open = |(run, policy): &(Run, &Policy)| {
-            policy.positions.len() > 1 || run.first(choice).is_none()
-        };
-        let thumbs =
-            grouped(runs().filter(is_open).map(|(run, policy)| (policy::thumb(policy), run)));
-        let mut lines: Vec<String> =
-            thumbs.iter().take(LISTED).map(|(words, runs)| self.under(words, runs)).collect();
-        lines.extend((thumbs.len() > LISTED).then(|| {
-            format!("Elsewhere there are {}.", counted(thumbs.len() - LISTED, "other rule"))
-        }));
-        let by_variant = grouped(runs().map(|(run, policy)| (run.variant, (run, policy))));
-        let merits = by_variant.into_iter().flat_map(|(_, own)| {
+        let open =
+            runs.iter().filter(|(run, own)| own.positions.len() > 1 || run.first(choice).is_none());
+        let mut all = grouped(open.map(|(run, policy)| (policy::thumb(policy), *run)));
+        all.sort_by_key(|own| std::cmp::Reverse(own.1.len()));
+        let rest = (all.len() > LISTED)
+            .then(|| format!("The rest have {}.", counted(all.len() - LISTED, "other rule")));
+        all.iter().take(LISTED).map(|(words, runs)| self.under(words, runs)).chain(rest).collect()
+    }
+
+    /// Each variant's are over all of its cases.
+    fn merits(&self, runs: &[(Run, &Policy)]) -> Vec<String> {
+        let by_variant = grouped(runs.iter().map(|own| (own.0.variant, *own)));
+        let all = by_variant.into_iter().flat_map(|(_, own)| {
             let (runs, policies): (Vec<Run>, Vec<&Policy>) = own.into_iter().unzip();
             let words = policy::merits(&policies);
             runs.into_iter().filter_map(move |run| Some((words.clone()?, run)))
         });
-        lines.extend(grouped(merits).iter().map(|(words, runs)| self.under(words, runs)));
-        lines.extend(contrast::lines(self, choice));
-        parts.extend((!lines.is_empty()).then_some(Part::Block(Block::Bullets(lines))));
-
-        let charts =
-            grouped(runs().filter_map(|(run, policy)| Some((policy::chart(policy)?, run))));
-        for (chart, runs) in charts.iter().take(SHOWN) {
-            parts.push(Part::Block(Block::Paragraph(self.under(&chart.key, runs))));
-            for (caption, rows) in &chart.panels {
-                parts.extend(
-                    [Block::Paragraph(caption.clone()), Block::Printed(rows.clone())]
-                        .map(Part::Block),
-                );
-            }
-        }
-        let has_more = runs().any(|(_, policy)| policy.thumb.is_none());
-        let cut = runs().any(|(_, policy)| policy.left_out > 0);
-        let file = self.file.as_ref().filter(|_| has_more || cut || thumbs.len() > LISTED);
-        let which = if cut { "the likeliest positions" } else { "every position" };
-        parts
-            .extend(file.map(|file| Part::Block(Block::Paragraph(format!("{file} has {which}.")))));
-        parts
-    }
-
-    /// In a run of several cases, as a range over them.
-    fn gains(&self) -> Vec<Part> {
-        let all = self
-            .runs
-            .iter()
-            .flat_map(|run| run.play.gains.iter().map(move |own| (&own.player, (*run, own))));
-        let (players, variants) = (grouped(all), &self.results.cases[0].variants);
-        let (mut sheet, mut lines) = (Sheet::named(Sheet::of(variants).names, &[]), Vec::new());
-        for (player, gains) in &players {
-            let goal = crate::model::Goal::metric_of(player);
-            let figure = |run: &Run, value: f64| {
-                let measure =
-                    run.case.variants[run.variant].all().find(|own| own.metric.name == goal);
-                let is_chance =
-                    measure.is_some_and(|own| own.metric.kind == crate::model::Kind::Chance);
-                Figure::exact(crate::model::settled(value), is_chance)
-            };
-            let gain = |own: &crate::model::Gain| {
-                Some(own.best - own.fixed?).map(|gain| if gain.abs() < 1e-9 { 0.0 } else { gain })
-            };
-            sheet.part(&format!("Goal of {player}"), &[]);
-            let rows: [(&str, &dyn Fn(&crate::model::Gain) -> Option<f64>); 3] = [
-                ("best play", &|own| Some(own.best)),
-                ("the fixed rule", &|own| own.fixed),
-                ("gain", &gain),
-            ];
-            for (label, value) in rows {
-                let cell = |at: usize| {
-                    let (run, own) = gains.iter().find(|own| own.0.variant == at)?;
-                    Some(figure(run, value(own)?))
-                };
-                sheet.put(Item::amount(label, &goal), (0..variants.len()).map(cell));
-            }
-            for (_, own) in grouped(gains.iter().map(|own| (own.0.variant, own))) {
-                let known = || own.iter().filter_map(|(run, own)| Some((run, gain(own)?)));
-                let by_gain = |a: &(&Run, f64), b: &(&Run, f64)| a.1.total_cmp(&b.1);
-                let Some((least, most)) = known().min_by(by_gain).zip(known().max_by(by_gain))
-                else {
-                    continue;
-                };
-                let [low, high] = [least, most].map(|(run, gain)| figure(run, gain).short());
-                let words = match most.1 > 0.0 {
-                    true => format!(
-                        "{player} gains from {low} to {high}, the most in the case {}.",
-                        self.case(most.0.case)
-                    ),
-                    false => format!("{player} gains nothing."),
-                };
-                lines.push(self.under(&words, &Vec::from_iter(own.iter().map(|own| own.0))));
-            }
-        }
-        if players.is_empty() {
-            return Vec::new();
-        }
-        let others = if players.len() > 1 { ", while the others play their best" } else { "" };
-        let note = format!(
-            "By the fixed rule a player always takes the first option, or the key's default{others}."
-        );
-        let mut parts = vec![Part::Block(Block::Heading("What best play gains".into()))];
-        parts.push(if self.is_one_case() {
-            Part::Sheet(sheet)
-        } else {
-            Part::Block(Block::Bullets(lines))
-        });
-        parts.push(Part::Block(Block::Paragraph(note)));
-        parts
+        grouped(all).iter().map(|(words, runs)| self.under(words, runs)).collect()
     }
 }
 
 fn verdict(first: &FirstChoice) -> String {
-    let names = &first.sheet.names;
-    let often = (first.chance < 1.0 - 1e-9).then(|| {
-        format!(" It comes up in {} of the trials.", Figure::exact(first.chance, true).short())
-    });
-    let words = match first.best {
-        Some(best) => format!("the best first choice is \"{}\". Each column takes its option, and plays best after that.", names[best]),
-        None => "the first choice follows the dice. Each column takes its option the first time, whatever was rolled, and plays best after that.".into(),
+    let words = match first.best.map(|at| &first.sheet.names[at]) {
+        Some(best) => format!("the best first choice is \"{best}\". Each column takes its option, and plays best after that."),
+        None => "the best first choice depends on the dice before it. Beside best play, each column takes \
+                 its option the first time, whatever was rolled, and plays best after that."
+            .into(),
     };
-    words + &often.unwrap_or_default()
+    match Figure::exact(settled(first.chance), true) {
+        often if often.value < 1.0 => format!("{words} It comes up {} of the time.", often.short()),
+        _ => words,
+    }
 }

@@ -21,7 +21,18 @@ pub fn thumb(policy: &Policy) -> String {
         }
         false => "",
     };
-    let tests: Vec<String> = tests.iter().map(|own| test(&policy.features, own)).collect();
+    let tests: Vec<String> = match tests[..] {
+        [a, b] if (a.feature, a.minus, b.minus) == (b.feature, None, None) => {
+            let (label, low, high) =
+                (&policy.features[a.feature].label, a.bound.min(b.bound), a.bound.max(b.bound));
+            vec![if low == high {
+                format!("{label} is {low}")
+            } else {
+                format!("{label} is from {low} to {high}")
+            }]
+        }
+        _ => tests.iter().map(|own| test(policy, own)).collect(),
+    };
     let [option, otherwise] = [*option, *otherwise].map(|own| &policy.options[own].option);
     match tests.is_empty() {
         true if policy.options.iter().all(|own| own.as_good == own.offered) => {
@@ -29,13 +40,16 @@ pub fn thumb(policy: &Policy) -> String {
         }
         true => format!("always choose \"{option}\".{scope}"),
         false => format!(
-            "choose \"{option}\" while {}; otherwise \"{otherwise}\".{scope}",
+            "choose \"{option}\" when {}; otherwise \"{otherwise}\".{scope}",
             tests.join(" and ")
         ),
     }
 }
 
-fn test(features: &[Feature], &Test { feature, minus, is_at_least, bound }: &Test) -> String {
+fn test(policy: &Policy, &Test { feature, minus, is_at_least, bound }: &Test) -> String {
+    let Policy { features, positions, .. } = policy;
+    let is_past = |value: i64| if is_at_least { value > bound } else { value < bound };
+    let is_end = || positions.iter().filter_map(|own| own.seen[feature]).all(|own| !is_past(own));
     let (own, way) = (&features[feature], if is_at_least { "at least" } else { "at most" });
     // A feature that is told in words has only two values here.
     let passing = own
@@ -44,6 +58,7 @@ fn test(features: &[Feature], &Test { feature, minus, is_at_least, bound }: &Tes
         .find(|(value, _)| if is_at_least { **value >= bound } else { **value <= bound });
     match (minus.map(|at| &features[at].label), passing) {
         (_, Some((_, word))) => format!("{} is {word}", own.label),
+        (None, _) if policy.left_out == 0 && is_end() => format!("{} is {bound}", own.label),
         (None, _) => format!("{} is {way} {bound}", own.label),
         (Some(other), _) if bound == 0 => format!("{} is {way} {other}", own.label),
         (Some(other), _) => format!(
@@ -76,15 +91,18 @@ pub fn merits(policies: &[&Policy]) -> Option<String> {
     let kept: BTreeSet<String> =
         ties.filter(|best| best.iter().all(|own| never.contains(own))).flatten().collect();
     let never: Vec<&String> = never.iter().filter(|own| !kept.contains(*own)).collect();
-    let always = those(|own| own.as_good == own.offered, |own| own.needed > 0);
+    let mut always = those(|own| own.as_good == own.offered, |own| own.needed > 0);
+    let has_said = |own: &&Policy| {
+        own.positions.len() > 1
+            && own.thumb.as_ref().is_some_and(|own| own.tests.is_empty() && !own.is_partial)
+    };
+    always.retain(|_| !policies.iter().all(has_said));
     let say = |names: &[&String], what: &str| {
         (!names.is_empty())
             .then(|| format!("{} {} {what}", listed(names), for_count(names.len(), "is", "are")))
     };
-    let sentences = [
-        say(&never, "never worth taking"),
-        say(&Vec::from_iter(&always), "always worth taking when on offer"),
-    ];
+    let sentences =
+        [say(&never, "never worth taking"), say(&Vec::from_iter(&always), "always worth taking")];
     Some(sentences.into_iter().flatten().collect::<Vec<_>>().join("; ") + ".")
         .filter(|own| own != ".")
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{policy, runs};
-use crate::model::{Feature, Policy, Results};
+use crate::model::{CaseResult, Feature, Policy, Results};
 use crate::report::rows::Type::{Integer, Number, Text};
 use crate::report::rows::{Keys, Rows, Value, stand_ins};
 use crate::report::sheet;
@@ -34,7 +34,7 @@ pub fn rows(results: &Results) -> Option<Rows<'_>> {
     ];
     headings.extend(last.map(|(name, kind)| (name.to_owned(), kind)));
 
-    let size = |case: &crate::model::CaseResult| {
+    let size = |case: &CaseResult| {
         let plays = case.variants.iter().flat_map(|own| &own.best_play);
         plays.flat_map(|own| &own.choices).map(|own| own.positions.len()).sum()
     };

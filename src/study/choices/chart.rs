@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::model::{Chart, Panel, Policy, Position};
 
+/// Only so many of the likeliest are looked at.
+const POSITIONS: usize = 3000;
 const PANELS: usize = 3;
 /// Values down the side, and along the top.
 const SIDE: usize = 20;
@@ -37,25 +39,38 @@ fn likeliest(positions: &[Position], features: &[usize], most: usize) -> Vec<Vec
     all.into_iter().take(most).map(|own| own.0).collect()
 }
 
+/// A few of so many features that settle as many positions as all of them do.
+fn fewest(positions: &[Position], count: usize) -> Vec<usize> {
+    let unsettled = |features: &[usize]| -> usize {
+        let cells = cells(positions, features);
+        cells.values().filter(|own| own.best.is_empty()).map(|own| own.positions).sum()
+    };
+    let without = |all: &[usize], out: &[usize]| {
+        Vec::from_iter(all.iter().copied().filter(|own| !out.contains(own)))
+    };
+    let mut features: Vec<usize> = (0..count).collect();
+    let least = unsettled(&features);
+    for feature in (0..count).rev() {
+        let others = without(&features, &[feature]);
+        features = if unsettled(&others) == least { others } else { features };
+    }
+    // A later one may do the work of two.
+    let pairs = (0..features.len())
+        .flat_map(|b| (0..b).map(move |a| [a, b]))
+        .map(|at| at.map(|at| features[at]));
+    let mut swaps = pairs.flat_map(|pair| (0..count).map(move |new| (pair, new))).take(200);
+    let swap = |(pair, new): ([usize; 2], usize)| {
+        Some([without(&features, &pair), vec![new]].concat()).filter(|own| unsettled(own) == least)
+    };
+    swaps.find_map(swap).unwrap_or(features.clone())
+}
+
 /// Of the positions that best play reaches, if it reaches any. `None` if no feature helps.
 pub fn draw(policy: &Policy) -> Option<Chart> {
     let reached = policy.positions.partition_point(|own| own.visits > 0.0);
     let positions = if reached > 0 { &policy.positions[..reached] } else { &policy.positions };
-    let unsettled = |features: &[usize]| -> usize {
-        cells(positions, features)
-            .values()
-            .filter(|own| own.best.is_empty())
-            .map(|own| own.positions)
-            .sum()
-    };
-    let mut features: Vec<usize> = (0..policy.features.len()).collect();
-    let least = unsettled(&features);
-    for feature in features.clone().into_iter().rev() {
-        let others: Vec<usize> = features.iter().copied().filter(|&own| own != feature).collect();
-        if unsettled(&others) == least {
-            features = others;
-        }
-    }
+    let (count, positions) = (positions.len(), &positions[..positions.len().min(POSITIONS)]);
+    let mut features = fewest(positions, policy.features.len());
     features.sort_by_cached_key(|&own| cells(positions, &[own]).len());
     let mut axes = features.split_off(features.len().saturating_sub(2));
     axes.sort_unstable();
@@ -76,5 +91,5 @@ pub fn draw(policy: &Policy) -> Option<Chart> {
         Panel { given, cells: cells(&own, &axes).into_iter().map(cell).collect() }
     };
     let panels = likeliest(positions, &features, PANELS).into_iter().map(panel).collect();
-    Some(Chart { down, across, panels, is_cut: shown < positions.len() })
+    Some(Chart { down, across, panels, is_cut: shown < count })
 }

@@ -5,13 +5,13 @@ use crate::engine::best::{First, Solution};
 use crate::engine::exact::{self, Budget, Unsolved};
 use crate::engine::sample::sample;
 use crate::model::{
-    Error, Figure, FirstChoice, Goal, Item, Kind, Metric, Plan, Possible, ROUNDING, Scale, Sheet,
-    Topic, settled,
+    Error, Figure, FirstChoice, Goal, Histogram, Item, Kind, Metric, Plan, Possible, ROUNDING,
+    Scale, Sheet, Topic, settled,
 };
 use crate::stats;
 
 const OPTIONS: usize = 6;
-const RISKS: usize = 8;
+const RISKS: usize = 10;
 /// For each option. Past this its risks are sampled; its worth is exact in any case.
 const BUDGET: Budget = Budget { bytes: 24 << 20, work: 1_000_000_000, is_for_all: true };
 const TRIALS: u64 = 100_000;
@@ -29,7 +29,8 @@ pub fn weigh(
         let others = (0..means.len()).rev().filter(|&at| Some(means[at].0) != first.best);
         means.remove(others.min_by(|&a, &b| means[a].1.total_cmp(&means[b].1)).unwrap_or(0));
     }
-    let player = &plan.goals[plan.goal_of(first.decision).expect("it has been solved")].player;
+    let index = plan.goal_of(first.decision).expect("it has been solved");
+    let player = &plan.goals[index].player;
     let goal = Goal::metric_of(player);
     let is_chance = plan.metric(&goal).is_some_and(|at| plan.metrics[at].kind == Kind::Chance);
     let is_risk = |own: &Metric| {
@@ -37,19 +38,25 @@ pub fn weigh(
             plan.metric(&own.name).is_some_and(|at| plan.gauges[at].scale != Scale::Given);
         own.headline && is_whole && own.name != goal && own.subject.id.key() != decision.name
     };
-    let forced = |&(option, _): &(i64, f64)| {
-        let mut plan = solution.with_first(plan, first.decision, option);
-        plan.retain(is_risk);
-        plan
+    let column = |&(option, mean): &(i64, f64)| {
+        let name = (decision.spell)(option);
+        (name, mean, solution.with_first(plan, first.decision, option))
     };
-    let plans: Vec<Plan> = means.iter().map(forced).collect();
+    let best_play = solution.means.iter().find(|own| own.0 == index && first.best.is_none());
+    let best_play = best_play.map(|own| ("best play".to_owned(), own.1, plan.clone()));
+    let (names, worths, mut plans): (_, Vec<f64>, Vec<Plan>) =
+        best_play.into_iter().chain(means.iter().map(column)).collect();
+    plans.iter_mut().for_each(|plan| plan.retain(is_risk));
     let columns = figures(&plans, seed, Control { progress: &|_| {}, ..control })?;
-    let row = |at: usize| Vec::from_iter(columns.iter().map(|own| own[at]));
+    let row = |at: usize| {
+        // A step in a loop may yet run only once, and then its results are chances.
+        let is_chance = columns.iter().all(|own| own[at].is_chance);
+        Vec::from_iter(columns.iter().map(|own| Figure { is_chance, ..own[at] }))
+    };
 
-    let names = means.iter().map(|own| (decision.spell)(own.0).replace('_', " ")).collect();
     let mut sheet = Sheet::named(names, &[]);
     sheet.part("", &[]);
-    let worths = means.iter().map(|own| Figure::exact(settled(own.1), is_chance));
+    let worths = worths.into_iter().map(|own| Figure::exact(settled(own), is_chance));
     sheet.put(Item::amount(format!("goal of {player}"), &goal), worths);
     let metrics = &plans[0].metrics;
     let mut risks: Vec<(usize, f64)> =
@@ -58,7 +65,9 @@ pub fn weigh(
     risks.sort_by(|a, b| b.1.total_cmp(&a.1));
     risks.truncate(RISKS);
     risks.sort_by_key(|own| own.0);
-    risks.into_iter().for_each(|(at, _)| sheet.put(item(&metrics[at]), row(at)));
+    risks
+        .into_iter()
+        .for_each(|(at, _)| sheet.put(item(&metrics[at], row(at)[0].is_chance), row(at)));
 
     let best = means.iter().position(|own| Some(own.0) == first.best);
     Ok(FirstChoice { choice, chance: first.chance, best, sheet })
@@ -70,7 +79,7 @@ fn figures(plans: &[Plan], seed: u64, control: Control) -> Result<Vec<Vec<Figure
         let odds = exact::solve(plan, BUDGET, control)?;
         let figure = |(metric, odds): (&Metric, exact::Odds)| {
             let mean = odds.iter().map(|&(value, chance)| value as f64 * chance).sum();
-            Figure::exact(settled(mean), metric.kind == Kind::Chance)
+            Figure::exact(settled(mean), metric.yes_no && odds.iter().all(|own| own.0 <= 1))
         };
         Ok(plan.metrics.iter().zip(odds).map(figure).collect())
     };
@@ -80,10 +89,10 @@ fn figures(plans: &[Plan], seed: u64, control: Control) -> Result<Vec<Vec<Figure
         Err(Unsolved::TooLarge { .. }) => {}
     }
     let (counts, reached) = sample(plans, seed, 0..TRIALS, 1, control);
-    let figure = |(metric, histogram): (&Metric, _)| {
+    let figure = |(metric, histogram): (&Metric, &Histogram)| {
         let estimate = stats::estimate(metric.kind, histogram, Possible::of(metric.kind))?;
-        let (value, std_error, is_chance) =
-            (estimate.mean, estimate.std_error, metric.kind == Kind::Chance);
+        let is_chance = metric.yes_no && histogram.0.iter().all(|own| own.0 <= 1);
+        let (value, std_error) = (estimate.mean, estimate.std_error);
         Some(Figure { value, std_error, is_chance, trials: Some(TRIALS) })
     };
     let all =
@@ -91,30 +100,27 @@ fn figures(plans: &[Plan], seed: u64, control: Control) -> Result<Vec<Vec<Figure
     all.collect::<Option<_>>().filter(|_| reached == TRIALS).ok_or_else(Error::stopped)
 }
 
-/// How much the choice matters to a metric; 0 if it does not, or noise could explain it.
+/// How much the choice matters to a metric; 0 if not at all, or by no more than noise.
 fn stake(metric: &Metric, figures: &[Figure]) -> f64 {
     let values = || figures.iter().map(|own| own.value);
     let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
     let noise = figures.iter().filter_map(|own| own.std_error).fold(ROUNDING, f64::max);
     let size = if metric.yes_no { high.max(1.0) } else { high.max(-low) };
     match metric.topic {
+        // A leader's fate weighs with a player, however unlikely, and even if no option changes it.
+        Topic::Risk if !metric.subject.is_step && high > 0.0 => 0.5 + (high - low) / high,
         _ if high - low <= 5.0 * noise => 0.0,
-        // A small chance of losing a leader still weighs with a player.
-        Topic::Risk if !metric.subject.is_step => (high - low) / high,
         Topic::Question => 2.0,
+        Topic::Outcome => 2.0 * (high - low) / size,
         _ => (high - low) / size,
     }
 }
 
-fn item(metric: &Metric) -> Item {
-    let times = if metric.yes_no && metric.kind == Kind::Amount { " (times)" } else { "" };
+fn item(metric: &Metric, is_chance: bool) -> Item {
+    let times = if metric.yes_no && !is_chance { " (times)" } else { "" };
     let label = match metric.topic {
         Topic::Question => metric.label.to_string(),
         _ => format!("{}: {}{times}", metric.subject.id, metric.label),
     };
-    match (metric.kind, metric.topic) {
-        (Kind::Chance, Topic::Risk) => Item::risk(label, &metric.name),
-        (Kind::Chance, _) => Item::chance(label, &metric.name),
-        (Kind::Amount, _) => Item::amount(label, &metric.name),
-    }
+    if is_chance { Item::chance(label, &metric.name) } else { Item::amount(label, &metric.name) }
 }

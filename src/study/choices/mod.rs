@@ -8,7 +8,9 @@ mod thumb;
 
 use crate::engine::Control;
 use crate::engine::best::{Refusal, Solution};
-use crate::model::{BestPlay, DecisionId, Error, Fault, FaultKind, Gain, Plan, counted, limits};
+use crate::model::{
+    BestPlay, DecisionId, Error, Fault, FaultKind, Gain, Goal, Kind, Plan, counted, limits,
+};
 use crate::scenario::Scenario;
 
 /// `plan` has all of its metrics, and follows the `solution`. `None` if no choice can come up.
@@ -34,10 +36,11 @@ pub fn advise(
         policy.positions.shrink_to_fit();
         policy
     };
-    let gain = |&(goal, best, fixed): &(usize, _, _)| Gain {
-        player: plan.goals[goal].player.clone(),
-        best,
-        fixed,
+    let gain = |&(goal, best, fixed): &(usize, _, _)| {
+        let player = plan.goals[goal].player.clone();
+        let metric = plan.metric(&Goal::metric_of(&player));
+        let is_chance = metric.is_some_and(|at| plan.metrics[at].kind == Kind::Chance);
+        Gain { player, is_chance, best, fixed }
     };
     let first = solution.first.as_ref().filter(|_| cases == 1).map(|own| {
         let choice = decisions.iter().position(|&known| known == own.decision);

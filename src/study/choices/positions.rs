@@ -17,6 +17,9 @@ fn sights(plan: &Plan, solution: &Solution) -> Vec<Sight> {
             name: metric.name.clone(),
             label: match metric.kind {
                 Kind::Chance => format!("\"{what}\" for {}", metric.subject.id),
+                Kind::Amount if metric.yes_no => {
+                    format!("the count of \"{what}\" in {}", metric.subject.id)
+                }
                 Kind::Amount => format!("{} {what}", possessive(&metric.subject.id.to_string())),
             },
             slots: gauge.slots.clone(),
@@ -64,10 +67,7 @@ pub fn policy(plan: &Plan, solution: &Solution, decision: DecisionId) -> Policy 
             let index = codes.iter().position(|&own| own == code).unwrap_or(codes.len());
             if index == codes.len() {
                 codes.push(code);
-                options.push(Merit {
-                    option: (own.spell)(code).replace('_', " "),
-                    ..Merit::default()
-                });
+                options.push(Merit { option: (own.spell)(code), ..Merit::default() });
             }
             options[index].offered += 1;
             options[index].as_good += usize::from(shortfall == 0.0);

@@ -55,7 +55,7 @@ fn tests(
     // Only like things are compared: one force's strength with another's.
     let kind = |at: usize| {
         let own = &policy.features[at];
-        own.name.rsplit('.').next().filter(|_| own.words.is_empty())
+        own.name.split_once('.').map(|own| own.1).filter(|_| own.words.is_empty())
     };
     let differences = features.iter().flat_map(|&a| {
         let is_like = move |&&b: &&usize| a < b && kind(a).is_some() && kind(a) == kind(b);

@@ -1,5 +1,6 @@
 //! What must hold of any scenario, tried on generated and on bundled ones.
 
+mod choices;
 mod frederick;
 mod others;
 mod tape;

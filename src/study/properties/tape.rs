@@ -1,7 +1,7 @@
 //! A tape of choices, from which a valid scenario is made.
 
 use crate::games::GAMES;
-use crate::scenario::{KeyDef, Value, Values};
+use crate::scenario::{GOAL, KeyDef, Value, Values};
 
 pub struct Tape<'a>(pub std::iter::Cycle<std::slice::Iter<'a, u8>>);
 
@@ -32,6 +32,7 @@ impl Tape<'_> {
                 _ if key.name == "columns" => return None,
                 _ if key.name == "attrition_percent" => self.pick(&["10", "25"]).into(),
                 (Values::Words(all) | Values::Table(all), _) => {
+                    let all = Vec::from_iter(all.iter().filter(|word| *word != GOAL));
                     format!("{:?}", all[self.below(all.len())])
                 }
                 (Values::Integer(range), Value::Integer(usual)) => {

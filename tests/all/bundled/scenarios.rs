@@ -27,7 +27,13 @@ fn sample(path: &Path, mut options: Options) -> Report {
 
 fn kinds_of_step(tree: &Value) -> Vec<&str> {
     let inner = ["steps", "then", "else"].into_iter().filter_map(|key| tree[key].as_array());
-    inner.flatten().flat_map(kinds_of_step).chain(tree["do"].as_str()).collect()
+    let options = tree["options"].as_object().into_iter().flat_map(|all| all.values());
+    inner
+        .chain(options.filter_map(Value::as_array))
+        .flatten()
+        .flat_map(kinds_of_step)
+        .chain(tree["do"].as_str())
+        .collect()
 }
 
 #[test]

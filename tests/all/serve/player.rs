@@ -220,3 +220,17 @@ fn a_set_up_gets_nothing_from_the_example_that_it_could_do_without() {
     assert_eq!(plan(json!({ "besieger": "9" })), json!({ "besieger": "9", "garrison": "4,1-0-1" }));
     assert_eq!(plan(json!({ "variants": "smith" }))["turns"], "4");
 }
+
+#[test]
+fn a_player_is_told_when_to_break_off() {
+    let server = Server::start(&Desk::new());
+    let siege = json!([{ "besieger": "20", "garrison": "4", "turns": "3", "worth": "10", "turn_cost": "2" }]);
+    let odds = server.play("odds", "siege", siege);
+    // A 1 uses up the depot, in the first turn or, half the time, in the second.
+    assert_eq!(row(&odds, "Result", "the besieger breaks off"), ["25.0%"]);
+    assert!(is_marked(&odds) && odds.to_string().contains("when the work left on a depot is 0"));
+
+    let battle = json!([{ "attacker": "5 infantry, 2 tank, 2 fighter", "defender": "gun, 6 infantry, tank", "retreat": "best" }]);
+    let odds = server.play("odds", "axis-allies", battle);
+    assert!(all(&odds["parts"]).iter().any(|own| own["kind"] == "chart"), "{odds}");
+}

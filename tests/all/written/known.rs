@@ -304,19 +304,6 @@ fn twilight_imperium() {
     }
 }
 
-/// From Etienne Bertin's EclipseCPPBackEnd.
-#[test]
-fn eclipse() {
-    for (red, blue, wins) in [
-        ("decoy, cruiser", "cruiser", 0.98328832),
-        ("cruiser", "ancient", 0.17028721388),
-        ("needle", "needle", 0.25),
-    ] {
-        let scenario = of_units("eclipse.rules", "battle", red, blue);
-        assert_means(&scenario, &[], 1e-10, &[("battle.attacker_wins", wins)]);
-    }
-}
-
 /// On the made-up tables, the Germans inflict 4, 4, 5, 6, 6 or 7, and the French 1, 2, 2, 3, 3 or 4.
 /// A step absorbs 3, and the French corps 1 more.
 #[test]

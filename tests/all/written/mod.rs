@@ -10,7 +10,7 @@ use crtlab::{Error, Method, Options, Report, Scenario, Source};
 use crate::support::repo;
 
 /// `files` are beside the scenario, and so are the bundled and the test rules.
-fn run(scenario: &str, files: &[(&str, &str)], method: Method) -> Result<Report, Error> {
+pub fn run(scenario: &str, files: &[(&str, &str)], method: Method) -> Result<Report, Error> {
     let folders =
         ["scenarios/rules", "tests/data/written"].map(|own| std::fs::read_dir(repo(own)).unwrap());
     let kept = folders.into_iter().flatten().map(Result::unwrap);
@@ -30,7 +30,7 @@ const TRIALS: u64 = 40_000;
 
 /// Each metric's exact mean is as `expected`, and its sampled mean within 5 standard errors.
 #[track_caller]
-fn assert_means(scenario: &str, files: &[(&str, &str)], within: f64, expected: &[(&str, f64)]) {
+pub fn assert_means(scenario: &str, files: &[(&str, &str)], within: f64, expected: &[(&str, f64)]) {
     let [exact, sampled] = [Method::Exact, Method::MonteCarlo].map(|method| {
         run(scenario, files, method).unwrap_or_else(|error| panic!("{error}\n{scenario}"))
     });

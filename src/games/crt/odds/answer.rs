@@ -63,7 +63,7 @@ pub fn answer(inputs: Keys, played: &dyn Played) -> Result<Answer, Error> {
         sheet.part("Losses", &[]);
         fates.iter().for_each(|fate| sheet.add(fate, &results));
     }
-    Ok(Answer { preface: BREAKING_OFF.preface(inputs, 0)?, reasons, sheet, ..Answer::default() })
+    Ok(Answer { reasons, sheet, ..BREAKING_OFF.answer(inputs, 0)? })
 }
 
 /// The cells down the column that each table is rolled on, which the metric `column` tells, and

@@ -170,6 +170,5 @@ fn answer(inputs: Keys, played: &dyn Played) -> Result<Answer, Error> {
     ];
     sheet.part("Expected losses", &losses);
     sheet.part("Leaders captured", &captures(played, ["besieger", "garrison"]));
-    let preface = BREAKING_OFF.preface(inputs, inputs.integer("points"))?;
-    Ok(Answer { preface, sheet, ..Answer::default() })
+    Ok(Answer { sheet, ..BREAKING_OFF.answer(inputs, inputs.integer("points"))? })
 }

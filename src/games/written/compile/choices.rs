@@ -7,7 +7,7 @@ use crate::games::written::act::{Act, Choose, How};
 use crate::games::written::cast::Held;
 use crate::games::written::number::{self, ANY, ONE, fixed, sum, truth};
 use crate::games::written::value::{Scalar, Sort, Unit, Value};
-use crate::model::{Decision, Goal, Sight, Speller, limits};
+use crate::model::{Decision, Goal, Sight, Speller, limits, possessive};
 use crate::scenario::expression::Expression;
 use crate::scenario::expression::syntax::{Over, Syntax};
 
@@ -197,7 +197,11 @@ impl Compiler<'_> {
             let unit = format!("{}.{}", cast.forces[stack.force].id.key(), cast.called_at_home(at));
             for (rating, held) in self.rules.ratings.iter().zip(&stack.ratings) {
                 let &Held::Changing(slot, sort) = held else { continue };
-                let label = format!("{}: {}", cast.called(at), rating.key.name.replace('_', " "));
+                let label = format!(
+                    "{} {}",
+                    possessive(&cast.called(at)),
+                    rating.key.name.replace('_', " ")
+                );
                 all.push((format!("{unit}.{}", rating.key.name), label, scalar(slot, sort)));
             }
             if cast.called_at_home(at) != stack.kind.to_string() {
