@@ -56,6 +56,7 @@ fn runs(criterion: &mut Criterion) {
         ("three battles", "benches/workloads/series.toml"),
         ("18 turns of marches", "benches/workloads/marches.toml"),
         ("land battle", "benches/workloads/land.toml"),
+        ("land battle, best retreat", "benches/workloads/retreat.toml"),
         ("sweep", SWEEP),
     ];
     let auto = [("battle, solved", BATTLE), ("campaign, sampled", CAMPAIGN)];

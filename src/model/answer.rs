@@ -50,7 +50,7 @@ pub struct Advice {
 }
 
 /// A metric as one row shows it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Item {
     pub label: String,
     pub metric: String,
@@ -139,7 +139,7 @@ impl Item {
 }
 
 /// Chosen figures, with a column for each variant, choice or plan.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Sheet {
     pub names: Vec<String>,
     results: Vec<VariantResult>,
@@ -178,11 +178,6 @@ impl Sheet {
     ) {
         let row = (item, figures.into_iter().map(Into::into).collect());
         self.parts.last_mut().expect("a row goes in a part").1.push(row);
-    }
-
-    pub fn divide_first_row(&mut self, by: f64) {
-        let row = self.parts.iter_mut().flat_map(|part| &mut part.1).take(1);
-        row.flat_map(|row| &mut row.1).flatten().for_each(|figure| figure.value /= by);
     }
 
     /// The rows that are shown, under each heading that has any.

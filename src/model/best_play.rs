@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::answer::Sheet;
+use super::figure::Figure;
 use super::name::Id;
 
 #[derive(Clone, Debug)]
@@ -31,10 +31,12 @@ pub struct FirstChoice {
     pub choice: usize,
     /// That it comes up at all.
     pub chance: f64,
-    /// The column of the sheet that is best, unless that depends on dice before it.
+    /// The options, after "best play" if dice come before them.
+    pub columns: Vec<String>,
+    /// The column that is best, unless that depends on those dice.
     pub best: Option<usize>,
-    /// Its first row is the goal.
-    pub sheet: Sheet,
+    /// Each has a label, a metric, and its figure in each column. The first is the goal.
+    pub rows: Vec<(String, String, Vec<Figure>)>,
 }
 
 /// What is best in each position in which one choice can come up.

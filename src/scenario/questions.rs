@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::expression::Guarded;
-use super::game::{check_id, thing};
-use super::goals::GOALS;
+use super::game::check_id;
 use super::keys::Keys;
 use super::node::Node;
 use crate::model::{
-    Builder, Faults, Gauge, Id, Metric, MetricDef, Scale, Slot, Topic, amount, chance, limits,
+    Builder, Faults, Gauge, Id, Metric, MetricDef, Scale, Slot, Subject, Topic, amount, chance,
+    limits,
 };
 
 pub fn ask(root: &Node, faults: &Faults, plan: &mut Builder) {
@@ -85,6 +85,7 @@ fn ratio(
     Some(())
 }
 
+/// A question or a goal, as its name says. One that is hidden is a question.
 pub fn declare<'a>(
     name: &str,
     label: String,
@@ -92,8 +93,9 @@ pub fn declare<'a>(
     gauge: Gauge,
     plan: &'a mut Builder,
 ) -> &'a Metric {
-    let id = if name.starts_with("goals.") { GOALS } else { "questions" };
-    let subject = thing(&Id::new(id), id);
+    let (id, _) = name.split_once('.').filter(|own| !own.0.is_empty()).unwrap_or(("questions", ""));
+    let subject =
+        Arc::new(Subject { id: Id::new(id), noun: id.to_owned().into(), ..Subject::default() });
     let metric = plan.metric(&subject, &def.topic(Topic::Question), gauge);
     (metric.name, metric.label) = (name.into(), label.into());
     metric

@@ -2,16 +2,11 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::Refusal;
-use super::route::{Action, Route};
-use super::values::{Stakes, Values};
-use crate::engine::exact::{Meter, TAIL};
-use crate::engine::explore::{self, Changes, Tree};
+use super::route::{Action, Route, Stop};
 use crate::engine::groups::Groups;
 use crate::engine::rows::Rows;
-use crate::model::{DecisionId, Dice, Die, Phase, Plan, Slot};
+use crate::model::{DecisionId, Slot};
 
 #[derive(Clone, Copy)]
 pub struct Edge {
@@ -24,7 +19,7 @@ pub struct Edge {
 }
 
 /// A stop of the route, and the slots that are live there and differ from the start, with their values.
-type Key = (usize, Rc<[(Slot, i64)]>);
+pub type Key = (usize, Rc<[(Slot, i64)]>);
 
 pub struct Graph {
     keys: Vec<Key>,
@@ -43,50 +38,41 @@ pub struct Graph {
 impl Graph {
     pub const START: u32 = 0;
 
-    /// If it keeps finding new positions, it is cut once no play is at all likely to reach those. It
-    /// then comes with the most that the chance of that can be, from each node.
-    pub fn explore(
-        plan: &Plan,
-        route: &mut Route,
-        meter: &mut Meter,
-    ) -> Result<(Graph, Option<Values>), Refusal> {
-        let step = |action: &Action| match *action {
+    /// With only the start, which has not been played from.
+    pub fn new(route: &Route, goals: usize) -> Graph {
+        let step = |stop: &Stop| match stop.action {
             Action::Again { step, .. } => Some(step),
             _ => None,
         };
-        let graph = Graph {
+        Graph {
             keys: vec![(route.first, [].into())],
             decisions: Vec::new(),
             starts: vec![0],
             edges: Vec::new(),
-            rewards: Rows::new(plan.goals.len()),
+            rewards: Rows::new(goals),
             groups: Groups::default(),
-            steps: route.stops.iter().map(|stop| step(&stop.action)).collect(),
-        };
-        let mut weights = vec![Vec::new(); route.start.len()];
-        for (at, goal) in plan.goals.iter().enumerate() {
-            goal.weights.iter().for_each(|&(slot, by)| weights[slot.index()].push((at, by)));
+            steps: route.stops.iter().map(step).collect(),
         }
-        let (known, told, state) = Default::default();
-        let earned = vec![0.0; plan.goals.len()];
-        let mut scout = Scout { plan, route, graph, weights, known, told, state, earned };
-        let mut next_look = if plan.program.has_open_loops() { 4096 } else { usize::MAX };
-        loop {
-            let graph = &mut scout.graph;
-            let (played, is_whole) = (graph.decisions.len(), graph.is_played(graph.len() - 1));
-            if is_whole || played == next_look {
-                next_look = 2 * played;
-                graph.groups = Groups::of(graph.keys.len(), |own| graph.edges(own), |edge| edge.to);
-                if is_whole {
-                    return Ok((scout.graph, None));
-                }
-                let doubts = Values::of(graph, &Stakes::getting_past(graph), meter)?;
-                if doubts.at(Graph::START, 0) < TAIL {
-                    return Ok((scout.graph, Some(doubts)));
-                }
-            }
-            scout.play_from(played, meter)?;
-        }
+    }
+
+    pub fn add_node(&mut self, key: Key) -> u32 {
+        self.keys.push(key);
+        self.len() - 1
+    }
+
+    /// To the first node that has not been played from.
+    pub fn add_edge(&mut self, edge: Edge) {
+        self.edges.push(edge);
+    }
+
+    /// That node has all of its edges.
+    pub fn finish_node(&mut self, decision: Option<DecisionId>) {
+        self.decisions.push(decision);
+        self.starts.push(self.edges.len());
+    }
+
+    pub fn group(&mut self) {
+        self.groups = Groups::of(self.keys.len(), |own| self.edges(own), |edge| edge.to);
     }
 
     pub fn len(&self) -> u32 {
@@ -130,180 +116,5 @@ impl Graph {
 
     pub fn too_large(&self) -> Refusal {
         Refusal::TooLarge(Some(self.keys.len()))
-    }
-}
-
-struct Scout<'s, 'a> {
-    plan: &'s Plan,
-    route: &'s mut Route<'a>,
-    graph: Graph,
-    /// For each slot, the goals that count it, and by how much.
-    weights: Vec<Vec<(usize, f64)>>,
-    known: FxHashMap<Key, u32>,
-    /// Each choosing phase, as it is when told to take an option.
-    told: FxHashMap<(usize, i64), Phase>,
-    /// Along the edge that is being followed: the state, and what each goal has gained.
-    state: Vec<i64>,
-    earned: Vec<f64>,
-}
-
-/// An option, a chance, and what then changes.
-type Way = (i64, f64, Changes);
-
-impl Scout<'_, '_> {
-    fn play_from(&mut self, node: usize, meter: &mut Meter) -> Result<(), Refusal> {
-        let (stop, position) = self.graph.keys[node].clone();
-        let mut state = self.route.start.clone();
-        position.iter().for_each(|&(slot, value)| state[slot.index()] = value);
-        let found = self.ways(stop, &mut state, meter);
-        let (decision, ways, next) = found.ok_or(self.graph.too_large())?;
-        if let Some(decision) = decision.filter(|&own| self.plan.goal_of(own).is_none()) {
-            return Err(Refusal::NoGoal(decision));
-        }
-        for (option, chance, changes) in ways {
-            self.state.clone_from(&state);
-            self.earned.fill(0.0);
-            self.change(&changes)?;
-            let stop = self.go_on(next, meter)?;
-            let to = self.node_at(stop, meter).ok_or(self.graph.too_large())?;
-            let earned: Vec<i64> = self.earned.iter().map(|own| own.to_bits() as i64).collect();
-            let reward = self.graph.rewards.intern(&earned).0;
-            self.graph.edges.push(Edge { to, reward, option, chance });
-        }
-        self.graph.decisions.push(decision);
-        self.graph.starts.push(self.graph.edges.len());
-        Ok(())
-    }
-
-    /// The choice that is made at a stop, all that can happen there, and the stop after it.
-    fn ways(
-        &mut self,
-        stop: usize,
-        state: &mut [i64],
-        meter: &mut Meter,
-    ) -> Option<(Option<DecisionId>, Vec<Way>, usize)> {
-        let own = &mut self.route.stops[stop];
-        let only = |changes| vec![(0, 1.0, changes)];
-        Some(match &mut own.action {
-            Action::End => (None, Vec::new(), stop),
-            Action::Clear(_) | Action::Enter { .. } => (None, only(Changes::new()), stop),
-            Action::Again { counter, .. } => {
-                (None, only(counter.map(|slot| (slot, 1)).into_iter().collect()), own.next)
-            }
-            Action::Move(part) => {
-                let slots = part.outputs.clone();
-                let way = |(chance, added): (f64, &[i64])| {
-                    (0, chance, slots.iter().copied().zip(added.iter().copied()).collect())
-                };
-                (None, part.outcomes(state, meter)?.map(way).collect(), own.next)
-            }
-            &mut Action::Choose(index) => {
-                let (phase, mut offer) = (&self.plan.program.phases[index], Offer::default());
-                explore::changes(phase, state, &mut offer);
-                let (decision, options) = offer.0.unzip();
-                let mut ways = Vec::new();
-                for option in options.unwrap_or(vec![0]) {
-                    let told = self
-                        .told
-                        .entry((index, option))
-                        .or_insert_with(|| phase.choosing(move |_, _, _| option));
-                    let mut leaves = Vec::new();
-                    Tree::of(told, state).outcomes(1.0, &mut leaves);
-                    meter.spend(phase.cost * (1 + leaves.len()), 0)?;
-                    ways.extend(leaves.into_iter().map(|(chance, own)| (option, chance, own)));
-                }
-                (decision, ways, own.next)
-            }
-        })
-    }
-
-    /// Plays on from a stop while only one thing can happen, and no further than the end of a pass.
-    fn go_on(&mut self, mut stop: usize, meter: &mut Meter) -> Result<usize, Refusal> {
-        let mut changes = Changes::new();
-        loop {
-            meter.spend(30, 0).ok_or(self.graph.too_large())?;
-            let (own, state) = (&mut self.route.stops[stop], &mut self.state);
-            stop = match &mut own.action {
-                Action::End | Action::Again { .. } => return Ok(stop),
-                &mut Action::Choose(index) => {
-                    if self.plan.program.phases[index].applies(|slot| state[slot.index()]) {
-                        return Ok(stop);
-                    }
-                    own.next
-                }
-                Action::Clear(slots) => {
-                    slots.iter().for_each(|slot| state[slot.index()] = 0);
-                    own.next
-                }
-                &mut Action::Enter { gate, counter, body } => {
-                    let is_open = gate.is_none_or(|gate| state[gate.index()] != 0)
-                        && counter.is_none_or(|(slot, most)| state[slot.index()] < most.into());
-                    counter.iter().filter(|_| !is_open).for_each(|own| state[own.0.index()] = 0);
-                    if is_open { body } else { own.next }
-                }
-                Action::Move(part) => {
-                    changes.clear();
-                    changes.extend(part.outputs.iter().map(|&slot| (slot, 0)));
-                    let mut all = part.outcomes(state, meter).ok_or(self.graph.too_large())?;
-                    let (Some((_, added)), None) = (all.next(), all.next()) else {
-                        return Ok(stop);
-                    };
-                    changes.iter_mut().zip(added).for_each(|(own, &added)| own.1 = added);
-                    drop(all);
-                    let next = own.next;
-                    self.change(&changes)?;
-                    next
-                }
-            };
-        }
-    }
-
-    fn change(&mut self, changes: &Changes) -> Result<(), Refusal> {
-        for &(slot, added) in changes.iter().filter(|own| own.1 != 0) {
-            if let Some(&(_, at)) = self.route.alarms.iter().find(|own| own.0 == slot) {
-                let faults = &self.plan.overflows[at].1;
-                return Err(Refusal::Overflow(
-                    faults[faults.len().min(added as usize) - 1].clone(),
-                ));
-            }
-            self.state[slot.index()] += added;
-            let weights = self.weights[slot.index()].iter();
-            weights.for_each(|&(goal, weight)| self.earned[goal] += weight * added as f64);
-        }
-        Ok(())
-    }
-
-    fn node_at(&mut self, stop: usize, meter: &mut Meter) -> Option<u32> {
-        // With what valuing it will take.
-        const NODE_BYTES: usize = 200;
-        let live = &self.route.stops[stop].live;
-        let values = live.iter().map(|&slot| (slot, self.state[slot.index()]));
-        let key: Key = (
-            stop,
-            values.filter(|&(slot, value)| value != self.route.start[slot.index()]).collect(),
-        );
-        meter.spend(250 + 2 * live.len() + self.state.len() / 4, size_of::<Edge>())?;
-        if let Some(&node) = self.known.get(&key) {
-            return Some(node);
-        }
-        meter.spend(300, NODE_BYTES + size_of_val(&*key.1))?;
-        self.known.insert(key.clone(), self.graph.len());
-        self.graph.keys.push(key);
-        Some(self.graph.len() - 1)
-    }
-}
-
-/// Hears what a rule offers.
-#[derive(Default)]
-struct Offer(Option<(DecisionId, Vec<i64>)>);
-
-impl Dice for Offer {
-    fn roll(&mut self, _: Die) -> i64 {
-        1
-    }
-
-    fn choose(&mut self, decision: DecisionId, options: &[i64]) -> i64 {
-        self.0 = Some((decision, options.to_vec()));
-        options[0]
     }
 }

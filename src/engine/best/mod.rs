@@ -1,12 +1,13 @@
 //! Best play, by backward induction.
 //!
-//! [`route`] cuts the program down to what can bear on a goal, [`graph`] lists every position that
+//! [`route`] cuts the program down to what can bear on a goal, [`scout`] lists every position that
 //! any play can reach, and [`values`] works back from the end. [`follow`] then writes the answers
 //! into the program, so that every engine plays them without knowing of choices.
 
 mod follow;
 mod graph;
 mod route;
+mod scout;
 mod values;
 
 use std::collections::BTreeMap;
@@ -103,7 +104,7 @@ pub fn solve(plan: &mut Plan, control: Control) -> Result<Solution, Refusal> {
 
 fn work_out(plan: &Plan, meter: &mut Meter) -> Result<Solution, Refusal> {
     let mut route = Route::of(plan, meter).ok_or(Refusal::TooLarge(None))?;
-    let (graph, doubts) = Graph::explore(plan, &mut route, meter)?;
+    let (graph, doubts) = scout::explore(plan, &mut route, meter)?;
     let goal_of = |decision: DecisionId| plan.goal_of(decision).expect("the graph has checked");
     let settle = |fixed: Option<usize>, meter: &mut Meter| {
         let picker = |decision| Some(goal_of(decision)).filter(|&own| Some(own) != fixed);

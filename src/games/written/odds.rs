@@ -65,9 +65,17 @@ fn help(rules: &Rules) -> String {
 }
 
 fn example(rules: &Rules, inputs: &[Input]) -> Vec<(Text, String)> {
+    // Best play among units that are followed one by one soon has too many positions.
+    let changed = rules.changed_by(rules.steps.iter());
+    let is_dear =
+        rules.has_choices && rules.ratings.iter().any(|own| changed.contains(&*own.key.name));
+    let most = if is_dear { 3 } else { 5 };
     let units = |count: usize| {
-        let types =
-            rules.unit_types.iter().take(count).map(|own| format!("{} {}", 5 - count, own.name()));
+        let types = rules
+            .unit_types
+            .iter()
+            .take(count)
+            .map(|own| format!("{} {}", most - count, own.name()));
         let types: Vec<String> = types.collect();
         if types.is_empty() { rated(rules, 1 + count as i64) } else { types.join(", ") }
     };

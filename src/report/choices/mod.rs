@@ -11,8 +11,8 @@ pub use table::{json, rows};
 use super::document::Block;
 use super::sheet::{self, Part};
 use crate::model::{
-    Answered, BestPlay, CaseResult, Figure, FirstChoice, POOLED, Policy, Results, capitalized,
-    counted, listed, settled,
+    Answered, BestPlay, CaseResult, Figure, FirstChoice, Item, POOLED, Policy, Results, Sheet,
+    capitalized, counted, listed, settled,
 };
 
 /// The most variants whose first choice, or whose chart, is shown.
@@ -144,9 +144,7 @@ impl Adviser<'_> {
             runs.iter().filter_map(|(run, _)| Some((*run, run.first(choice)?))).take(SHOWN)
         {
             parts.push(Part::Block(Block::Paragraph(self.under(&verdict(first), &[run]))));
-            let mut sheet = first.sheet.clone();
-            sheet.divide_first_row(self.goal_parts);
-            parts.extend(sheet::parts(sheet));
+            parts.extend(sheet::parts(first_sheet(first, self.goal_parts)));
         }
         let lines = [self.thumbs(choice, &runs), self.merits(&runs), contrast::lines(self, choice)]
             .concat();
@@ -190,8 +188,21 @@ impl Adviser<'_> {
     }
 }
 
+fn first_sheet(first: &FirstChoice, goal_parts: f64) -> Sheet {
+    let mut sheet = Sheet::named(first.columns.clone(), &[]);
+    sheet.part("", &[]);
+    for (at, (label, metric, figures)) in first.rows.iter().enumerate() {
+        let parts = if at == 0 { goal_parts } else { 1.0 };
+        sheet.put(
+            Item::amount(label, metric),
+            figures.iter().map(|&own| Figure { value: own.value / parts, ..own }),
+        );
+    }
+    sheet
+}
+
 fn verdict(first: &FirstChoice) -> String {
-    let words = match first.best.map(|at| &first.sheet.names[at]) {
+    let words = match first.best.map(|at| &first.columns[at]) {
         Some(best) => format!("the best first choice is \"{best}\". Each column takes its option, and plays best after that."),
         None => "the best first choice depends on the dice before it. Beside best play, each column takes \
                  its option the first time, whatever was rolled, and plays best after that."

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{policy, runs};
+use super::{first_sheet, policy, runs};
 use crate::model::{CaseResult, Feature, Policy, Results};
 use crate::report::rows::Type::{Integer, Number, Text};
 use crate::report::rows::{Keys, Rows, Value, stand_ins};
@@ -103,10 +103,10 @@ pub fn json(results: &Results) -> Option<serde_json::Value> {
                 |own| json!({ "player": own.player.key(), "best": own.best, "fixed": own.fixed }),
             );
         let first = run.play.first.as_ref().map(|own| {
-            let (choice, sheet) = (&run.play.choices[own.choice].name, &own.sheet);
+            let (choice, sheet) = (&run.play.choices[own.choice].name, first_sheet(own, 1.0));
             json!({
                 "choice": choice, "chance": own.chance, "best": own.best.map(|at| &sheet.names[at]),
-                "columns": sheet.names, "rows": sheet::json_rows(sheet),
+                "columns": sheet.names, "rows": sheet::json_rows(&sheet),
             })
         });
         json!({

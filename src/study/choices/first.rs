@@ -5,8 +5,8 @@ use crate::engine::best::{First, Solution};
 use crate::engine::exact::{self, Budget, Unsolved};
 use crate::engine::sample::sample;
 use crate::model::{
-    Error, Figure, FirstChoice, Goal, Histogram, Item, Kind, Metric, Plan, Possible, ROUNDING,
-    Scale, Sheet, Topic, settled,
+    Error, Figure, FirstChoice, Goal, Histogram, Kind, Metric, Plan, Possible, ROUNDING, Scale,
+    Topic, settled,
 };
 use crate::stats;
 
@@ -54,10 +54,8 @@ pub fn weigh(
         Vec::from_iter(columns.iter().map(|own| Figure { is_chance, ..own[at] }))
     };
 
-    let mut sheet = Sheet::named(names, &[]);
-    sheet.part("", &[]);
     let worths = worths.into_iter().map(|own| Figure::exact(settled(own), is_chance));
-    sheet.put(Item::amount(format!("goal of {player}"), &goal), worths);
+    let mut rows = vec![(format!("goal of {player}"), goal.clone(), worths.collect())];
     let metrics = &plans[0].metrics;
     let mut risks: Vec<(usize, f64)> =
         (0..metrics.len()).map(|at| (at, stake(&metrics[at], &row(at)))).collect();
@@ -65,12 +63,10 @@ pub fn weigh(
     risks.sort_by(|a, b| b.1.total_cmp(&a.1));
     risks.truncate(RISKS);
     risks.sort_by_key(|own| own.0);
-    risks
-        .into_iter()
-        .for_each(|(at, _)| sheet.put(item(&metrics[at], row(at)[0].is_chance), row(at)));
+    rows.extend(risks.into_iter().map(|(at, _)| labelled(&metrics[at], row(at))));
 
     let best = means.iter().position(|own| Some(own.0) == first.best);
-    Ok(FirstChoice { choice, chance: first.chance, best, sheet })
+    Ok(FirstChoice { choice, chance: first.chance, columns: names, best, rows })
 }
 
 /// For each plan, the mean of each metric.
@@ -116,11 +112,11 @@ fn stake(metric: &Metric, figures: &[Figure]) -> f64 {
     }
 }
 
-fn item(metric: &Metric, is_chance: bool) -> Item {
-    let times = if metric.yes_no && !is_chance { " (times)" } else { "" };
+fn labelled(metric: &Metric, figures: Vec<Figure>) -> (String, String, Vec<Figure>) {
+    let times = if metric.yes_no && !figures[0].is_chance { " (times)" } else { "" };
     let label = match metric.topic {
         Topic::Question => metric.label.to_string(),
         _ => format!("{}: {}{times}", metric.subject.id, metric.label),
     };
-    if is_chance { Item::chance(label, &metric.name) } else { Item::amount(label, &metric.name) }
+    (label, metric.name.clone(), figures)
 }

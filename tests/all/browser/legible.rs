@@ -113,7 +113,8 @@ fn the_aid_of_every_bundled_scenario_prints_on_one_page() {
     let Some(mut browser) = Browser::start() else { return };
     let desk = Desk::new();
     // Under the original rules, attrition needs no table; nor do games of dice pools.
-    let tableless = ["winter", "forced-march", "risk", "axis-allies", "blocks", "starships"];
+    let tableless =
+        ["winter", "forced-march", "risk", "axis-allies", "blocks", "starships", "eclipse"];
     let has_tables = |own: &PathBuf| tableless.iter().all(|name| own.file_stem().unwrap() != *name);
     for scenario in scenarios_in("scenarios").into_iter().filter(has_tables) {
         desk.ok(&["aid", scenario.to_str().unwrap(), "--out=aid.html"]);

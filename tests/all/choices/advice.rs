@@ -45,7 +45,7 @@ fn the_first_choice_has_each_options_worth_and_the_gain_is_over_the_fixed_rule()
             "The best first choice is \"wait\"",
             &worth,
             "\"attack\" is never worth taking",
-            "blue: strength at the end",
+            "battle: attacker's losses",
         ],
     );
     assert!(!output.stderr.contains("warning"), "{}", output.stderr);

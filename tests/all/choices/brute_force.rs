@@ -10,13 +10,16 @@ use crate::written::assert_means;
 /// A token moves among places, from 1; at 0 the game is over. The owner of its place picks one of two
 /// moves, and a d3 then gives the next place and some points. Red wants what blue does not.
 struct Game {
-    /// For each place: whether it is blue's; and for each move and face, the next place and the points.
-    places: Vec<(bool, [[(usize, i64); 3]; 2])>,
+    /// For each place: whether it is blue's, and its moves.
+    places: Vec<(bool, [Move; 2])>,
     /// If there is a limit on moves, red may also stop after any.
     moves: Option<u32>,
     /// Red wants the chance of at least so many points, and not the points themselves.
     target: Option<i64>,
 }
+
+/// For each face, the next place and the points.
+type Move = [(usize, i64); 3];
 
 /// The place, the moves made, the points if they matter, and whether red is about to say if he stops.
 type Position = (usize, u32, i64, bool);
@@ -96,7 +99,7 @@ impl Game {
     }
 
     /// A move's next places and points, as two lists.
-    fn lists(faces: &[(usize, i64); 3]) -> [String; 2] {
+    fn lists(faces: &Move) -> [String; 2] {
         [format!("{:?}", faces.map(|own| own.0)), format!("{:?}", faces.map(|own| own.1))]
     }
 

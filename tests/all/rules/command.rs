@@ -79,7 +79,7 @@ fn fredericks_page_names_every_switch_variant_step_key_and_metric() {
     }
     for step in rules["steps"].as_array().unwrap() {
         let name = step["name"].as_str().unwrap();
-        if !["repeat", "if"].contains(&name) {
+        if !["repeat", "if", "choose"].contains(&name) {
             wanted.extend([vec![name], names(&step["keys"]), names(&step["metrics"])].concat());
         }
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::each::SHORT;
 use super::state::{Binding, Compiler, Done};
 use crate::games::written::act::{Act, Choose, How};
 use crate::games::written::cast::Held;
@@ -107,9 +108,9 @@ impl Compiler<'_> {
                 Ok((vec![[from, to]], Box::new(Value::number)))
             }
             Value::Range { ref from, ref to, .. }
-                if !fixed(from)
+                if fixed(from)
                     .zip(fixed(to))
-                    .is_some_and(|(a, b)| (a - b).abs() < super::each::SHORT) =>
+                    .is_none_or(|(a, b)| a.abs_diff(b) >= SHORT as u64) =>
             {
                 let cause =
                     "this range is long, or changes in play, so it cannot fall or have a `where`";
@@ -170,14 +171,22 @@ impl Compiler<'_> {
     fn sights(&mut self) -> Vec<Sight> {
         let scalar = |slot, sort| Value::One(Scalar { value: Expression::Slot(slot, ANY), sort });
         let mut named: Vec<(String, Value)> = Vec::new();
-        for (name, binding) in self.frames.iter().flat_map(|frame| &frame.names) {
+        let bindings: Vec<_> = self.frames.iter().flat_map(|frame| frame.names.clone()).collect();
+        for (name, binding) in bindings {
             match binding {
-                Binding::Is(Value::Pool(pool)) => named.extend(
-                    self.known_faces(pool)
-                        .map(|(face, count)| (format!("{name}_{face}s"), Value::number(count))),
-                ),
-                Binding::Is(value) => named.push((name.clone(), value.clone())),
-                &Binding::Variable(slot, sort) => named.push((name.clone(), scalar(slot, sort))),
+                Binding::Is(Value::Pool(pool)) => {
+                    let faces = self.known_faces(&pool);
+                    named
+                        .extend(faces.map(|(face, count)| {
+                            (format!("{name}_{face}s"), Value::number(count))
+                        }));
+                    named.extend(
+                        self.total(&pool, &self.sentence.clone())
+                            .map(|total| (name, Value::One(total))),
+                    );
+                }
+                Binding::Is(value) => named.push((name, value)),
+                Binding::Variable(slot, sort) => named.push((name, scalar(slot, sort))),
             }
         }
         named.extend(

@@ -93,7 +93,15 @@ impl Compiler<'_> {
     pub fn new_throw(&mut self, values: Option<Vec<i64>>, size: Option<Expression>) -> usize {
         let values = values.map(|all| all.into_iter().collect());
         let (born, begins) = (self.plan.plan.program.start.len(), self.leave_room());
-        self.throws.push(Throw { born, begins, feeds: Vec::new(), values, size, counts: None });
+        self.throws.push(Throw {
+            born,
+            begins,
+            feeds: Vec::new(),
+            values,
+            size,
+            counts: None,
+            totals: Vec::new(),
+        });
         self.throws.len() - 1
     }
 

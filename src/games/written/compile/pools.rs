@@ -60,6 +60,7 @@ impl<'a> Compiler<'a> {
             values: values.map(|all| all.into_iter().flatten().collect()),
             size: own.iter().map(|throw| throw.size.clone()).collect::<Option<Vec<_>>>().map(sum),
             counts: None,
+            totals: Vec::new(),
             ..**first
         };
         self.grow(joined.feeds.len())?;
@@ -121,7 +122,14 @@ impl<'a> Compiler<'a> {
         let sort = if is_one { pool.sort } else { Sort::Number };
         let worth = |value| Scalar { value, sort: pool.sort }.into_sort(sort);
         let of_part = |part: &Share| match *part {
-            Share::Thrown(throw) => self.tally_by(throw, worth),
+            Share::Thrown(throw) => {
+                let known = self.throws[throw].totals.iter().find(|own| own.0 == sort).cloned();
+                known.map(|own| own.1).unwrap_or_else(|| {
+                    let total = self.tally_by(throw, worth);
+                    self.throws[throw].totals.push((sort, total.clone()));
+                    total
+                })
+            }
             Share::Listed(ref all) => {
                 sum(all.iter().map(|(value, count)| times(worth(value.clone()), count.clone())))
             }

@@ -110,6 +110,8 @@ pub struct Throw {
     pub size: Option<Expression>,
     /// How many of each value, once that has been needed.
     pub counts: Option<Vec<Expression>>,
+    /// Likewise their sum, for each sort that it has been needed as.
+    pub totals: Vec<(Sort, Expression)>,
 }
 
 impl<'a> Compiler<'a> {

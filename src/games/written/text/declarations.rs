@@ -26,6 +26,7 @@ pub fn read(source: Arc<SourceText>) -> Result<Rules, Fault> {
         variants: Vec::new(),
         holdings: Vec::new(),
         has_units: false,
+        has_choices: false,
         ratings: Vec::new(),
         unit_types: Vec::new(),
         dice: Vec::new(),
@@ -43,7 +44,8 @@ pub fn read(source: Arc<SourceText>) -> Result<Rules, Fault> {
         let cure = "add one: `step battle(attacker: force, defender: force)`, its lines, and `end`";
         return Err(Fault::new(Place::file(&source.name), "the rules have no step", cure));
     }
-    for word in file.reader.options {
+    file.rules.has_choices = file.reader.options.is_some();
+    for word in file.reader.options.into_iter().flatten() {
         file.rules.words.extend((!file.rules.words.contains(&word)).then_some(word));
     }
     Ok(file.rules)

@@ -20,6 +20,7 @@ pub struct Rules {
     /// What a force has, its units aside.
     pub holdings: Vec<Setting>,
     pub has_units: bool,
+    pub has_choices: bool,
     /// What a unit has.
     pub ratings: Vec<Setting>,
     /// Each is a table of ratings.

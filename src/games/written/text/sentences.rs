@@ -19,8 +19,8 @@ pub struct Reader<'a> {
     pub place: &'a Place,
     /// Of the routine being read.
     pub uses: Uses,
-    /// The names that stand in lists of options. Any that names nothing else is a word.
-    pub options: Vec<String>,
+    /// Once there is a choice: the names in lists of options. Any that names nothing else is a word.
+    pub options: Option<Vec<String>>,
     depth: usize,
     /// The first block of the routine whose `end` stands further left than it does.
     suspect: Option<Span>,
@@ -29,15 +29,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, place: &'a Place, tokens: Vec<(Token, Span)>) -> Self {
         let words = Words::new(text, place, tokens, VALUE);
-        Reader {
-            words,
-            text,
-            place,
-            uses: Uses::default(),
-            options: Vec::new(),
-            depth: 0,
-            suspect: None,
-        }
+        Reader { words, text, place, uses: Uses::default(), options: None, depth: 0, suspect: None }
     }
 
     pub fn take_uses(&mut self) -> Uses {
@@ -260,11 +252,11 @@ impl<'a> Reader<'a> {
             let cure = "write it as `attacker chooses plan in [stay, leave]`";
             return Err(self.words.fault("a choice needs a name, `in`, and its options", cure));
         }
-        let over = self.words.over()?;
+        let (over, options) = (self.words.over()?, self.options.get_or_insert_default());
         if let Phrase::List(items) = &over.things.phrase {
             for item in items {
                 let Phrase::Name(name) = &item.phrase else { continue };
-                self.options.push(name.clone());
+                options.push(name.clone());
             }
         }
         Ok(Order::Chooses(force, over))
