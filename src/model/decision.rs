@@ -50,6 +50,8 @@ impl Decision {
 #[derive(Clone)]
 pub struct Goal {
     pub player: Id,
+    /// It can only be 0 or 1.
+    pub is_chance: bool,
     pub constant: f64,
     pub weights: Vec<(Slot, f64)>,
 }

@@ -37,8 +37,8 @@ pub fn write(
 ) {
     let goals = all(root, faults);
     plan.plan.goals.retain(|own| goals.iter().all(|goal| goal.name() != own.player.key()));
-    for Goal { player, weights, .. } in plan.plan.goals.clone() {
-        measure(&player, false, Gauge::sum(weights.iter().map(|own| own.0)), plan);
+    for Goal { player, is_chance, weights, .. } in plan.plan.goals.clone() {
+        measure(&player, is_chance, Gauge::sum(weights.iter().map(|own| own.0)), plan);
     }
     let later: Vec<&Node> = goals.iter().filter(|node| goal(node, plan).is_err()).collect();
     questions(plan);
@@ -63,11 +63,11 @@ fn measure(player: &Id, yes_no: bool, gauge: Gauge, plan: &mut Builder) {
 fn goal(node: &Node, plan: &mut Builder) -> Result<(), Fault> {
     check_id(node.name(), &node.key.place)?;
     let whole = Guarded::read(node, plan)?;
-    let mut goal = Goal { player: node.id(), constant: 0.0, weights: Vec::new() };
+    let is_chance = whole.expression.is_chance();
+    let mut goal = Goal { player: node.id(), is_chance, constant: 0.0, weights: Vec::new() };
     plan.step(GOALS, |plan| weigh(&whole.expression, 1.0, node, &mut goal, plan));
-    let yes_no = whole.expression.is_chance();
     let slot = answer(whole, None, Scale::Plain, format!("goal of {}", goal.player), plan);
-    measure(&goal.player, yes_no, Gauge::sum([slot]), plan);
+    measure(&goal.player, is_chance, Gauge::sum([slot]), plan);
     plan.plan.goals.push(goal);
     Ok(())
 }

@@ -123,7 +123,7 @@ impl<'a> Part<'a> {
     }
 
     /// Once it is done with one of the `outer` inputs, the rest becomes a part of its own, which
-    /// many states then share. So Risk's dice are paired once for each number of them, and not
+    /// many states then share; or failing that, all until that input is next read. So Risk's dice are paired once for each number of them, and not
     /// for each number of armies.
     fn sequence(
         mut parts: Vec<Part<'a>>,
@@ -135,14 +135,23 @@ impl<'a> Part<'a> {
     ) -> Self {
         const DEEPEST: usize = 8;
         let last_read = |parts: &[Part], slot| parts.iter().rposition(|p| p.inputs.contains(slot));
-        let done = outer.iter().filter_map(|slot| last_read(&parts, slot)).min();
-        let rest = done.map_or(&[][..], |done| &parts[done + 1..]);
-        if depth < DEEPEST && rest.len() > 1 && rest.iter().any(|part| part.rolls) {
-            let rest = parts.split_off(parts.len() - rest.len());
-            let is_changed = |slot: &Slot| rest.iter().any(|part| part.outputs.contains(slot));
-            let (own, changed) = (inputs_of(&rest), outputs.iter().copied().filter(is_changed));
-            let changed = changed.collect();
-            parts.push(Part::sequence(rest, None, outer, own, changed, depth + 1));
+        let stretch = |searched: usize| {
+            let lasts =
+                outer.iter().filter_map(|slot| Some((last_read(&parts[..searched], slot)?, slot)));
+            let (done, slot) = lasts.min()?;
+            let after = parts[done + 1..].iter().take_while(|part| !part.inputs.contains(slot));
+            let is_worth_it = after.clone().count() > 1 && after.clone().any(|part| part.rolls);
+            (depth < DEEPEST && is_worth_it).then(|| done + 1..done + 1 + after.count())
+        };
+        let to_last_roll = parts.iter().rposition(|part| part.rolls).map_or(0, |last| last + 1);
+        if let Some(shared) = stretch(parts.len()).or_else(|| stretch(to_last_roll)) {
+            let (later, own) = (parts.split_off(shared.end), parts.split_off(shared.start));
+            let is_changed = |slot: &Slot| own.iter().any(|part| part.outputs.contains(slot));
+            let read = inputs_of(&later).into_iter().filter(|slot| !outputs.contains(slot));
+            let changed = outputs.iter().copied().chain(read).filter(is_changed).collect();
+            let inputs = inputs_of(&own);
+            parts.push(Part::sequence(own, None, outer, inputs, changed, depth + 1));
+            parts.extend(later);
         }
         let mut slots = outputs.clone();
         for slot in parts.iter().flat_map(|part| &part.outputs) {

@@ -70,6 +70,7 @@ fn metrics(rules: &Rules, step: usize) -> Result<Vec<MetricDef>, Fault> {
         lexicon,
         switches: &switches,
         tables: None,
+        runs_once: true,
         alarms: &Default::default(),
     };
     Ok(compile::step(&game, step, keys, &[], plan)?.1)

@@ -123,7 +123,8 @@ impl World for Battlefield {
         let slots = counters
             .iter()
             .flat_map(|own| step.def.metrics.iter().map(|def| (&*def.name, own[&def.name])));
-        let game = compile::Game { rules, cast, lexicon, switches, tables: Some(tables), alarms };
+        let (tables, runs_once) = (Some(&tables[..]), step.passes <= 1);
+        let game = compile::Game { rules, cast, lexicon, switches, tables, runs_once, alarms };
         let compiled = compile::step(&game, routine, keys, &slots.collect::<Vec<_>>(), plan);
         let Some((acts, _)) = step.keys.faults.keep(compiled) else { return };
         let ran = counters.map(|own| Act::Change(How::Add, own[RAN], ONE, None));

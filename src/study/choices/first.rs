@@ -5,8 +5,8 @@ use crate::engine::best::{First, Solution};
 use crate::engine::exact::{self, Budget, Unsolved};
 use crate::engine::sample::sample;
 use crate::model::{
-    Error, Figure, FirstChoice, Goal, Histogram, Kind, Metric, Plan, Possible, ROUNDING, Scale,
-    Topic, settled,
+    Error, Figure, FirstChoice, Goal, Histogram, Metric, Plan, Possible, ROUNDING, Scale, Topic,
+    settled,
 };
 use crate::stats;
 
@@ -30,9 +30,8 @@ pub fn weigh(
         means.remove(others.min_by(|&a, &b| means[a].1.total_cmp(&means[b].1)).unwrap_or(0));
     }
     let index = plan.goal_of(first.decision).expect("it has been solved");
-    let player = &plan.goals[index].player;
+    let Goal { ref player, is_chance, .. } = plan.goals[index];
     let goal = Goal::metric_of(player);
-    let is_chance = plan.metric(&goal).is_some_and(|at| plan.metrics[at].kind == Kind::Chance);
     let is_risk = |own: &Metric| {
         let is_whole =
             plan.metric(&own.name).is_some_and(|at| plan.gauges[at].scale != Scale::Given);

@@ -9,7 +9,7 @@ mod thumb;
 use crate::engine::Control;
 use crate::engine::best::{Refusal, Solution};
 use crate::model::{
-    BestPlay, DecisionId, Error, Fault, FaultKind, Gain, Goal, Kind, Plan, counted, limits,
+    BestPlay, DecisionId, Error, Fault, FaultKind, Gain, Goal, Plan, counted, limits,
 };
 use crate::scenario::Scenario;
 
@@ -37,9 +37,7 @@ pub fn advise(
         policy
     };
     let gain = |&(goal, best, fixed): &(usize, _, _)| {
-        let player = plan.goals[goal].player.clone();
-        let metric = plan.metric(&Goal::metric_of(&player));
-        let is_chance = metric.is_some_and(|at| plan.metrics[at].kind == Kind::Chance);
+        let Goal { player, is_chance, .. } = plan.goals[goal].clone();
         Gain { player, is_chance, best, fixed }
     };
     let first = solution.first.as_ref().filter(|_| cases == 1).map(|own| {

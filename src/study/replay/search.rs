@@ -24,8 +24,9 @@ pub fn find(
     let (mut names, mut plans, mut error) = (Vec::new(), Vec::new(), None);
     for variant in situation.variants.iter() {
         // A variant that changes the cast may lack a metric that the others have.
-        match scenario.plan(&situation, &variant.clone().setting(question.clone())) {
+        match scenario.write_plan(&situation, &variant.clone().setting(question.clone())) {
             Ok(mut plan) => {
+                scenario.prepare(&mut plan, variant, control)?;
                 plan.retain(|metric| metric.name == QUESTION || metric.is_overflow());
                 names.push(&variant.name);
                 plans.push(plan);

@@ -181,3 +181,12 @@ fn odds_tell_when_to_break_off_a_battle() {
     );
     desk.refused(&words(&format!("{battle} --break-off")), &["one round", "--rounds 5"]);
 }
+
+/// Attacking is worth 3.93 against 4 for waiting, so `tune` must weigh cells that best play never reads.
+#[test]
+fn tune_can_make_a_dead_option_worth_taking() {
+    let desk = desk(&format!(
+        "{RAID}[expect.mine]\n'plan.attack' = {{ min = 1 }}\n[tune]\nvariant = 'mine'"
+    ));
+    assert_says(&printed(&desk, "tune s.toml"), &["Every target is met, with 1 change"]);
+}

@@ -48,6 +48,19 @@ fn a_scenarios_goal_takes_the_place_of_the_rules_own() {
     );
 }
 
+/// A destroyer hits one time in 3, and a cruiser one in 2. So a round is worth 12/3 - 8/2 = 0 to the destroyer,
+/// which stays on that tie; but not if it costs 1 more.
+#[test]
+fn a_retreat_at_sea() {
+    for (cost, goal, rounds) in [(8, 0.0, 1.5), (9, -0.5, 1.0)] {
+        let scenario = format!(
+            "game = 'axis-allies'\nforces = {{ a.units = 'destroyer cost={cost}', d.units = 'cruiser' }}\n\
+             steps = [{{ do = 'sea-battle', id = 'b', attacker = 'a', defender = 'd', retreat = 'best' }}]"
+        );
+        assert_means(&scenario, &[], 1e-12, &[("goals.a", goal), ("b.rounds", rounds)]);
+    }
+}
+
 /// From Etienne Bertin's EclipseCPPBackEnd, but for the last.
 #[test]
 fn aiming_in_eclipse() {

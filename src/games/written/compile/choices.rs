@@ -32,12 +32,17 @@ impl Compiler<'_> {
     }
 
     pub fn wants(&mut self, force: &Syntax, value: &Syntax) -> Done {
-        let (force, value) = (self.player(force)?, self.number(value)?);
-        let force = &self.game.cast.forces[force];
+        let (force, wanted) = (self.player(force)?, self.value(value)?);
+        let is_yes_no = matches!(wanted, Value::One(Scalar { sort: Sort::YesNo, .. }));
+        let is_chance = is_yes_no && self.loops == 0 && self.game.runs_once;
+        let (force, value) = (&self.game.cast.forces[force], self.number_of(wanted, &value.span)?);
         let goals = &mut self.plan.plan.goals;
-        if goals.iter().all(|goal| goal.player != force.id) {
-            let weights = vec![(force.goal, 1.0)];
-            goals.push(Goal { player: force.id.clone(), constant: 0.0, weights });
+        match goals.iter_mut().find(|goal| goal.player == force.id) {
+            Some(goal) => goal.is_chance = false,
+            None => {
+                let (player, weights) = (force.id.clone(), vec![(force.goal, 1.0)]);
+                goals.push(Goal { player, is_chance, constant: 0.0, weights });
+            }
         }
         self.change(How::Add, force.goal, value);
         Ok(())

@@ -15,7 +15,7 @@ use crate::table::Loaded;
 
 pub type Done<T = ()> = Result<T, Fault>;
 
-/// What all of a scenario's steps share under one variant.
+/// What a step is compiled among, under one variant.
 pub struct Game<'a> {
     pub rules: &'a Rules,
     pub cast: &'a Cast,
@@ -23,6 +23,8 @@ pub struct Game<'a> {
     pub switches: &'a [(String, Value)],
     /// By the names of their switches. `None` while the rules are only being checked.
     pub tables: Option<&'a [(String, Loaded<ResultsTable>)]>,
+    /// The step is in no `repeat`.
+    pub runs_once: bool,
     /// The refusal that each alarm stands for.
     pub alarms: &'a RefCell<Vec<Fault>>,
 }
