@@ -31,7 +31,7 @@ pub struct FirstChoice {
     pub choice: usize,
     /// That it comes up at all.
     pub chance: f64,
-    /// The options, after "best play" if dice come before them.
+    /// The options, after "best play" if the dice before them decide.
     pub columns: Vec<String>,
     /// The column that is best, unless that depends on those dice.
     pub best: Option<usize>,
@@ -129,8 +129,9 @@ pub struct Test {
 pub struct Chart {
     pub down: Option<usize>,
     pub across: usize,
-    /// The likeliest first.
     pub panels: Vec<Panel>,
+    /// Further panels, for which there is no room.
+    pub others: usize,
     /// Some positions are in none of them.
     pub is_cut: bool,
 }

@@ -28,19 +28,22 @@ pub struct Decision {
     pub player: Id,
     /// Whose goal he follows if he has none of his own.
     pub side: Option<&'static str>,
-    /// Where it is left to him.
+    /// Where it is left to him, and whether that is in a rules file.
     pub place: Place,
+    pub is_in_rules: bool,
     /// Each option is a number.
     pub spell: Speller,
 }
 
 impl Decision {
     pub fn without_goal(&self) -> Fault {
-        let (player, side) = (&self.player, self.side.map(|side| format!(", or one for `{side}`")));
-        let cure = format!(
-            "under [goals], say what he wants most of: `{player} = \"...\"`{}",
-            side.unwrap_or_default()
-        );
+        let player = &self.player;
+        let other = match self.side {
+            Some(side) => format!("; or give `{side}` one"),
+            None if self.is_in_rules => "; or in the rules, with `wants`".into(),
+            None => String::new(),
+        };
+        let cure = format!("say what he wants most of, as `goals.{player} = \"...\"`{other}");
         Fault::new(self.place.clone(), format!("`{player}` has a choice here, but no goal"), cure)
     }
 }

@@ -11,7 +11,7 @@ use crate::model::{
 impl Player {
     fn decision(&self, name: &str, options: Vec<String>) -> Decision {
         let (player, place, spell) = (self.id.clone(), self.place.clone(), spelled(options));
-        Decision { name: name.into(), player, side: None, place, spell }
+        Decision { name: name.into(), player, side: None, place, is_in_rules: false, spell }
     }
 }
 

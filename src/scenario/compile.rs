@@ -61,6 +61,8 @@ pub fn compile(
         faults.add(too_long(scenario, &plan.plan.program));
         return None;
     }
+    // Conditions and goals would only be told that those metrics are unknown.
+    (!outline.has_gaps).then_some(())?;
     // What happened comes before how things stand at the end.
     plan.plan.metrics.rotate_left(things);
     plan.plan.gauges.rotate_left(things);

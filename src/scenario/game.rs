@@ -316,7 +316,8 @@ impl Step<'_> {
         plan: &mut Builder,
     ) -> DecisionId {
         let place = self.keys.get(key).unwrap_or(self.keys.node).place.clone();
-        plan.decision(Decision { name: key.into(), player: player.clone(), side, place, spell })
+        let (name, player) = (key.into(), player.clone());
+        plan.decision(Decision { name, player, side, place, is_in_rules: false, spell })
     }
 }
 

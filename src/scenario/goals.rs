@@ -2,6 +2,7 @@
 
 use super::expression::{Expression, Guarded, Operator, alarm};
 use super::game::check_id;
+use super::key_def::GOAL;
 use super::node::Node;
 use super::questions::{answer, declare};
 use crate::model::{
@@ -17,14 +18,18 @@ fn all<'a>(root: &'a Node, faults: &Faults) -> &'a [Node] {
 
 /// The player that the value of `by` or `stop` names.
 pub fn player(root: &Node, named: &Node) -> Result<Id, Fault> {
-    let (name, goals) = (named.text()?, all(root, &Faults::default()));
+    let (name, goals) = (named.to_string(), all(root, &Faults::default()));
     let found = goals.iter().find(|goal| same(goal.name(), &name));
     found.map(Node::id).ok_or_else(|| {
         let names: Vec<&str> = goals.iter().map(|goal| &*goal.key.written).collect();
-        let add = format!("say what he wants most of, under [goals]: `{name} = \"...\"`");
-        let cure =
-            if names.is_empty() { add } else { format!("{}; or {add}", suggest(&name, &names)) };
-        named.fault(format!("the player `{name}` has no goal"), cure)
+        let known = if names.is_empty() { String::new() } else { suggest(&name, &names) + "; or " };
+        if named.text().is_ok() && check_id(&name, &named.place).is_ok() && !same(&name, GOAL) {
+            let cure = format!("{known}say what he wants most of, as `goals.{name} = \"...\"`");
+            return named.fault(format!("the player `{name}` has no goal"), cure);
+        }
+        let condition = if named.name() == "stop" { ". A condition goes in `until`" } else { "" };
+        let cure = format!("{known}add one under [goals]{condition}");
+        named.fault(format!("`{}` takes the name of a player who has a goal", named.name()), cure)
     })
 }
 

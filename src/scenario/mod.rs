@@ -219,7 +219,7 @@ impl Scenario {
 
     /// Whether the step `id` lies in an option of a `choose`.
     pub(crate) fn is_optional(&self, id: &str) -> bool {
-        self.script.outline.steps.iter().any(|step| step.is_optional && step.id.key() == id)
+        self.script.outline.optional.iter().any(|own| own == id)
     }
 
     /// Where the step `id` is written.

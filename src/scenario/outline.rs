@@ -123,8 +123,6 @@ pub struct GameStep {
     pub record: Record,
     /// The most times that it can run in a trial.
     pub passes: u64,
-    /// It lies in an option of a `choose`.
-    pub is_optional: bool,
 }
 
 #[derive(Clone, Default)]
@@ -133,21 +131,33 @@ pub struct Outline {
     /// In the file's order, out of their `repeat` or `if`.
     pub steps: Vec<Arc<GameStep>>,
     pub ids: Arc<[(String, Place)]>,
+    /// Those of the steps that lie in an option of a `choose`.
+    pub optional: Arc<[String]>,
+    /// A choice could not be read, so some metrics are missing.
+    pub has_gaps: bool,
     pub faults: Vec<Fault>,
 }
 
 impl Outline {
     pub fn read(game: &Game, root: &Node) -> Outline {
         let faults = &Faults::default();
-        let mut reader =
-            Reader { game, root, faults, steps: vec![], ids: vec![], played: 0, in_option: false };
+        let (steps, ids, optional, played, has_gaps) = Default::default();
+        let mut reader = Reader { game, root, faults, steps, ids, optional, played, has_gaps };
         let nodes = root.get("steps").map_or(&[][..], Node::items);
         if nodes.is_empty() {
             let cure = format!("add one: [[steps]] with do = \"{}\"", game.steps[0].name);
             faults.add(root.get("steps").unwrap_or(root).fault("the scenario has no steps", cure));
         }
         let items = reader.items(nodes, 1, 0).into();
-        Outline { items, steps: reader.steps, ids: reader.ids.into(), faults: faults.take() }
+        let Reader { steps, ids, optional, has_gaps, .. } = reader;
+        Outline {
+            items,
+            steps,
+            ids: ids.into(),
+            optional: optional.into(),
+            has_gaps,
+            faults: faults.take(),
+        }
     }
 }
 
@@ -161,8 +171,9 @@ struct Reader<'a> {
     faults: &'a Faults,
     steps: Vec<Arc<GameStep>>,
     ids: Vec<(String, Place)>,
+    optional: Vec<String>,
     played: u64,
-    in_option: bool,
+    has_gaps: bool,
 }
 
 impl Reader<'_> {
@@ -187,8 +198,7 @@ impl Reader<'_> {
         let body = if kind < self.game.steps.len() {
             self.count(node, self.played + passes)?;
             self.played += passes;
-            let (id, is_optional) = (name.clone(), self.in_option);
-            self.steps.push(Arc::new(GameStep { id, kind, record, passes, is_optional }));
+            self.steps.push(Arc::new(GameStep { id: name.clone(), kind, record, passes }));
             Body::Game(self.steps.len() - 1)
         } else {
             self.flow(kinds[kind], record.open(faults), passes, depth)?
@@ -208,8 +218,9 @@ impl Reader<'_> {
                 ["then", "else"].map(|key| self.items(keys.items(key), passes, depth + 1));
             return Some(Body::If { then, otherwise });
         } else if kind == "choose" {
-            let options = self.options(keys, passes, depth + 1);
-            return Some(Body::Choose { by: self.player(keys, "by")?, options: options? });
+            let both = self.options(keys, passes, depth + 1).zip(self.player(keys, "by"));
+            self.has_gaps |= both.is_none();
+            return both.map(|(options, by)| Body::Choose { by, options });
         }
         let formula = keys.get("times").filter(|_| keys.is_other_form("times"));
         if let (Some(node), None) = (keys.get("at_most"), formula)
@@ -225,6 +236,7 @@ impl Reader<'_> {
         let items = self.items(keys.items("steps"), passes * most, depth + 1);
         let times = Times { most: most as u32, formula: formula.cloned() };
         let (until, stop) = (keys.get("until").cloned(), self.player(keys, "stop"));
+        self.has_gaps |= stop.is_none() && keys.get("stop").is_some();
         Some(Body::Repeat { times, until, stop, items })
     }
 
@@ -236,7 +248,7 @@ impl Reader<'_> {
 
     fn options(&mut self, keys: Keys, passes: u64, depth: usize) -> Option<Vec<Branch>> {
         const CURE: &str =
-            "write each as `options.NAME = [STEPS]`, or `options.wait = []` for none";
+            "write each as `options.NAME = [{ do = ... }]`, or `options.wait = []` for none";
         let all = keys.get(OPTIONS)?;
         let nodes = if all.is_table() { self.faults.keep(all.entries())? } else { &[] };
         if !(1..=limits::OPTIONS).contains(&nodes.len()) {
@@ -245,7 +257,11 @@ impl Reader<'_> {
             self.faults.add(all.fault(cause, CURE));
             return None;
         }
-        let outer = std::mem::replace(&mut self.in_option, true);
+        if let Some(node) = nodes.iter().find(|own| !own.items().iter().all(Node::is_table)) {
+            self.faults.add(node.fault("an option is a list of steps", CURE));
+            return None;
+        }
+        let first = self.ids.len();
         let branch = |node: &Node| {
             self.faults.keep(check_id(node.name(), &node.key.place));
             if node.name() == RAN {
@@ -256,7 +272,7 @@ impl Reader<'_> {
             Branch { name: node.id(), items: self.items(node.items(), passes, depth) }
         };
         let options = nodes.iter().map(branch).collect();
-        self.in_option = outer;
+        self.optional.extend(self.ids[first..].iter().map(|own| own.0.clone()));
         Some(options)
     }
 

@@ -17,8 +17,8 @@ use crate::engine::Control;
 use crate::engine::exact::{self, Budget, Unsolved};
 use crate::engine::possible::possible;
 use crate::model::{
-    CaseResult, Error, Fault, FaultKind, Faults, Formats, Kind, Measure, Method, Plan, Possible,
-    Results, Topic, VariantResult, counted, grouped, limits,
+    CaseResult, DecisionId, Error, Fault, FaultKind, Faults, Formats, Kind, Measure, Method, Plan,
+    Possible, Results, Topic, VariantResult, counted, grouped, limits,
 };
 use crate::scenario::Scenario;
 use crate::stats;
@@ -67,7 +67,14 @@ pub fn validate(scenario: &Scenario) -> Result<(), Error> {
     let cases = (0..scenario.cases.count()).into_par_iter();
     let check = |case| {
         let situation = scenario.situation(case)?;
-        situation.variants.iter().try_for_each(|own| scenario.write_plan(&situation, own).map(drop))
+        for variant in situation.variants.iter() {
+            let mut plan = scenario.write_plan(&situation, variant)?;
+            // Only play tells whether one who has no goal comes to a choice.
+            if (0..plan.decisions.len()).any(|at| plan.goal_of(DecisionId(at)).is_none()) {
+                scenario.prepare(&mut plan, variant, Control::NONE)?;
+            }
+        }
+        Ok(())
     };
     let errors: Vec<Error> = cases.filter_map(|case| check(case).err()).take_any(1000).collect();
     let faults = Faults::default();

@@ -67,7 +67,7 @@ impl Answer {
 pub struct First {
     pub decision: DecisionId,
     pub chance: f64,
-    /// What is taken, if it can come up in only one position.
+    /// What is taken, unless that depends on the dice before it.
     pub best: Option<i64>,
     /// The mean of the goal if each option is taken the first time, and the best after that.
     pub means: Vec<(i64, f64)>,
@@ -163,7 +163,8 @@ fn work_out(plan: &Plan, meter: &mut Meter) -> Result<Solution, Refusal> {
             }
         }
         let chance = nodes.iter().map(|&node| arrivals[node as usize]).sum();
-        let best = (nodes.len() == 1).then(|| values.pick(nodes[0]));
+        let best = Some(values.pick(nodes[0]))
+            .filter(|&own| nodes.iter().all(|&at| values.pick(at) == own));
         Ok(First { decision, chance, best, means })
     });
     let (first, sites) = (first.transpose()?, sites.into_values().collect());

@@ -54,8 +54,16 @@ fn parts(results: &Results, file: Option<String>, goal_parts: Option<i64>) -> Ve
     let goal_parts = goal_parts.unwrap_or(1) as f64;
     let adviser = Adviser { results, runs: runs(results).collect(), file, goal_parts };
     let mut choices: Vec<&Policy> = Vec::new();
-    for policy in adviser.runs.iter().flat_map(|run| &run.play.choices) {
-        choices.extend(choices.iter().all(|own| !own.is_of(policy)).then_some(policy));
+    // A variant may have choices that the others lack, each in its place in the order of play.
+    for run in &adviser.runs {
+        let mut next = 0;
+        for policy in &run.play.choices {
+            let known = choices.iter().position(|own| own.is_of(policy));
+            if known.is_none() {
+                choices.insert(next, policy);
+            }
+            next = known.unwrap_or(next) + 1;
+        }
     }
     let advice = choices.into_iter().flat_map(|choice| adviser.choice(choice));
     advice.chain(gains::parts(&adviser)).collect()
@@ -155,7 +163,7 @@ impl Adviser<'_> {
         for (chart, runs) in charts.iter().take(SHOWN) {
             parts.push(Part::Block(Block::Paragraph(self.under(&chart.key, runs))));
             for (caption, rows) in chart.panels.iter().cloned() {
-                parts.extend([Block::Paragraph(caption), Block::Printed(rows)].map(Part::Block));
+                parts.extend([Block::Paragraph(caption), Block::Chart(rows)].map(Part::Block));
             }
         }
         let is_cut = runs.iter().any(|(_, policy)| policy.left_out > 0);

@@ -14,12 +14,16 @@ pub fn thumb(policy: &Policy) -> String {
     let Some(Thumb { option, tests, otherwise, is_partial }) = &policy.thumb else {
         return "no short rule gives the best option everywhere.".into();
     };
-    let scope = match is_partial {
-        true => " This holds in the positions that best play reaches.",
-        false if policy.positions.iter().all(|own| own.visits == 0.0) => {
-            " Best play never comes to this choice."
-        }
-        false => "",
+    let reached = || policy.positions.iter().filter(|own| own.visits > 0.0);
+    let only = [*option, *otherwise]
+        .into_iter()
+        .find(|&option| reached().all(|own| own.best[0] == option));
+    let scope = match (is_partial, only) {
+        (true, _) => " This is for the positions that best play reaches.".into(),
+        _ if reached().next().is_none() => " Best play never comes to this choice.".into(),
+        _ if tests.is_empty() => String::new(),
+        (_, Some(only)) => format!(" Under best play only {} comes up.", quoted(policy, only)),
+        _ => " This is for the positions that can arise from this set-up.".into(),
     };
     let tests: Vec<String> = match tests[..] {
         [a, b] if (a.feature, a.minus, b.minus) == (b.feature, None, None) => {
@@ -176,16 +180,20 @@ pub fn chart(policy: &Policy) -> Option<Drawn> {
     let used: BTreeSet<&str> =
         chart.panels.iter().flat_map(|own| own.cells.values()).map(|own| mark(own)).collect();
     let meanings = (0..marks.len()).map(|at| (&*marks[at], quoted(policy, at)));
-    let meanings =
-        meanings.chain([("=", "a tie".into()), ("?", "a matter of more than is shown".into())]);
+    let meanings = meanings.chain([
+        ("=", "a tie".into()),
+        ("?", "where it depends on something unnamed, such as the cards left".into()),
+    ]);
     let key: Vec<String> = meanings
         .filter(|own| used.contains(own.0))
         .map(|(mark, words)| format!("{mark} is {words}"))
         .collect();
     let which =
         if chart.is_cut { "the likeliest positions" } else { "each position that comes up" };
-    Some(Drawn {
-        key: format!("the best option in {which}: {}.", listed(&key)),
-        panels: chart.panels.iter().map(panel).collect(),
-    })
+    let rest = match chart.others {
+        0 => String::new(),
+        count => format!(" There is no room for {count} more like these."),
+    };
+    let key = format!("the best option in {which}: {}.{rest}", listed(&key));
+    Some(Drawn { key, panels: chart.panels.iter().map(panel).collect() })
 }

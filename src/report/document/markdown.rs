@@ -33,7 +33,9 @@ fn block(block: &Block, heading: &str) -> String {
             format!("**{}**\n\n{}", markdown(name).trim(), bullets(items))
         }),
         Block::Grid(own) => grid(own),
-        Block::Printed(rows) => table(rows.iter().map(|row| escaped(row)).collect(), ":--|"),
+        Block::Printed(rows) | Block::Chart(rows) => {
+            table(rows.iter().map(|row| escaped(row)).collect(), ":--|")
+        }
         Block::Glossary(columns, rows) => {
             let row = |row: &Vec<String>| {
                 let name = format!("`{}`", row[0]);

@@ -8,6 +8,8 @@ mod widths;
 
 pub use html::html;
 
+use std::collections::BTreeSet;
+
 #[derive(Debug, Default)]
 pub struct Document(pub Vec<Block>);
 
@@ -42,6 +44,8 @@ pub enum Block {
     Grid(Grid),
     /// A game's table as it is printed, or a plain list in columns. The first row is the header.
     Printed(Vec<Vec<String>>),
+    /// Short marks in rows and columns, each of which has a label. A page shades them.
+    Chart(Vec<Vec<String>>),
     /// The columns' names, and rows of a name, its meaning and any further facts, as for `Help`.
     Glossary(&'static [&'static str], Vec<Vec<String>>),
     /// Accounts of the same events, side by side: their names, and each part of them.
@@ -65,6 +69,13 @@ pub enum Tone {
 /// The pieces of a text, each with whether it is between backticks.
 pub fn code_pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
     text.split('`').zip([false, true].into_iter().cycle())
+}
+
+/// Which of a chart's options a mark stands for, from 1; 0 for a blank, a tie or a doubt.
+pub fn shade(rows: &[Vec<String>], mark: &str) -> usize {
+    let marks = rows[1..].iter().flat_map(|row| &row[1..]).map(String::as_str);
+    let marks: BTreeSet<&str> = marks.filter(|own| !["", "=", "?"].contains(own)).collect();
+    marks.iter().position(|own| *own == mark).map_or(0, |at| at + 1)
 }
 
 /// A table whose first column labels its rows.

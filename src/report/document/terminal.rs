@@ -111,7 +111,7 @@ impl Page {
                     self.panel(grid, columns, &widths(grid, columns));
                 }
             }
-            Block::Printed(rows) => self.printed(rows),
+            Block::Printed(rows) | Block::Chart(rows) => self.printed(rows),
             Block::Glossary(columns, rows) => rows.iter().for_each(|row| self.term(columns, row)),
             Block::Columns(names, passages) => self.columns(names, passages),
         }

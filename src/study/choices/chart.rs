@@ -1,12 +1,12 @@
 //! Lays a policy out by the fewest features that settle it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Chart, Panel, Policy, Position};
 
 /// Only so many of the likeliest are looked at.
 const POSITIONS: usize = 3000;
-const PANELS: usize = 3;
+const PANELS: usize = 4;
 /// Values down the side, and along the top.
 const SIDE: usize = 20;
 
@@ -90,6 +90,28 @@ pub fn draw(policy: &Policy) -> Option<Chart> {
             |(key, cell): (Vec<_>, Cell)| ([down.and(key[0]), key[key.len() - 1]], cell.best);
         Panel { given, cells: cells(&own, &axes).into_iter().map(cell).collect() }
     };
-    let panels = likeliest(positions, &features, PANELS).into_iter().map(panel).collect();
-    Some(Chart { down, across, panels, is_cut: shown < count })
+    let (chosen, others) = choose_panels(positions, &features);
+    let panels = chosen.into_iter().map(panel).collect();
+    Some(Chart { down, across, panels, others, is_cut: shown < count })
+}
+
+/// The values of `features` that get a panel, in order, and how many others there are. Each option's
+/// likeliest comes first, so that none seems never to be best. One with only ties would say nothing.
+fn choose_panels(positions: &[Position], features: &[usize]) -> (Vec<Vec<Option<i64>>>, usize) {
+    let mut telling: Vec<Position> =
+        positions.iter().filter(|own| own.margin > 0.0).cloned().collect();
+    if telling.is_empty() {
+        telling = positions.to_vec();
+    }
+    let options: BTreeSet<usize> = telling.iter().map(|own| own.best[0]).collect();
+    let of_option = |option: usize| {
+        let own = Vec::from_iter(telling.iter().filter(|own| own.best[0] == option).cloned());
+        likeliest(&own, features, 1)
+    };
+    let (all, mut chosen) = (likeliest(&telling, features, usize::MAX), BTreeSet::new());
+    for values in options.into_iter().flat_map(of_option).chain(all.iter().cloned()) {
+        chosen.extend((chosen.len() < PANELS).then_some(values));
+    }
+    let others = all.len() - chosen.len();
+    (chosen.into_iter().collect(), others)
 }

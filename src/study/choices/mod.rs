@@ -71,7 +71,7 @@ pub fn refusal(scenario: &Scenario, plan: &Plan, variant: &str, why: Refusal) ->
             });
             let cause =
                 format!("the scenario is too large to find its best play: under `{variant}` {how}");
-            let cure = "sampling needs that too, so make the loops or forces smaller, leave out steps that \
+            let cure = "sampling needs that too, so make the loops, forces or decks smaller, leave out steps that \
                         follow the last choice, or put this choice back to a fixed rule";
             Fault::new(plan.decisions[0].place.clone(), cause, cure).of(FaultKind::TooLarge)
         }

@@ -41,7 +41,10 @@ fn sights(plan: &Plan, solution: &Solution) -> Vec<Sight> {
             plan.words_for_passes.iter().find(|own| own.0 == step).map_or("pass", |own| own.1);
         let id = &plan.program.steps[step];
         let value = Arc::new(move |get: &dyn Fn(Slot) -> i64| get(slot) + 1);
-        Sight { value, ..Sight::of(slot, format!("{id}.{word}"), format!("the {word} of {id}")) }
+        Sight {
+            value,
+            ..Sight::of(slot, format!("{id}.{word}"), format!("{} {word} number", possessive(id)))
+        }
     };
     let counters = solution.counters.iter().map(of_counter);
     counters.chain(metrics(true)).chain(plan.sights.iter().cloned()).chain(metrics(false)).collect()

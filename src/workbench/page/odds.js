@@ -58,7 +58,7 @@ export function brief({ brief, parts, faults }) {
 
 /** The best option in each position. @type {(rows: string[][]) => Tag} */
 function chart([head = [], ...rows]) {
-  const marks = [...new Set(rows.flatMap((row) => row.slice(1)))].filter(Boolean).sort();
+  const marks = [...new Set(rows.flatMap((row) => row.slice(1)))].filter((own) => !["", "=", "?"].includes(own)).sort();
   /** @type {(text: string) => Tag} */
   const mark = (text) => h("td", { class: marks.indexOf(text) % 2 === 1 && "other" }, text);
   const top = head.map((text) => h("th", { scope: "col" }, text));

@@ -170,7 +170,7 @@ fn part_json(subject: &Subject, part: &Part) -> Vec<Value> {
             lines.iter().map(|own| words("paragraph", own)).collect()
         }
         Part::Block(Block::Paragraph(text) | Block::Help(text)) => vec![words("paragraph", text)],
-        Part::Block(Block::Printed(rows)) => vec![json!({ "kind": "chart", "rows": rows })],
+        Part::Block(Block::Chart(rows)) => vec![json!({ "kind": "chart", "rows": rows })],
         Part::Block(other) => unreachable!("odds have no {other:?}"),
     }
 }

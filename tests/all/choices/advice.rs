@@ -116,7 +116,7 @@ fn each_variant_has_its_own_best_play_and_the_change_is_named() {
         &[
             changes,
             "Under rich: \"wait\" is never worth taking",
-            "that both have. Where the pass of raid is",
+            "that both have. Where raid's pass number is",
         ],
     );
     assert_says(&printed(&desk, "why s.toml --variant rich"), &["goal of red"]);
@@ -150,7 +150,7 @@ fn a_sweep_says_in_which_cases_each_option_is_best() {
 fn odds_tell_when_to_break_off_a_siege() {
     let siege = "odds siege --besieger 20 --garrison 4 --turns 3 --variants original";
     let page = printed(&Desk::new(), &format!("{siege} --worth 10 --turn-cost 2"));
-    let rule = "Choose \"go on\" when the work left on a depot is 0; otherwise \"break off\".";
+    let rule = "Choose \"go on\" when the number of turns until a depot is ready is 0; otherwise \"break off\".";
     assert_says(
         &page,
         &[
@@ -177,7 +177,11 @@ fn odds_tell_when_to_break_off_a_battle() {
     let dear = printed(&desk, &format!("{battle} --rounds 3 --round-cost 1"));
     assert_says(
         &dear,
-        &["Always choose \"break off\"", "best play -0.83 the fixed rule -2.50 gain 1.67"],
+        &[
+            "The best first choice is \"break off\"",
+            "Always choose \"break off\"",
+            "best play -0.83 the fixed rule -2.50 gain 1.67",
+        ],
     );
     desk.refused(&words(&format!("{battle} --break-off")), &["one round", "--rounds 5"]);
 }
@@ -189,4 +193,17 @@ fn tune_can_make_a_dead_option_worth_taking() {
         "{RAID}[expect.mine]\n'plan.attack' = {{ min = 1 }}\n[tune]\nvariant = 'mine'"
     ));
     assert_says(&printed(&desk, "tune s.toml"), &["Every target is met, with 1 change"]);
+}
+
+/// He leaves only in the least likely of six situations, and there only on a double.
+#[test]
+fn a_chart_shows_every_option_and_says_what_it_leaves_out() {
+    let desk = desk(SCENARIO);
+    let body = "let far = min(d6, d6) + 0\nlet x = d8\nlet y = d8\na chooses plan in [stay, leave]\na wants (plan = leave) = (far = 6 and x = y)";
+    desk.write("g.rules", rules(body));
+    let page = printed(&desk, "run s.toml --exact");
+    assert_says(
+        &page,
+        &["Where far is 1.", "Where far is 6. 1 2 3 4 5 6 7 8 1 L S S", "no room for 2 more"],
+    );
 }

@@ -4,6 +4,7 @@ use crtlab::{FaultKind, Method};
 
 use super::language::{SCENARIO, rules};
 use super::{RAID, TABLE};
+use crate::support::Desk;
 use crate::written::run;
 
 #[track_caller]
@@ -23,10 +24,12 @@ fn assert_refused(scenario: &str, file: (&str, &str), cause: &str, cure: &str) -
 fn in_a_scenario() {
     for (from, to, cause, cure) in [
         ("by = \"red\"", "by = \"rde\"", "the player `rde` has no goal", "did you mean `red`?"),
-        ("stop = \"red\"", "stop = \"blue\"", "the player `blue` has no goal", "under [goals]"),
+        ("stop = \"red\"", "stop = \"blue\"", "the player `blue` has no goal", "`goals.blue = "),
+        ("stop = \"red\"", "stop = 'goal'", "takes the name of a player", "use one of: red"),
+        ("stop = \"red\"", "stop = 'red.strength < 2'", "takes the name of a player", "`until`"),
         ("by = \"red\"", "", "needs `by`", "add `by"),
         ("options.wait", "options.ran", "measures `ran` for itself", "another name"),
-        ("options.wait = []", "options.wait = 'rest'", "", ""),
+        ("options.wait = []", "options.wait = 'rest'", "a list of steps", "[{ do = ... }]"),
         ("red.strength + 2", "red.strenght + 2", "unknown metric", "`red.strength`"),
         ("id = \"raid\"", "id = \"goals\"", "used twice", "another id"),
         ("times = 7", "when = 'goals.red > 1', times = 7", "unknown metric", "judged at the end"),
@@ -41,7 +44,7 @@ fn in_a_scenario() {
             "attacker = \"red\", defender = \"blue\"",
             "attacker = 'blue', defender = 'red', break_off = 'goal'",
             "`blue` has a choice here, but no goal",
-            "`blue = ",
+            "`goals.blue = ",
         ),
     ] {
         assert!(RAID.contains(from));
@@ -71,11 +74,11 @@ fn a_declaration_is_a_number_or_left_to_the_goal() {
 #[test]
 fn in_a_rules_file() {
     for (body, cause, cure) in [
-        ("a chooses n in 1 to 2", "`a` has a choice here, but no goal", "under [goals]"),
+        ("a chooses n in 1 to 2", "`a` has a choice here, but no goal", "`wants`"),
         (
             "a wants 1\nif d6 = 1 then b chooses n in 1 to 2 else a chooses n in 1 to 2",
             "`b` has a choice",
-            "`b = ",
+            "`goals.b = ",
         ),
         ("a choses n in 1 to 2", "does not say what to do", "`chooses`"),
         ("a chooses [x, y]", "a choice needs a name", "chooses plan in"),
@@ -107,4 +110,29 @@ fn past_the_budget_even_sampling_is_refused() {
         "a fixed rule",
     );
     assert_eq!(kind, FaultKind::TooLarge);
+}
+
+#[test]
+fn a_slip_in_a_choice_is_the_only_fault() {
+    let scenario = RAID.replace("red.strength + 2", "plan.wait + battle.ran + raid.stopped + 2");
+    for (from, to) in [
+        ("by = \"red\"", "by = 'rde'"),
+        ("stop = \"red\"", "stop = 'rde'"),
+        ("wait = []", "wait = 1"),
+    ] {
+        let error =
+            run(&scenario.replace(from, to), &[("t.csv", TABLE)], Method::Exact).unwrap_err();
+        assert_eq!(error.faults().len(), 1, "{error}");
+    }
+}
+
+#[test]
+fn validate_finds_a_player_who_needs_a_goal_only_after_some_dice() {
+    let desk = Desk::new();
+    desk.write("s.toml", SCENARIO);
+    desk.write(
+        "g.rules",
+        rules("a wants 1\nif d6 = 1 then b chooses n in 1 to 2 else a chooses n in 1 to 2"),
+    );
+    desk.refused(&["validate", "s.toml"], &["`b` has a choice here, but no goal"]);
 }

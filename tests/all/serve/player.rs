@@ -228,7 +228,10 @@ fn a_player_is_told_when_to_break_off() {
     let odds = server.play("odds", "siege", siege);
     // A 1 uses up the depot, in the first turn or, half the time, in the second.
     assert_eq!(row(&odds, "Result", "the besieger breaks off"), ["25.0%"]);
-    assert!(is_marked(&odds) && odds.to_string().contains("when the work left on a depot is 0"));
+    assert!(
+        is_marked(&odds)
+            && odds.to_string().contains("when the number of turns until a depot is ready is 0")
+    );
 
     let battle = json!([{ "attacker": "5 infantry, 2 tank, 2 fighter", "defender": "gun, 6 infantry, tank", "retreat": "best" }]);
     let odds = server.play("odds", "axis-allies", battle);

@@ -34,7 +34,10 @@ pub fn write_ors(
     }
     let words = spelled(options.iter().map(|own| effects_in_words(own, &battle.theater.marks)));
     let decisions = [0, 1].map(|own| {
-        let is_left = battle.orders.takes_other[own].is_none();
+        let may_choose =
+            |part: &Part| [[1, 2], [2, 1]].iter().any(|&sizes| part.chooser(sizes) ^ side == own);
+        let is_left = battle.orders.takes_other[own].is_none()
+            && cells.iter().flat_map(|own| ors(&own.1)).any(may_choose);
         is_left.then(|| step.decision("choose", &forces[own].id, None, words.clone(), plan))
     });
     let (name, label) = [("result", "result"), ("defender_result", "defender's result")][side];

@@ -76,6 +76,7 @@ impl Compiler<'_> {
             name: name.text.clone(),
             player: self.game.cast.forces[player].id.clone(),
             side: None,
+            is_in_rules: true,
             place: self.rules.place(&self.sentence),
             spell: self.seen(&value).expect("an option is a value or a unit").1,
         });
@@ -197,11 +198,8 @@ impl Compiler<'_> {
         named.extend(
             self.metrics.iter().map(|(name, own)| (name.clone(), scalar(own.1, Sort::Number))),
         );
-        named.extend(
-            self.countdowns
-                .iter()
-                .filter_map(|(slot, name)| Some((name.clone()?, scalar(*slot, Sort::Number)))),
-        );
+        let countdowns = self.countdowns.iter().filter_map(|own| own.1.clone());
+        named.extend(countdowns.map(|(name, value)| (name, Value::number(value))));
         let in_step = |(name, value): (String, Value)| {
             (self.plan.in_step(&name), name.replace('_', " "), value)
         };

@@ -28,7 +28,7 @@ impl<'a> Compiler<'a> {
         let things = self.value(&over.things)?;
         self.for_each_of(things, over, &mut |own, lot| match lot.count.clone() {
             Some(count) => own.repeat(Some(count), |own, _| {
-                own.name_countdown(&format!("each_such_{}", over.names[0].text));
+                own.name_countdown(&format!("each_such_{}", over.names[0].text), |left| left);
                 own.with(over, &lot, body)
             }),
             None => own.with(over, &lot, body),

@@ -243,9 +243,15 @@ impl Compiler<'_> {
         }
         let round = (self.is_in_step() && self.loops == 0).then(|| self.variable(ZERO));
         let written = self.acts.len();
+        let most = count.as_ref().map(fixed);
         self.repeat(count, |own, label| {
-            if times.is_some() {
-                own.name_countdown("passes_left");
+            match most {
+                Some(Some(most)) => own
+                    .name_countdown(if round.is_some() { "round" } else { "pass" }, |left| {
+                        number::minus(Expression::Number(most + 1), left)
+                    }),
+                Some(None) => own.name_countdown("passes_left", |left| number::minus(left, ONE)),
+                None => {}
             }
             if let Some(until) = until {
                 let is_over = own.condition(until)?;

@@ -58,8 +58,8 @@ pub struct Compiler<'a> {
     pub frozen: HashSet<Slot>,
     /// Loops around here, in any frame.
     pub loops: usize,
-    /// The gate of each loop around here, and what advice calls the passes that it counts down.
-    pub countdowns: Vec<(Slot, Option<String>)>,
+    /// The gate of each loop around here, and what advice makes of it.
+    pub countdowns: Vec<(Slot, Option<(String, Expression)>)>,
     labels: Label,
     depth: usize,
     size: usize,

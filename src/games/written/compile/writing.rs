@@ -170,9 +170,10 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Of the innermost loop.
-    pub fn name_countdown(&mut self, name: &str) {
-        self.countdowns.last_mut().expect("it is in a loop").1 = Some(name.into());
+    /// Lets advice speak of a value that follows from the passes left of the innermost loop, this one included.
+    pub fn name_countdown(&mut self, name: &str, value: impl FnOnce(Expression) -> Expression) {
+        let (gate, named) = self.countdowns.last_mut().expect("it is in a loop");
+        *named = Some((name.into(), value(Expression::Slot(*gate, ANY))));
     }
 
     pub fn stop(&mut self, label: Label) -> Done {

@@ -121,6 +121,8 @@ fn every_game_fits_a_phone_and_a_pasted_table_is_played() {
         "order",
         "axis-allies&b",
         "blocks",
+        "siege&a.break_off=true&b.turn_cost=2",
+        "axis-allies&a.attacker=8 infantry,6 tank&a.defender=18 infantry&a.retreat=best",
     ] {
         page.0.eval(&format!("(document.querySelector('#answer').remove(), location.hash = '#token={}&play={question}')", server.token));
         page.until("!!document.querySelector('#answer[aria-busy=false] table')");

@@ -193,7 +193,7 @@ impl Orders for Siege {
         let die = plan.die(6, "siege");
         let breaking_off = (step.keys.word("break_off") == GOAL).then(|| {
             plan.call_passes("turn");
-            plan.show(siege.work, "depot", "the work left on a depot");
+            plan.show(siege.work, "depot", "the number of turns until a depot is ready");
             let (count, _) =
                 siege.counters.extra(plan, &ending("broken_off", "besieger breaks off", ""));
             (army.decision(step, "break_off", spelled(["go on", "break off"]), plan), count)
