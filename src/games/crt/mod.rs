@@ -21,6 +21,7 @@ mod review;
 mod roll;
 mod switches;
 mod table;
+mod telling;
 mod trend;
 
 use std::collections::HashSet;

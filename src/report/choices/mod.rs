@@ -1,6 +1,7 @@
 //! Best play as advice: for the player, what to do; for the designer, which options are dead, and
 //! what each variant changes.
 
+mod chart;
 mod contrast;
 mod gains;
 mod policy;
@@ -159,7 +160,7 @@ impl Adviser<'_> {
         parts.extend((!lines.is_empty()).then_some(Part::Block(Block::Bullets(lines))));
 
         let charts =
-            grouped(runs.iter().filter_map(|(run, policy)| Some((policy::chart(policy)?, *run))));
+            grouped(runs.iter().filter_map(|(run, policy)| Some((chart::draw(policy)?, *run))));
         for (chart, runs) in charts.iter().take(SHOWN) {
             parts.push(Part::Block(Block::Paragraph(self.under(&chart.key, runs))));
             for (caption, rows) in chart.panels.iter().cloned() {

@@ -63,7 +63,8 @@ function chart([head = [], ...rows]) {
   const mark = (text) => h("td", { class: marks.indexOf(text) % 2 === 1 && "other" }, text);
   const top = head.map((text) => h("th", { scope: "col" }, text));
   const body = rows.map(([label = "", ...cells]) => h("tr", {}, h("th", { scope: "row" }, label), cells.map(mark)));
-  return h("div", { class: "chart", tabindex: 0 }, h("table", {}, h("thead", {}, h("tr", {}, top)), h("tbody", {}, body)));
+  const style = `--columns: ${head.length}`;
+  return h("table", { class: "chart", style }, h("thead", {}, h("tr", {}, top)), h("tbody", {}, body));
 }
 
 /** @type {(part: Part, at: number, all: Part[]) => Tag} */

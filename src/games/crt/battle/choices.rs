@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Battle;
-use crate::games::crt::aid::effects_in_words;
 use crate::games::crt::results::{Meaning, Part};
+use crate::games::crt::telling::effects_in_words;
 use crate::model::{Builder, DecisionId, Flag, Slot, Topic, chance, spelled};
 use crate::scenario::{Checked, GOAL, Step};
 
