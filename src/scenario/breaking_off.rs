@@ -35,7 +35,7 @@ impl BreakingOff {
             "Tell when the {player} should break off. Either of the next two asks that too"
         );
         let inputs = [
-            key("break_off", asks).flag().input("").in_sight().called("when to break off"),
+            key("break_off", asks).flag().input("").called("advise me"),
             key(
                 self.cost(),
                 format!("What a {pass} costs him, in {unit}, such as 0.5 [default: 0]"),
@@ -47,7 +47,7 @@ impl BreakingOff {
             )
             .input("N"),
         ];
-        inputs.map(|input| Input { heading: Some("When to break off".into()), ..input })
+        inputs.map(|input| Input { heading: Some("When to break off".into()), ..input.in_sight() })
     }
 
     pub fn is_asked(&self, inputs: Keys) -> bool {

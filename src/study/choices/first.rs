@@ -103,7 +103,7 @@ fn stake(metric: &Metric, figures: &[Figure]) -> f64 {
     let size = if metric.yes_no { high.max(1.0) } else { high.max(-low) };
     match metric.topic {
         // A leader's fate weighs with a player, however unlikely, and even if no option changes it.
-        Topic::Risk if !metric.subject.is_step && high > 0.0 => 0.5 + (high - low) / high,
+        Topic::Risk if !metric.subject.is_step && high > 0.0 => 0.3 + (high - low) / high,
         _ if high - low <= 5.0 * noise => 0.0,
         Topic::Question => 2.0,
         Topic::Outcome => 2.0 * (high - low) / size,

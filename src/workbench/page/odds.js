@@ -56,21 +56,22 @@ export function brief({ brief, parts, faults }) {
   return table({ ...brief, parts: brief.parts.map((own) => ({ ...own, heading: "" })) }, corner);
 }
 
-/** The best option in each position. @type {(rows: string[][]) => Tag} */
-function chart([head = [], ...rows]) {
+/** The best option in each position. @type {(rows: string[][], caption: Child) => Tag} */
+function chart([head = [], ...rows], caption) {
   const marks = [...new Set(rows.flatMap((row) => row.slice(1)))].filter((own) => !["", "=", "?"].includes(own)).sort();
   /** @type {(text: string) => Tag} */
-  const mark = (text) => h("td", { class: marks.indexOf(text) % 2 === 1 && "other" }, text);
+  const cell = (text) => h("td", { class: marks.indexOf(text) % 2 === 1 && "other" }, text);
   const top = head.map((text) => h("th", { scope: "col" }, text));
-  const body = rows.map(([label = "", ...cells]) => h("tr", {}, h("th", { scope: "row" }, label), cells.map(mark)));
+  const body = rows.map(([label = "", ...cells]) => h("tr", {}, h("th", { scope: "row" }, label), cells.map(cell)));
   const style = `--columns: ${head.length}`;
-  return h("table", { class: "chart", style }, h("thead", {}, h("tr", {}, top)), h("tbody", {}, body));
+  const parts = [caption && h("caption", {}, caption), h("thead", {}, h("tr", {}, top)), h("tbody", {}, body)];
+  return h("table", { class: "chart", style }, parts);
 }
 
 /** @type {(part: Part, at: number, all: Part[]) => Tag} */
 export function part(part, _, all) {
   if (part.kind === "sheet") return table(part, mark(all));
-  if (part.kind === "chart") return chart(part.rows);
+  if (part.kind === "chart") return chart(part.rows, mark(all));
   const words = withCode(part.text);
   if (part.kind === "stand-in")
     return h("p", { class: "notice" }, words, " If you own the game, type its tables into the workbench, or import them.");
