@@ -13,7 +13,7 @@ pub type Speller = Arc<dyn Fn(i64) -> String + Send + Sync>;
 /// For the numbers from 0.
 pub fn spelled(words: impl IntoIterator<Item = impl ToString>) -> Speller {
     let words: Vec<String> = words.into_iter().map(|word| word.to_string()).collect();
-    Arc::new(move |at| words[at as usize].clone())
+    Arc::new(move |at| words.get(at as usize).cloned().unwrap_or_else(|| at.to_string()))
 }
 
 /// Index into a plan's decisions.

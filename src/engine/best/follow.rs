@@ -3,100 +3,71 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Answer, Site, Solution};
 use crate::engine::rows::Rows;
-use crate::model::{DecisionId, Figure, Op, Phase, Plan, Play, Program, Slot, each_op};
+use crate::model::{Decision, DecisionId, Figure, Op, Phase, Plan, Play, Program, Slot, each_op};
 
-/// Something for each value of a few slots.
-struct Book<T> {
+/// A site's best option for each value of a few slots.
+struct Book {
     slots: Vec<Slot>,
     keys: Rows,
-    entries: Vec<T>,
+    options: Vec<i64>,
 }
 
-impl<T: PartialEq> Book<T> {
-    /// `None` if the slots do not tell the entries apart.
-    fn of(
-        slots: Vec<Slot>,
-        site: &Site,
-        start: &[i64],
-        entry: impl Fn(&Answer) -> T,
-    ) -> Option<Self> {
-        let (mut keys, mut key, mut entries) = (Rows::new(slots.len()), Vec::new(), Vec::new());
+impl Book {
+    /// `None` if the slots do not settle it.
+    fn by(slots: Vec<Slot>, site: &Site, start: &[i64]) -> Option<Book> {
+        let (mut keys, mut key, mut options) = (Rows::new(slots.len()), Vec::new(), Vec::new());
         for answer in &site.answers {
             key.clear();
             key.extend(slots.iter().map(|&slot| answer.value(slot, start)));
             match keys.intern(&key) {
-                (_, true) => entries.push(entry(answer)),
-                (at, false) => (entries[at as usize] == entry(answer)).then_some(())?,
+                (_, true) => options.push(answer.best),
+                (at, false) => (options[at as usize] == answer.best).then_some(())?,
             }
         }
-        Some(Book { slots, keys, entries })
+        Some(Book { slots, keys, options })
     }
 
-    fn look_up(&self, value: impl Fn(Slot) -> i64) -> Option<&T> {
-        let key: Vec<i64> = self.slots.iter().map(|&slot| value(slot)).collect();
-        self.keys.find(&key).map(|at| &self.entries[at as usize])
-    }
-}
-
-impl Site {
-    /// The slots in which its positions differ. Another may share its place in the sampler.
-    fn varying(&self, start: &[i64]) -> Vec<Slot> {
+    /// By as few slots as will do, since every engine has to keep them. One that never differs must not
+    /// be among them: in the sampler it may share its place with another.
+    fn of(site: &Site, start: &[i64]) -> Book {
         let differs = |&slot: &Slot| {
-            let first = self.answers[0].value(slot, start);
-            self.answers.iter().any(|own| own.value(slot, start) != first)
+            let first = site.answers[0].value(slot, start);
+            site.answers.iter().any(|own| own.value(slot, start) != first)
         };
-        self.live.iter().copied().filter(differs).collect()
-    }
-
-    /// By as few slots as will do, since every engine has to keep them.
-    fn best_options(&self, start: &[i64]) -> Book<i64> {
-        let by = |slots: Vec<Slot>| Book::of(slots, self, start, |answer| answer.best);
-        let mut book = by(self.varying(start)).expect("a position has one answer");
+        let all = site.live.iter().copied().filter(differs).collect();
+        let mut book = Book::by(all, site, start).expect("a position has one answer");
         for slot in book.slots.clone().into_iter().rev() {
-            book =
-                by(book.slots.iter().copied().filter(|&own| own != slot).collect()).unwrap_or(book);
+            let others = book.slots.iter().copied().filter(|&own| own != slot).collect();
+            book = Book::by(others, site, start).unwrap_or(book);
         }
         book
+    }
+
+    fn look_up(&self, play: &Play) -> Option<i64> {
+        let key: Vec<i64> = self.slots.iter().map(|&slot| play.get(slot)).collect();
+        self.keys.find(&key).map(|at| self.options[at as usize])
     }
 }
 
 impl Solution {
     pub(super) fn write_into(&self, plan: &mut Plan) {
         plan.program.start.extend(self.counters.iter().map(|_| 0));
-        let mut needed = BTreeSet::new();
+        let start: Arc<[i64]> = plan.program.start[..].into();
         for site in &self.sites {
-            let (start, decisions) = (&plan.program.start, plan.decisions.clone());
-            let weighed = |own: &Answer| (own.decision, own.best, own.options.clone());
-            let reasons = Book::of(site.varying(start), site, start, weighed);
-            let reasons = reasons.expect("a position has one answer");
-            needed.extend(reasons.slots.iter().copied());
-            let reason = move |state: &[i64]| {
-                let (decision, best, options) = reasons.look_up(|slot| state[slot.index()])?;
-                let (own, others) =
-                    (&decisions[decision.0], options.iter().filter(|own| own.0 != *best));
-                let &(second, margin) = others.min_by(|a, b| a.1.total_cmp(&b.1))?;
-                let how = match margin {
-                    0.0 => "as good as".into(),
-                    _ => format!("{} better than", Figure::exact(margin, false)),
-                };
-                let [best, second] = [*best, second].map(&*own.spell);
-                Some(format!("{} chooses {best}: {how} {second}", own.player))
-            };
             site.follow(&mut plan.program, None);
-            let phase = &mut plan.program.phases[site.phase];
-            let rule = phase.rule.clone();
-            phase.rule = Arc::new(move |play| {
-                play.tell(|state| reason(state).unwrap_or_default());
-                rule(play);
-            });
+            site.tell(plan, start.clone());
         }
         let phases: BTreeSet<usize> = self.sites.iter().map(|site| site.phase).collect();
         let program = &mut plan.program;
         program.twins.phases.retain(|own, first| !phases.contains(own) && !phases.contains(first));
+        let answers = self.sites.iter().flat_map(|site| &site.answers);
+        let seen: BTreeSet<Slot> = answers.flat_map(|own| &own.position).map(|own| own.0).collect();
         let mut counters =
-            self.counters.iter().map(|own| Some(own.0).filter(|own| needed.contains(own)));
+            self.counters.iter().map(|own| Some(own.0).filter(|own| seen.contains(own)));
         count_passes(&mut program.ops, &mut counters, &mut program.phases);
     }
 
@@ -114,9 +85,40 @@ impl Solution {
 }
 
 impl Site {
+    /// Has a replay say what is chosen, and by how much that is best. It goes by the whole position, since
+    /// the phase is played in others too, with nothing to choose.
+    fn tell(&self, plan: &mut Plan, start: Arc<[i64]>) {
+        let verdict = |answer: &Answer| {
+            let others = answer.options.iter().filter(|own| own.0 != answer.best);
+            let second =
+                others.min_by(|a, b| a.1.total_cmp(&b.1)).expect("a choice has two options");
+            (answer.position.clone(), (answer.decision, answer.best, *second))
+        };
+        let verdicts: FxHashMap<_, _> = self.answers.iter().map(verdict).collect();
+        let (live, decisions) = (self.live.clone(), plan.decisions.clone());
+        let line = move |state: &[i64]| {
+            let values = live.iter().map(|&slot| (slot, state[slot.index()]));
+            let position: Vec<_> =
+                values.filter(|&(slot, value)| value != start[slot.index()]).collect();
+            let &(decision, best, (second, margin)) = verdicts.get(&position)?;
+            let how = match margin {
+                0.0 => "as good as".into(),
+                _ => format!("{} better than", Figure::exact(margin, false)),
+            };
+            let Decision { player, spell, .. } = &decisions[decision.0];
+            Some(format!("{player} chooses {}: {how} {}", spell(best), spell(second)))
+        };
+        let phase = &mut plan.program.phases[self.phase];
+        let rule = phase.rule.clone();
+        phase.rule = Arc::new(move |play| {
+            play.tell(|state| line(state).unwrap_or_default());
+            rule(play);
+        });
+    }
+
     /// `instead` has a slot that is 1 until a decision has come up, and the option to take then.
     fn follow(&self, program: &mut Program, instead: Option<(Slot, DecisionId, i64)>) {
-        let (book, rule) = (self.best_options(&program.start), self.rule.clone());
+        let (book, rule) = (Book::of(self, &program.start), self.rule.clone());
         let phase = &mut program.phases[self.phase];
         let flag = instead.map(|own| own.0);
         phase.reads.extend(book.slots.iter().copied().chain(flag));
@@ -124,7 +126,7 @@ impl Site {
         phase.reads.dedup();
         phase.changes.extend(flag);
         phase.rule = Arc::new(move |play: &mut Play| {
-            let best = book.look_up(|slot| play.get(slot)).copied();
+            let best = book.look_up(play);
             let (instead, mut came_up) = (instead.filter(|own| play.is(own.0)), false);
             play.choosing(&rule, &mut |decision, options, _| {
                 let first = instead.filter(|own| own.1 == decision).map(|own| own.2);

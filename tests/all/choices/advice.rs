@@ -207,3 +207,11 @@ fn a_chart_shows_every_option_and_says_what_it_leaves_out() {
         &["Where far is 1.", "Where far is 6. 1 2 3 4 5 6 7 8 1 L S S", "no room for 2 more"],
     );
 }
+
+#[test]
+fn a_replay_tells_of_a_choice_only_where_there_is_one() {
+    let desk = desk(SCENARIO);
+    desk.write("g.rules", rules("let most = d2\na chooses n in 1 to most\na wants n"));
+    assert_says(&printed(&desk, "replay s.toml --dice 2"), &["a chooses 2: 1.00 better than 1"]);
+    assert!(!printed(&desk, "replay s.toml --dice 1").contains("chooses"));
+}

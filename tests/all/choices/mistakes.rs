@@ -87,6 +87,11 @@ fn in_a_rules_file() {
         ("a chooses n in [stay, 2]", "some of these options are words", "numbers alone"),
         ("a chooses n in 2d6", "cannot roll dice", "with `let`"),
         ("let n = 1\na chooses n in 1 to 2", "has a value already", "another name"),
+        (
+            "if d2 = 1 then a chooses n in 1 to 2 else a chooses n in [x, y]",
+            "is chosen as a number",
+            "another name",
+        ),
         ("at once\na chooses n in 1 to 2\nend", "inside `at once`", "choose in turn"),
         ("a wants 1\na chooses n in 1 to 256", "limit of 255 options", "fewer"),
         ("a chooses n in [1, 0]\na wants 6 / n rounded up", "divides by 0", "inside an `if`"),

@@ -72,6 +72,12 @@ impl Compiler<'_> {
         let offers = offers.into_iter().map(|ends| ends.map(|end| self.hold(end))).collect();
         let slot = self.plan.slot(0);
         let value = value_of(self.settled(slot, ANY));
+        // Advice takes all the choices of one name together.
+        let kind = *self.chosen.entry(name.text.clone()).or_insert(value.what());
+        if kind != value.what() {
+            let cause = format!("elsewhere in this step `{}` is chosen as {kind}", name.text);
+            return self.fail(&name.span, cause, "give this choice another name");
+        }
         let decision = self.plan.decision(Decision {
             name: name.text.clone(),
             player: self.game.cast.forces[player].id.clone(),

@@ -60,6 +60,8 @@ pub struct Compiler<'a> {
     pub loops: usize,
     /// The gate of each loop around here, and what advice makes of it.
     pub countdowns: Vec<(Slot, Option<(String, Expression)>)>,
+    /// The name of each choice, with what its options are.
+    pub chosen: HashMap<String, &'static str>,
     labels: Label,
     depth: usize,
     size: usize,
@@ -142,6 +144,7 @@ impl<'a> Compiler<'a> {
             frozen,
             loops,
             countdowns: Vec::new(),
+            chosen: HashMap::new(),
             labels,
             depth,
             size,
