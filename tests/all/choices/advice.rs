@@ -212,6 +212,6 @@ fn a_chart_shows_every_option_and_says_what_it_leaves_out() {
 fn a_replay_tells_of_a_choice_only_where_there_is_one() {
     let desk = desk(SCENARIO);
     desk.write("g.rules", rules("let most = d2\na chooses n in 1 to most\na wants n"));
-    assert_says(&printed(&desk, "replay s.toml --dice 2"), &["a chooses 2: 1.00 better than 1"]);
+    assert_says(&printed(&desk, "replay s.toml --dice 2"), &["a chooses 2: 1 better than 1"]);
     assert!(!printed(&desk, "replay s.toml --dice 1").contains("chooses"));
 }
