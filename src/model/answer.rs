@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::digits::Digits;
 use super::fault::Fault;
 use super::figure::{Figure, settled};
+use super::lists::find_or_insert;
 use super::results::{Results, VariantResult};
 
 /// A question as it was asked, and all that came of it.
@@ -223,7 +224,7 @@ impl Sheet {
         for (own, sheet) in sheets.iter().enumerate() {
             let mut next_part = 0;
             for (heading, rows) in &sheet.parts {
-                let part = place(
+                let part = find_or_insert(
                     &mut parts,
                     &mut next_part,
                     |own| own.0 == *heading,
@@ -234,7 +235,7 @@ impl Sheet {
                     let is_same = |(known, _): &SheetRow| {
                         (&known.label, &known.metric) == (&item.label, &item.metric)
                     };
-                    let row = place(
+                    let row = find_or_insert(
                         &mut part.1,
                         &mut next,
                         is_same,
@@ -254,21 +255,6 @@ impl Sheet {
             parts,
         }
     }
-}
-
-/// The one of `all` that `is_it`, or else `new`, put at `next`. That then moves past it.
-fn place<'a, T>(
-    all: &'a mut Vec<T>,
-    next: &mut usize,
-    is_it: impl Fn(&T) -> bool,
-    new: T,
-) -> &'a mut T {
-    let at = all.iter().position(is_it).unwrap_or_else(|| {
-        all.insert(*next, new);
-        *next
-    });
-    *next = at + 1;
-    &mut all[at]
 }
 
 fn row(item: &Item, results: &[VariantResult]) -> SheetRow {

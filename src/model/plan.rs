@@ -395,6 +395,16 @@ impl PhaseBuilder<'_> {
         self.rule(move |play| rule(&context, play));
     }
 
+    /// Completes the phase as a player's choice to go on or to stop. To stop lowers `going`, and adds to `stops`.
+    pub fn may_stop(self, decision: DecisionId, going: Slot<bool>, stops: Slot) {
+        self.changes([going.raw(), stops]).chooses(true).rule(move |play| {
+            if play.choose_whether(Some(decision), false) {
+                play.add(stops, 1);
+                play.lower(going);
+            }
+        });
+    }
+
     /// Completes the phase, and gives its index.
     pub fn rule(self, rule: impl Fn(&mut Play) + Send + Sync + 'static) -> usize {
         let PhaseBuilder { builder, needs, mut reads, mut changes, dice, cost, chooses } = self;

@@ -70,10 +70,5 @@ fn stopped() -> MetricDef {
 /// Writes the phase at the end of a pass in which the player may lower `going`.
 pub fn write_stop(by: &Player, going: Flag, stopped: Slot, plan: &mut Builder) {
     let decision = plan.decision(by.decision("stop", vec!["go on".into(), "stop".into()]));
-    plan.phase().changes([going.raw(), stopped]).chooses(true).rule(move |play| {
-        if play.choose_whether(Some(decision), false) {
-            play.add(stopped, 1);
-            play.lower(going);
-        }
-    });
+    plan.phase().may_stop(decision, going, stopped);
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::graph::position;
 use super::{Answer, Site, Solution};
 use crate::engine::rows::Rows;
 use crate::model::{Decision, DecisionId, Figure, Op, Phase, Plan, Play, Program, Slot, each_op};
@@ -97,9 +98,7 @@ impl Site {
         let verdicts: FxHashMap<_, _> = self.answers.iter().map(verdict).collect();
         let (live, decisions) = (self.live.clone(), plan.decisions.clone());
         let line = move |state: &[i64]| {
-            let values = live.iter().map(|&slot| (slot, state[slot.index()]));
-            let position: Vec<_> =
-                values.filter(|&(slot, value)| value != start[slot.index()]).collect();
+            let position: Vec<_> = position(&live, state, &start);
             let &(decision, best, (second, margin)) = verdicts.get(&position)?;
             let how = match margin {
                 0.0 => "as good as".into(),

@@ -21,6 +21,12 @@ pub struct Edge {
 /// A stop of the route, and the slots that are live there and differ from the start, with their values.
 pub type Key = (usize, Rc<[(Slot, i64)]>);
 
+/// The `live` slots whose values differ from the start's.
+pub fn position<T: FromIterator<(Slot, i64)>>(live: &[Slot], state: &[i64], start: &[i64]) -> T {
+    let values = live.iter().map(|&slot| (slot, state[slot.index()]));
+    values.filter(|&(slot, value)| value != start[slot.index()]).collect()
+}
+
 pub struct Graph {
     keys: Vec<Key>,
     /// For each node that has been played from, the choice that is made there.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Refusal;
-use super::graph::{Edge, Graph, Key};
+use super::graph::{Edge, Graph, Key, position};
 use super::route::{Action, Route};
 use super::values::{Stakes, Values};
 use crate::engine::exact::{Meter, TAIL};
@@ -183,11 +183,7 @@ impl Scout<'_, '_> {
         // With what valuing it will take.
         const NODE_BYTES: usize = 200;
         let live = &self.route.stops[stop].live;
-        let values = live.iter().map(|&slot| (slot, self.state[slot.index()]));
-        let key: Key = (
-            stop,
-            values.filter(|&(slot, value)| value != self.route.start[slot.index()]).collect(),
-        );
+        let key: Key = (stop, position(live, &self.state, &self.route.start));
         meter.spend(250 + 2 * live.len() + self.state.len() / 4, size_of::<Edge>())?;
         if let Some(&node) = self.known.get(&key) {
             return Some(node);

@@ -123,8 +123,8 @@ impl<'a> Part<'a> {
     }
 
     /// Once it is done with one of the `outer` inputs, the rest becomes a part of its own, which
-    /// many states then share; or failing that, all until that input is next read. So Risk's dice are paired once for each number of them, and not
-    /// for each number of armies.
+    /// many states then share; or failing that, all until that input is next read. So Risk's dice
+    /// are paired once for each number of them, and not for each number of armies.
     fn sequence(
         mut parts: Vec<Part<'a>>,
         gate: Option<Slot>,

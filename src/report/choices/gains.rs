@@ -1,7 +1,7 @@
 //! What best play gains over the fixed rule.
 
-use super::{Adviser, Run, grouped};
-use crate::model::{Figure, Gain, Goal, Item, Sheet, settled};
+use super::{Adviser, Run};
+use crate::model::{Figure, Gain, Goal, Item, Sheet, groups, settled};
 use crate::report::document::Block;
 use crate::report::sheet::Part;
 
@@ -14,7 +14,7 @@ fn gained(gain: &Gain) -> Option<f64> {
 
 pub fn parts(adviser: &Adviser) -> Vec<Part> {
     let all = adviser.runs.iter().flat_map(|run| run.play.gains.iter().map(move |own| (*run, own)));
-    let players = grouped(all.map(|own| (&own.1.player, own)));
+    let players = groups(all.map(|own| (&own.1.player, own)));
     let players: Vec<Vec<(Run, &Gain)>> = players.into_iter().map(|own| own.1).collect();
     let others = match players.len() {
         0 => return Vec::new(),
@@ -77,5 +77,5 @@ fn ranges(adviser: &Adviser, gains: &[(Run, &Gain)]) -> Vec<String> {
         };
         Some(adviser.under(&words, &Vec::from_iter(own.iter().map(|own| own.0))))
     };
-    grouped(gains.iter().map(|own| (own.0.variant, own))).into_iter().filter_map(line).collect()
+    groups(gains.iter().map(|own| (own.0.variant, own))).into_iter().filter_map(line).collect()
 }

@@ -13,7 +13,7 @@ use super::document::Block;
 use super::sheet::{self, Part};
 use crate::model::{
     Answered, BestPlay, CaseResult, Figure, FirstChoice, Item, POOLED, Policy, Results, Sheet,
-    capitalized, counted, listed, settled,
+    capitalized, counted, find_or_insert, groups, listed, settled,
 };
 
 /// The most variants whose first choice, or whose chart, is shown.
@@ -59,11 +59,7 @@ fn parts(results: &Results, file: Option<String>, goal_parts: Option<i64>) -> Ve
     for run in &adviser.runs {
         let mut next = 0;
         for policy in &run.play.choices {
-            let known = choices.iter().position(|own| own.is_of(policy));
-            if known.is_none() {
-                choices.insert(next, policy);
-            }
-            next = known.unwrap_or(next) + 1;
+            find_or_insert(&mut choices, &mut next, |own| own.is_of(policy), policy);
         }
     }
     let advice = choices.into_iter().flat_map(|choice| adviser.choice(choice));
@@ -93,18 +89,6 @@ impl<'a> Run<'a> {
     }
 }
 
-/// Each distinct key, with all that have it.
-fn grouped<K: PartialEq, T>(all: impl Iterator<Item = (K, T)>) -> Vec<(K, Vec<T>)> {
-    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
-    for (key, item) in all {
-        match groups.iter_mut().find(|own| own.0 == key) {
-            Some(group) => group.1.push(item),
-            None => groups.push((key, vec![item])),
-        }
-    }
-    groups
-}
-
 impl Adviser<'_> {
     fn is_one_case(&self) -> bool {
         self.results.cases.len() == 1
@@ -130,13 +114,13 @@ impl Adviser<'_> {
                 listed(&Vec::from_iter(own.iter().map(|own| self.case(own))))
             )),
         };
-        let by_variant = grouped(runs.iter().map(|run| (run.variant(), run.case)));
+        let by_variant = groups(runs.iter().map(|run| (run.variant(), run.case)));
         let scope = |(place, variants): (Option<String>, Vec<&str>)| {
             let is_some = variants.len() < cases[0].variants.len();
             let under = is_some.then(|| format!("under {}", listed(&variants)));
             Vec::from_iter(under.into_iter().chain(place)).join(", ")
         };
-        let scopes = grouped(by_variant.iter().map(|(variant, cases)| (place(cases), *variant)));
+        let scopes = groups(by_variant.iter().map(|(variant, cases)| (place(cases), *variant)));
         match Vec::from_iter(scopes.into_iter().map(scope)).join("; ") {
             scope if scope.is_empty() => capitalized(sentence),
             scope => format!("{}: {sentence}", capitalized(&scope)),
@@ -160,7 +144,7 @@ impl Adviser<'_> {
         parts.extend((!lines.is_empty()).then_some(Part::Block(Block::Bullets(lines))));
 
         let charts =
-            grouped(runs.iter().filter_map(|(run, policy)| Some((chart::draw(policy)?, *run))));
+            groups(runs.iter().filter_map(|(run, policy)| Some((chart::draw(policy)?, *run))));
         for (chart, runs) in charts.iter().take(SHOWN) {
             parts.push(Part::Block(Block::Paragraph(self.under(&chart.key, runs))));
             for (caption, rows) in chart.panels.iter().cloned() {
@@ -178,7 +162,7 @@ impl Adviser<'_> {
         // Where the first choice is the only one, its verdict has said all.
         let open =
             runs.iter().filter(|(run, own)| own.positions.len() > 1 || run.first(choice).is_none());
-        let mut all = grouped(open.map(|(run, policy)| (policy::thumb(policy), *run)));
+        let mut all = groups(open.map(|(run, policy)| (policy::thumb(policy), *run)));
         all.sort_by_key(|own| std::cmp::Reverse(own.1.len()));
         let rest = (all.len() > LISTED)
             .then(|| format!("The rest have {}.", counted(all.len() - LISTED, "other rule")));
@@ -187,13 +171,13 @@ impl Adviser<'_> {
 
     /// Each variant's are over all of its cases.
     fn merits(&self, runs: &[(Run, &Policy)]) -> Vec<String> {
-        let by_variant = grouped(runs.iter().map(|own| (own.0.variant, *own)));
+        let by_variant = groups(runs.iter().map(|own| (own.0.variant, *own)));
         let all = by_variant.into_iter().flat_map(|(_, own)| {
             let (runs, policies): (Vec<Run>, Vec<&Policy>) = own.into_iter().unzip();
             let words = policy::merits(&policies);
             runs.into_iter().filter_map(move |run| Some((words.clone()?, run)))
         });
-        grouped(all).iter().map(|(words, runs)| self.under(words, runs)).collect()
+        groups(all).iter().map(|(words, runs)| self.under(words, runs)).collect()
     }
 }
 

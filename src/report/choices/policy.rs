@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::grouped;
-use crate::model::{Feature, Merit, Policy, Test, Thumb, for_count, listed};
+use crate::model::{Feature, Merit, Policy, Test, Thumb, for_count, groups, listed};
 
 pub fn quoted(policy: &Policy, option: usize) -> String {
     format!("\"{}\"", policy.options[option].option)
@@ -77,7 +76,7 @@ fn test(policy: &Policy, &Test { feature, minus, is_at_least, bound }: &Test) ->
 /// The options that are never worth taking in any of `policies`, and those that always are.
 pub fn merits(policies: &[&Policy]) -> Option<String> {
     let options =
-        grouped(policies.iter().flat_map(|own| &own.options).map(|own| (&own.option, own)));
+        groups(policies.iter().flat_map(|own| &own.options).map(|own| (&own.option, own)));
     let those = |holds: fn(&Merit) -> bool, somewhere: fn(&Merit) -> bool| -> Vec<String> {
         let is_so = |all: &[&Merit]| {
             all.iter().all(|own| holds(own)) && all.iter().any(|own| somewhere(own))

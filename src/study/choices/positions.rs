@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::engine::best::{Answer, Site, Solution};
 use crate::model::{
     DecisionId, Feature, Gauge, Kind, Merit, Metric, Plan, Policy, Position, Sight, Slot, Topic,
-    possessive, spelled,
+    groups, possessive, spelled,
 };
 
 /// The plainest first, since of two that say the same only the first is kept.
@@ -115,15 +115,8 @@ fn features(
                 .all(|slot| is_live(slot) || !changed.contains(slot) && sight.slots.len() > 1),
         }
     };
-    let mut by_name: Vec<Vec<&Sight>> = Vec::new();
-    for sight in sights {
-        match by_name.iter_mut().find(|own| own[0].name == sight.name) {
-            Some(namesakes) => namesakes.push(sight),
-            None => by_name.push(vec![sight]),
-        }
-    }
     let (mut features, mut columns) = (Vec::new(), Vec::<Vec<Option<i64>>>::new());
-    for namesakes in by_name {
+    for (_, namesakes) in groups(sights.iter().map(|own| (&own.name, own))) {
         let (mut words, mut column) = (BTreeMap::new(), Vec::with_capacity(answers.len()));
         for at_site in answers.chunk_by(|a, b| a.0.phase == b.0.phase) {
             let sight = namesakes.iter().find(|sight| is_known(sight, at_site[0].0));

@@ -9,7 +9,7 @@ const FEW_OPTIONS: usize = 8;
 pub fn find(policy: &Policy) -> Option<Thumb> {
     let all: Vec<&Position> = policy.positions.iter().collect();
     let reached = &all[..all.partition_point(|own| own.visits > 0.0)];
-    let partial = || among(policy, reached).filter(|_| reached.len() < all.len());
+    let partial = || (reached.len() < all.len()).then(|| among(policy, reached)).flatten();
     among(policy, &all).or_else(|| Some(Thumb { is_partial: true, ..partial()? }))
 }
 

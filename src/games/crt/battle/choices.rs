@@ -93,11 +93,6 @@ impl BreakingOff {
     pub fn write(self, going: Flag, plan: &mut Builder) {
         let BreakingOff { decision, count, left } = self;
         plan.phase().changes([left]).rule(move |play| play.add(left, -1));
-        plan.phase().needs([left]).changes([count, going.raw()]).chooses(true).rule(move |play| {
-            if play.choose_whether(Some(decision), false) {
-                play.add(count, 1);
-                play.lower(going);
-            }
-        });
+        plan.phase().needs([left]).may_stop(decision, going, count);
     }
 }

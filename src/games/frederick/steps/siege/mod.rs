@@ -203,9 +203,9 @@ impl Orders for Siege {
         plan.gated(open, |plan| {
             trenches::write_turn(&siege, die, plan);
             plan.repeat(self.turns - 1, |plan| {
-                breaking_off
-                    .into_iter()
-                    .for_each(|own| trenches::write_breaking_off(&siege, own, plan));
+                if let Some((decision, count)) = breaking_off {
+                    plan.phase().may_stop(decision, siege.open, count);
+                }
                 write_turn_end(war, plan);
                 trenches::write_turn(&siege, die, plan);
             });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::SiegeInPlay;
 use crate::games::frederick::Force;
-use crate::model::{Builder, DecisionId, Die, Play, Slot};
+use crate::model::{Builder, Die, Play};
 
 const DEPOT_TURNS: i64 = 2;
 const DEPOT_SP: i64 = 10;
@@ -26,21 +26,6 @@ pub fn write_turn(siege: &Arc<SiegeInPlay>, die: Die, plan: &mut Builder) {
         .changes([siege.open, siege.breached, siege.falls])
         .rolls([die])
         .rule_on(siege, move |siege, play| siege.play_turn(play, die));
-}
-
-/// With the decision, and the slot that counts it.
-pub fn write_breaking_off(
-    siege: &Arc<SiegeInPlay>,
-    (decision, count): (DecisionId, Slot),
-    plan: &mut Builder,
-) {
-    let phase = plan.phase().changes([siege.open.raw(), count]).chooses(true);
-    phase.rule_on(siege, move |siege, play| {
-        if play.choose_whether(Some(decision), false) {
-            play.add(count, 1);
-            play.lower(siege.open);
-        }
-    });
 }
 
 impl SiegeInPlay {
